@@ -1,0 +1,43 @@
+// Runs each uvu file in a process of its own, a few at a time. Arguments keep the files whose path contains one of them.
+import { execFile } from 'node:child_process'
+import { globSync, statSync } from 'node:fs'
+import { availableParallelism } from 'node:os'
+import { promisify, stripVTControlCharacters } from 'node:util'
+
+const FILE_TIMEOUT_MS = 420_000
+const filters = process.argv.slice(2)
+const isEndToEnd = (file) => file.includes('e2e')
+const files = globSync('test/**/*.test.ts', { exclude: (path) => path.includes('node_modules') })
+  .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)))
+  // The slowest files start first, so that no worker is left alone with one at the end.
+  .sort((a, b) => isEndToEnd(b) - isEndToEnd(a) || statSync(b).size - statSync(a).size)
+if (files.length === 0) throw new Error(`No test file matches ${filters.join(', ')}`)
+
+const totals = { passed: 0, failed: 0 }
+const sum = (output, label) =>
+  [...output.matchAll(new RegExp(`^ +${label}: +(\\d+)$`, 'gm'))].reduce((total, match) => total + Number(match[1]), 0)
+
+async function runFile(file) {
+  const started = performance.now()
+  const result = await promisify(execFile)(process.execPath, [file], {
+    timeout: FILE_TIMEOUT_MS,
+    maxBuffer: 2 ** 26,
+  }).catch((error) => error)
+  const output = stripVTControlCharacters(result.stdout + result.stderr)
+  const passed = sum(output, 'Passed')
+  const ok = !(result instanceof Error) && passed > 0 && passed === sum(output, 'Total') && sum(output, 'Skipped') === 0
+  totals.passed += passed
+  if (!ok) totals.failed += Math.max(1, sum(output, 'Total') - passed)
+  console.log(
+    `${ok ? 'ok  ' : 'FAIL'} ${file} (${passed} passed in ${((performance.now() - started) / 1000).toFixed(1)} s)`,
+  )
+  if (!ok) console.log(result.killed ? `${output}\nStopped after ${FILE_TIMEOUT_MS / 1000} s.` : output)
+}
+
+async function work() {
+  for (let file; (file = files.shift());) await runFile(file)
+}
+
+await Promise.all(Array.from({ length: Math.min(4, availableParallelism()) }, work))
+console.log(`${totals.passed} passed, ${totals.failed} failed`)
+process.exitCode = totals.failed === 0 ? 0 : 1
