@@ -1,0 +1,60 @@
+import type { Recorded, Reply } from './types.ts'
+import { muse } from './voice.ts'
+
+interface Message {
+  role: string
+  content?: string | { text?: string }[] | null
+}
+
+const ENGLISH = {
+  label: 'This answer comes from the demo model, which knows a few pages of prose and nothing else.',
+  opening: 'The',
+  prompts: ['Can you show me an example?', 'Summarize that in three bullet points.', 'What should I try next?'],
+}
+const CHINESE = {
+  label: '这条回答来自演示模型（demo model），它只读过几页散文。',
+  opening: '清晨',
+  prompts: ['可以举一个例子吗？', '请用三个要点总结一下。', '接下来我该做什么？'],
+}
+
+const languageOf = (text: string) => (/\p{Script=Han}/u.test(text) ? CHINESE : ENGLISH)
+
+function textOf(message?: Message): string {
+  const content = message?.content ?? ''
+  return typeof content === 'string' ? content : content.map((part) => part.text ?? '').join('')
+}
+
+function jsonIn(text: string) {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
+export function asksForTitle(body: Recorded['body']): boolean {
+  return textOf(body?.messages?.[0]).startsWith('Create a concise title')
+}
+
+/** The first words of the human's message, which dsh sends as JSON after an instruction. */
+export function title(messages: Message[]): Reply {
+  const request = textOf(messages.at(-1))
+  const message: string = jsonIn(request.slice(request.indexOf('[')))?.[0]?.text ?? request
+  const words = message.trim().split(/\s+/, 6).join(' ')
+  return { text: [[...words].slice(0, 48).join('') || 'Untitled'] }
+}
+
+function suggestion(request: { current: unknown; currentCycleSkipped?: unknown }): Reply {
+  const { prompts } = languageOf(JSON.stringify(request.current))
+  const skipped = JSON.stringify(request.currentCycleSkipped ?? [])
+  const candidate = prompts.find((prompt) => !skipped.includes(prompt)) ?? prompts[0]
+  return { text: `${JSON.stringify({ candidate })}\n` }
+}
+
+export function chat(messages: Message[], random: () => number): Reply {
+  const said = messages.filter((message) => message.role === 'user').map(textOf)
+  const request = jsonIn(said.at(-1) ?? '')
+  if (request?.current !== undefined) return suggestion(request)
+  const { label, opening } = languageOf(said[0] ?? '')
+  return { text: `${label}\n\n${muse(opening, random)}` }
+}
