@@ -1,0 +1,54 @@
+import type { ReportedToken } from '../tokens/reported.ts'
+import { asArray, asRecord, asString, isRecord } from './json.ts'
+import { readLogprobs } from './logprobs.ts'
+
+/** dsh's usage record. Its counts are disjoint: `inputTokens` leaves out the cache hits. */
+export interface Usage {
+  inputTokens: number
+  outputTokens: number
+  cacheReadTokens?: number
+}
+
+/** One event of the stream. A string that the event lacks is empty. */
+export interface Chunk {
+  text: string
+  tokens: ReportedToken[]
+  finishReason: string
+  model: string
+  usage: Usage | undefined
+}
+
+const asCount = (value: unknown): number | undefined =>
+  Number.isSafeInteger(value) ? Math.max(0, value as number) : undefined
+
+function readUsage(usage: Record<string, unknown>): Usage | undefined {
+  const prompt = asCount(usage.prompt_tokens)
+  const outputTokens = asCount(usage.completion_tokens)
+  if (prompt === undefined || outputTokens === undefined) return undefined
+  const hits = asCount(asRecord(usage.prompt_tokens_details).cached_tokens ?? usage.prompt_cache_hit_tokens)
+  if (hits === undefined) return { inputTokens: prompt, outputTokens }
+  return { inputTokens: Math.max(0, prompt - hits), outputTokens, cacheReadTokens: hits }
+}
+
+/** Undefined for what is no completion chunk, such as a chat chunk, whose text would otherwise be lost unseen. */
+export function readChunk(payload: unknown): Chunk | undefined {
+  if (!isRecord(payload)) return undefined
+  const choice = asRecord(asArray(payload.choices)[0])
+  if (typeof choice.text !== 'string' && (choice.text != null || 'delta' in choice)) return undefined
+  return {
+    text: asString(choice.text),
+    tokens: readLogprobs(choice.logprobs),
+    finishReason: asString(choice.finish_reason),
+    model: asString(payload.model),
+    usage: readUsage(asRecord(payload.usage)),
+  }
+}
+
+/** The error in a body or an event: `{ error: { message, code } }`, `{ error: "…" }` or `{ object: "error", … }`. */
+export function readError(payload: unknown): { said: string; status?: number } | undefined {
+  const { error, object } = asRecord(payload)
+  if (!error && object !== 'error') return undefined
+  const { message, code, type } = asRecord(error ?? payload)
+  const said = asString(error) || asString(message) || asString(code) || asString(type)
+  return typeof code === 'number' && code >= 400 && code < 600 ? { said, status: code } : { said }
+}
