@@ -1,0 +1,155 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { LogBuilder } from '../log/builder.ts'
+import type { Chunk, LogEvent } from '../log/events.ts'
+import type { SessionLog } from '../log/index.ts'
+import { LineParser } from '../log/lines.ts'
+import { canObserve, fetchSession, liveSession, type SessionsContext } from './session-source.ts'
+
+/** How newer dsh tells of an attempt in progress, which it logs only when the attempt ends. */
+export type StreamFrame =
+  | { type: 'start'; turn: number; step: number }
+  | { type: 'chunk'; time: number; chunk: Chunk }
+  | { type: 'end' }
+
+const SLICE_MS = 8
+
+/** Runs `work` for each position, and lets dsh serve others every few milliseconds. */
+async function inSlices(from: number, to: number, work: (position: number) => void): Promise<void> {
+  let deadline = performance.now() + SLICE_MS
+  for (let position = from; position < to; position++) {
+    work(position)
+    if (position % 32 === 31 && performance.now() > deadline) {
+      await nextTurn()
+      deadline = performance.now() + SLICE_MS
+    }
+  }
+}
+
+/** Our copy of one session. It only ever grows, so everyone can hold on to the same `SessionLog`. */
+export class SessionMirror {
+  readonly followers = new Set<() => void>()
+  readonly #ctx: SessionsContext
+  readonly #id: string
+  readonly #framesInFlight: () => readonly StreamFrame[]
+  #builder: LogBuilder | undefined
+  #refreshing: Promise<SessionLog | undefined> | undefined
+  /** Something has happened in the session that the copy lacks. */
+  #behind = true
+  /** Events heard while a refresh is under way. */
+  #queued: LogEvent[] = []
+
+  constructor(ctx: SessionsContext, id: string, framesInFlight: () => readonly StreamFrame[]) {
+    this.#ctx = ctx
+    this.#id = id
+    this.#framesInFlight = framesInFlight
+  }
+
+  get inUse(): boolean {
+    return this.followers.size > 0 || this.#refreshing !== undefined
+  }
+
+  get empty(): boolean {
+    return this.#builder === undefined
+  }
+
+  refresh(): Promise<SessionLog | undefined> {
+    if (this.#refreshing) return this.#refreshing
+    const live = liveSession(this.#ctx, this.#id)
+    const current = live ? live.seq === this.#builder?.log.nextSeq : !canObserve(this.#ctx)
+    if (current && !this.#behind) return Promise.resolve(this.#builder?.log)
+    return (this.#refreshing = this.#catchUp())
+  }
+
+  onEvent(event: LogEvent): void {
+    if (this.#refreshing) this.#queued.push(event)
+    else if (this.followers.size === 0) this.#behind = true
+    else if (this.#behind || event.seq !== this.#builder?.log.nextSeq) this.#recover()
+    else this.#change((builder) => builder.add(event))
+  }
+
+  onFrame(frame: StreamFrame): void {
+    if (this.#refreshing) return
+    if (this.followers.size === 0) this.#behind = true
+    else if (this.#behind) this.#recover()
+    else this.#change((builder) => applyFrame(builder, frame))
+  }
+
+  /** A resume adds events that dsh does not announce. */
+  #recover(): void {
+    this.#behind = true
+    this.refresh().catch(report)
+  }
+
+  #change(apply: (builder: LogBuilder) => void): void {
+    try {
+      if (this.#builder) apply(this.#builder)
+    } catch (error) {
+      return report(error)
+    }
+    this.#notify()
+  }
+
+  #notify(): void {
+    for (const follower of this.followers) {
+      try {
+        follower()
+      } catch (error) {
+        report(error)
+      }
+    }
+  }
+
+  async #catchUp(): Promise<SessionLog | undefined> {
+    const seqBefore = this.#builder?.log.nextSeq
+    let builder: LogBuilder | undefined
+    try {
+      do builder = await this.#load()
+      while (builder && !this.#drainQueue(builder))
+    } finally {
+      this.#queued = []
+      this.#refreshing = undefined
+    }
+    if (!builder) return undefined
+    const frames = this.#framesInFlight()
+    for (const frame of frames) applyFrame(builder, frame)
+    if (!liveSession(this.#ctx, this.#id)) builder.closeAttempt()
+    this.#behind = false
+    if (frames.length > 0 || builder.log.nextSeq !== seqBefore) this.#notify()
+    return builder.log
+  }
+
+  async #load(): Promise<LogBuilder | undefined> {
+    const source = await fetchSession(this.#ctx, this.#id, this.#builder === undefined)
+    if (source === undefined) return undefined
+    if (typeof source === 'string') {
+      const lines = source.split('\n')
+      const parser = new LineParser()
+      await inSlices(0, lines.length, (position) => parser.add(lines[position]))
+      return (this.#builder = parser.end())
+    }
+    const { header, events } = source
+    const builder = (this.#builder ??= new LogBuilder(header))
+    await inSlices(builder.log.nextSeq, events.length, (position) => builder.add(events[position]))
+    return builder
+  }
+
+  /** False if events are missing before the queued ones. */
+  #drainQueue(builder: LogBuilder): boolean {
+    for (const event of this.#queued.splice(0)) {
+      if ((event.seq ?? 0) > builder.log.nextSeq) return false
+      if (event.seq === builder.log.nextSeq) builder.add(event)
+    }
+    return true
+  }
+}
+
+function applyFrame(builder: LogBuilder, frame: StreamFrame): void {
+  if (frame.type === 'start') builder.startLive(frame.turn, frame.step)
+  else if (frame.type === 'chunk') builder.addLive(frame.chunk, frame.time)
+  else builder.closeAttempt()
+}
+
+/** For faults inside dsh's own event dispatch, where a throw or a rejection would hurt the session. */
+export function report(error: unknown): void {
+  console.error('promptlab: following a session failed:', error)
+}

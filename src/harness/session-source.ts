@@ -1,0 +1,71 @@
+// Where each generation of dsh keeps a session's events. No call here resumes or changes a session.
+import type { LogEvent } from '../log/events.ts'
+import type { SessionHeader } from '../log/index.ts'
+
+/** The part of a Cordis context that sessions need. */
+export interface SessionsContext {
+  get(name: string): unknown
+  on(name: string, listener: (...args: never[]) => void): () => unknown
+}
+
+export interface LiveSession {
+  id: string
+  header: SessionHeader
+  seq: number
+  /** Up to dsh 0.1.2. */
+  events?: readonly LogEvent[]
+}
+
+interface Snapshot {
+  header: SessionHeader
+  events: readonly LogEvent[]
+}
+
+interface Query {
+  observeSession?(id: string, options: { projectionMode: 'none' }): Promise<Snapshot & { [Symbol.dispose](): void }>
+}
+
+interface Persistence {
+  supportsRawArtifacts?: boolean
+  readRaw(id: string): Promise<{ content: string } | undefined>
+  inspect(id: string): Promise<{ meta: SessionHeader; events: readonly LogEvent[] }>
+}
+
+export function liveSession(ctx: SessionsContext, id: string): LiveSession | undefined {
+  return (ctx.get('sessions') as { get(id: string): LiveSession | undefined } | undefined)?.get(id)
+}
+
+/** Newer dsh keeps its own checked copy of a stored session, so asking again is cheap, and notices a deletion. */
+export function canObserve(ctx: SessionsContext): boolean {
+  return (ctx.get('sessionQuery') as Query | undefined)?.observeSession !== undefined
+}
+
+/** A session's events, or with `acceptText` its stored text where that is faster. Undefined for an unknown id. */
+export async function fetchSession(
+  ctx: SessionsContext,
+  id: string,
+  acceptText: boolean,
+): Promise<Snapshot | string | undefined> {
+  const live = liveSession(ctx, id)
+  if (live?.events) return { header: live.header, events: live.events }
+  const query = ctx.get('sessionQuery') as Query | undefined
+  const persistence = ctx.get('sessionPersistence') as Persistence | undefined
+  try {
+    if (query?.observeSession) {
+      const lease = await query.observeSession(id, { projectionMode: 'none' })
+      try {
+        return { header: lease.header, events: lease.events }
+      } finally {
+        lease[Symbol.dispose]()
+      }
+    }
+    if (!persistence) return undefined
+    if (acceptText && persistence.supportsRawArtifacts) return (await persistence.readRaw(id))?.content
+    const { meta, events } = await persistence.inspect(id)
+    return { header: meta, events }
+  } catch (error) {
+    const { code, message } = error as { code?: string; message?: string }
+    if (code === 'SESSION_QUERY_SESSION_NOT_FOUND' || message === `session "${id}" not found`) return undefined
+    throw error
+  }
+}

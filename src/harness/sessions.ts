@@ -1,0 +1,116 @@
+import type { LogEvent } from '../log/events.ts'
+import type { SessionLog } from '../log/index.ts'
+import { listSessions, type SessionSummary } from './session-list.ts'
+import { report, SessionMirror, type StreamFrame } from './session-mirror.ts'
+import type { LiveSession, SessionsContext } from './session-source.ts'
+
+export type { SessionSummary }
+
+export interface Following {
+  log: SessionLog
+  stop(): void
+}
+
+export interface TurnEnd {
+  sessionId: string
+  turn: number
+  /** `completed`, `aborted`, `error`, … */
+  reason: string
+  subagent: boolean
+}
+
+/** Reads sessions, live or stored, and never resumes or changes one. An unknown id gives undefined. */
+export interface Sessions {
+  /** The log as it stands. It is shared and may grow later. With `cache: false`, nothing new is kept. */
+  read(id: string, options?: { cache?: boolean }): Promise<SessionLog | undefined>
+  /** `onChange` runs after each event or delta, inside dsh's own append: do no more there than schedule work. */
+  follow(id: string, onChange: (log: SessionLog) => void): Promise<Following | undefined>
+  /** Newest first. Reads no log. */
+  list(): Promise<SessionSummary[]>
+  /** Hears the end of every turn of every session. Returns its undo. */
+  onTurnEnd(listener: (end: TurnEnd) => void): () => void
+}
+
+/** How many sessions that nobody follows stay in memory. */
+const CACHED_SESSIONS = 4
+
+/** Its listeners last as long as `ctx` does. */
+export function createSessions(ctx: SessionsContext): Sessions {
+  /** Least recently used first. */
+  const mirrors = new Map<string, SessionMirror>()
+  /** Kept for everyone, because someone who starts to follow in mid-attempt has no other way to its beginning. */
+  const framesInFlight = new Map<string, StreamFrame[]>()
+  const turnEndListeners = new Set<(end: TurnEnd) => void>()
+
+  const createMirror = (id: string) => new SessionMirror(ctx, id, () => framesInFlight.get(id) ?? [])
+
+  function keep(id: string): SessionMirror {
+    const mirror = mirrors.get(id) ?? createMirror(id)
+    mirrors.delete(id)
+    mirrors.set(id, mirror)
+    return mirror
+  }
+
+  function evict(): void {
+    const idle = [...mirrors].filter(([, mirror]) => !mirror.inUse)
+    const empty = idle.filter(([, mirror]) => mirror.empty)
+    const surplus = idle.filter(([, mirror]) => !mirror.empty).slice(0, -CACHED_SESSIONS)
+    for (const [id] of [...empty, ...surplus]) mirrors.delete(id)
+  }
+
+  function announceTurnEnd(session: LiveSession, event: LogEvent): void {
+    const { turn, reason } = event.data as { turn: number; reason: { kind: string } }
+    for (const listener of turnEndListeners) {
+      try {
+        listener({ sessionId: session.id, turn, reason: reason.kind, subagent: session.header.origin === 'subagent' })
+      } catch (error) {
+        report(error)
+      }
+    }
+  }
+
+  ctx.on('session/event', (session: LiveSession, event: LogEvent) => {
+    if (event.type === 'assistant/message' || event.type === 'assistant/attempt') framesInFlight.delete(session.id)
+    mirrors.get(session.id)?.onEvent(event)
+    if (event.type === 'turn/end') announceTurnEnd(session, event)
+  })
+
+  ctx.on('agent/assistant-stream', ({ agent, frame }: { agent: { session: LiveSession }; frame: StreamFrame }) => {
+    const { id } = agent.session
+    if (frame.type === 'start') framesInFlight.set(id, [frame])
+    else if (frame.type === 'chunk') framesInFlight.get(id)?.push(frame)
+    else framesInFlight.delete(id)
+    mirrors.get(id)?.onFrame(frame)
+  })
+
+  return {
+    read(id, { cache = true } = {}) {
+      if (!cache) return (mirrors.get(id) ?? createMirror(id)).refresh()
+      return keep(id).refresh().finally(evict)
+    },
+
+    async follow(id, onChange) {
+      const mirror = keep(id)
+      let log: SessionLog | undefined
+      const follower = () => log && onChange(log)
+      function stop(): void {
+        mirror.followers.delete(follower)
+        evict()
+      }
+      mirror.followers.add(follower)
+      try {
+        log = await mirror.refresh()
+        return log && { log, stop }
+      } finally {
+        if (!log) stop()
+      }
+    },
+
+    list: () => listSessions(ctx),
+
+    onTurnEnd(listener) {
+      turnEndListeners.add(listener)
+      return () => void turnEndListeners.delete(listener)
+    },
+  }
+}

@@ -1,0 +1,158 @@
+import { reserve } from './deltas.ts'
+import { check, checkBlock, clock, isFields, optionalText, RUN_BLOCK_TYPES } from './events.ts'
+import type { Chunk, Run, StreamRecord } from './events.ts'
+import type { Attempt, Block, ContentBlock, Message, Outcome, SessionLog, Usage } from './model.ts'
+
+const FINISH_OUTCOMES: Record<string, Outcome> = { error: 'failed', aborted: 'cancelled' }
+
+function contentText(content: ContentBlock): string {
+  if (content.type === 'tool-call') return content.arguments as string
+  return content.type === 'text' || content.type === 'reasoning' ? (content.text as string) : ''
+}
+
+/** Fills in one attempt from its chunks. Its blocks and deltas are the last ones of the log until it is closed. */
+export class AttemptWriter {
+  readonly attempt: Attempt
+  readonly #log: SessionLog
+  readonly #byIndex = new Map<number, Block>()
+
+  constructor(log: SessionLog, attempt: Attempt) {
+    this.#log = log
+    this.attempt = attempt
+  }
+
+  addChunk(chunk: Chunk, time: number): void {
+    check(isFields(chunk), 'a chunk is missing')
+    switch (chunk.type) {
+      case 'text-delta':
+        return this.#addDelta(this.#block(chunk.index, 'text'), chunk.text, time)
+      case 'reasoning-delta':
+        return this.#addDelta(this.#block(chunk.index, 'reasoning'), chunk.text, time)
+      case 'tool-call-delta':
+        return this.#addDelta(this.#block(chunk.index, 'tool-call', chunk), chunk.argumentsDelta, time)
+      case 'block-start':
+        check(typeof chunk.blockType === 'string', 'a block has no type')
+        this.#block(chunk.index, chunk.blockType)
+        return
+      case 'block-end':
+        checkBlock(chunk.block)
+        return this.#addWhole(chunk.index, chunk.block, time)
+      case 'usage':
+        if (isFields(chunk.usage)) this.attempt.usage = chunk.usage
+        return
+      case 'finish':
+        check(typeof chunk.reason?.kind === 'string', 'a finish has no reason')
+        this.attempt.finish = chunk.reason
+        this.attempt.endTime = time
+        this.attempt.outcome = Object.hasOwn(FINISH_OUTCOMES, chunk.reason.kind)
+          ? FINISH_OUTCOMES[chunk.reason.kind]
+          : 'completed'
+    }
+  }
+
+  /** Returns how many deltas the run held. */
+  addRun(blockType: string, run: Run, firstTime: number): number {
+    const parts = run.texts ?? run.args
+    const gaps = run.dt
+    check(Array.isArray(parts) && Array.isArray(gaps), 'a run of deltas has no texts or no gaps')
+    check(gaps.length === parts.length - 1, 'a run has the wrong number of gaps')
+    const block = this.#block(run.index, blockType, run)
+    const deltas = this.#log.deltas
+    reserve(deltas, parts.length)
+    const { times, blocks, ends, length: firstRow } = deltas
+    let time = firstTime
+    let end = block.text.length
+    for (let k = 0; k < parts.length; k++) {
+      const part = parts[k]
+      if (k > 0 && firstTime > 0) time += gaps[k - 1]
+      if (typeof part !== 'string') throw new TypeError('a delta is not text')
+      times[firstRow + k] = time
+      blocks[firstRow + k] = block.number
+      ends[firstRow + k] = end += part.length
+    }
+    check(Number.isFinite(time), 'a gap between deltas is not a number')
+    block.text += parts.join('')
+    block.deltaCount += parts.length
+    this.#grew(parts.length, firstTime, time)
+    return parts.length
+  }
+
+  /** Takes the whole stream of a settled attempt in place of whatever arrived live, so no delta counts twice. */
+  replaceStream(stream: StreamRecord[]): void {
+    this.clear()
+    for (const record of stream) {
+      const blockType = RUN_BLOCK_TYPES.get(record.type)
+      if ('chunk' in record) this.addChunk(record.chunk, clock(record.time))
+      else if (blockType) this.addRun(blockType, record, clock(record.time0))
+    }
+  }
+
+  clear(): void {
+    const { attempt } = this
+    this.#log.blocks.length -= attempt.blocks.length
+    this.#log.deltas.length = attempt.deltasEnd = attempt.deltasBefore
+    this.#byIndex.clear()
+    attempt.blocks = []
+    attempt.firstDeltaTime = attempt.lastDeltaTime = 0
+  }
+
+  settle(message: Message, usage: unknown, cancelled: boolean, time: number): void {
+    const { attempt } = this
+    if (attempt.blocks.length === 0) message.content.forEach((content, index) => this.#addWhole(index, content, time))
+    // Where they agree, the message's own string replaces the joined deltas, so the text is in memory once.
+    message.content.forEach((content, position) => {
+      const block = attempt.blocks[position]
+      if (block?.text === contentText(content)) block.text = contentText(content)
+    })
+    attempt.message = message
+    if (isFields(usage)) attempt.usage = usage as unknown as Usage
+    attempt.outcome = cancelled ? 'cancelled' : 'completed'
+  }
+
+  #block(index: number, type: string, call?: { id?: unknown; name?: unknown }): Block {
+    let block = this.#byIndex.get(index)
+    if (!block) {
+      check(Number.isInteger(index), 'a block has no index')
+      const number = this.#log.blocks.length
+      block = { number, index, type, text: '', deltaCount: 0, whole: false, callId: undefined, name: undefined }
+      this.#byIndex.set(index, block)
+      this.#log.blocks.push(block)
+      this.attempt.blocks.push(block)
+    }
+    if (call && type === 'tool-call') {
+      block.callId = optionalText(call.id) ?? block.callId
+      block.name = optionalText(call.name) ?? block.name
+    }
+    return block
+  }
+
+  #addDelta(block: Block, text: unknown, time: number): void {
+    check(typeof text === 'string', 'a delta is not text')
+    block.deltaCount++
+    this.#addRow(block, text, time)
+  }
+
+  #addWhole(index: number, content: ContentBlock, time: number): void {
+    const block = this.#block(index, content.type, content)
+    const text = contentText(content)
+    if (block.whole || (block.deltaCount > 0 && (text === '' || block.text !== ''))) return
+    block.whole = true
+    this.#addRow(block, text, time)
+  }
+
+  #addRow(block: Block, text: string, time: number): void {
+    const deltas = this.#log.deltas
+    reserve(deltas, 1)
+    block.text += text
+    deltas.times[deltas.length] = time
+    deltas.blocks[deltas.length] = block.number
+    deltas.ends[deltas.length] = block.text.length
+    this.#grew(1, time, time)
+  }
+
+  #grew(rows: number, firstTime: number, lastTime: number): void {
+    this.attempt.deltasEnd = this.#log.deltas.length += rows
+    this.attempt.firstDeltaTime ||= firstTime
+    this.attempt.lastDeltaTime = lastTime || this.attempt.lastDeltaTime
+  }
+}

@@ -1,0 +1,7 @@
+export { eachDelta } from './deltas.ts'
+export { LogError } from './error.ts'
+export { parseLog } from './lines.ts'
+export { isPrompt, textOf, toolResultOf } from './messages.ts'
+export type * from './model.ts'
+export { readLog } from './read.ts'
+export { surfaceBefore } from './surface.ts'

@@ -1,0 +1,87 @@
+import { LogBuilder } from './builder.ts'
+import { LogError } from './error.ts'
+import { isFields, type LogEvent } from './events.ts'
+import type { SessionHeader, SessionLog } from './model.ts'
+
+const NEWEST_FORMAT = 4
+
+function parseRow(line: string): LogEvent | undefined {
+  try {
+    const row: unknown = JSON.parse(line)
+    return isFields(row) && typeof row.type === 'string' ? (row as unknown as LogEvent) : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** Reads a log line by line. A line that does not parse is a torn tail if it is the last, and damage if it is not. */
+export class LineParser {
+  lineCount = 0
+  #builder: LogBuilder | undefined
+  #unreadable: { line: number; fault: string } | undefined
+
+  add(line: string): void {
+    this.lineCount++
+    if (line.trim() === '') return
+    const row = parseRow(line)
+    if (!row) return this.#setAside('it is not a JSON event')
+    if (!this.#builder) return this.#readHeader(row)
+    this.#refuseDamage()
+    try {
+      this.#builder.add(row)
+    } catch (error) {
+      throw new LogError('damaged', `The log is damaged at line ${this.lineCount}: ${(error as Error).message}.`)
+    }
+  }
+
+  /** Counts a line that could not even be decoded. */
+  skip(fault: string): void {
+    this.lineCount++
+    this.#setAside(fault)
+  }
+
+  /** The builder, for a log that may still grow. */
+  end(): LogBuilder {
+    if (!this.#builder) throw new LogError('empty', 'The file is empty.')
+    return this.#builder
+  }
+
+  finish(): SessionLog {
+    const builder = this.end()
+    builder.closeAttempt()
+    builder.log.tornAtLine = this.#unreadable?.line
+    return builder.log
+  }
+
+  #readHeader(row: LogEvent): void {
+    const header = row as unknown as SessionHeader
+    if (row.type !== 'session' || typeof header.id !== 'string') throw this.#notALog('it is not a session header')
+    if (!Number.isInteger(header.version) || header.version < 0 || header.version > NEWEST_FORMAT) {
+      const found = `Line ${this.lineCount} names log format ${JSON.stringify(header.version)}`
+      throw new LogError('version', `${found}. This version of promptlab reads formats 0 to ${NEWEST_FORMAT}.`)
+    }
+    this.#builder = new LogBuilder(header)
+  }
+
+  #setAside(fault: string): void {
+    if (!this.#builder) throw this.#notALog(fault)
+    this.#refuseDamage()
+    this.#unreadable = { line: this.lineCount, fault }
+  }
+
+  #refuseDamage(): void {
+    if (!this.#unreadable) return
+    throw new LogError('damaged', `The log is damaged at line ${this.#unreadable.line}: ${this.#unreadable.fault}.`)
+  }
+
+  #notALog(fault: string): LogError {
+    return new LogError('not-a-log', `This is not a dsh session log. See line ${this.lineCount}: ${fault}.`)
+  }
+}
+
+/** Reads a log that is already text. Throws a `LogError`. */
+export function parseLog(text: string): SessionLog {
+  const parser = new LineParser()
+  for (const line of text.replace(/^\uFEFF/, '').split('\n')) parser.add(line)
+  return parser.finish()
+}
