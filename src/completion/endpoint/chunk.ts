@@ -1,6 +1,6 @@
 import type { ReportedToken } from '../tokens/reported.ts'
 import { asArray, asRecord, asString, isRecord } from './json.ts'
-import { readLogprobs } from './logprobs.ts'
+import type { LogprobReader } from './logprobs.ts'
 
 /** dsh's usage record. Its counts are disjoint: `inputTokens` leaves out the cache hits. */
 export interface Usage {
@@ -31,13 +31,13 @@ function readUsage(usage: Record<string, unknown>): Usage | undefined {
 }
 
 /** Undefined for what is no completion chunk, such as a chat chunk, whose text would otherwise be lost unseen. */
-export function readChunk(payload: unknown): Chunk | undefined {
+export function readChunk(payload: unknown, logprobs: LogprobReader): Chunk | undefined {
   if (!isRecord(payload)) return undefined
   const choice = asRecord(asArray(payload.choices)[0])
   if (typeof choice.text !== 'string' && (choice.text != null || 'delta' in choice)) return undefined
   return {
     text: asString(choice.text),
-    tokens: readLogprobs(choice.logprobs),
+    tokens: logprobs.read(choice.logprobs),
     finishReason: asString(choice.finish_reason),
     model: asString(payload.model),
     usage: readUsage(asRecord(payload.usage)),

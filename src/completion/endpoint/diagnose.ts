@@ -79,6 +79,12 @@ export function malformed(target: Target, what: string): Failure {
   return { code: 'MALFORMED_RESPONSE', message }
 }
 
+/** llama.cpp accepts a suffix and never shows it to the model, so its text would pass for a gap that was filled. */
+export function suffixIgnored(target: Target): Failure {
+  const message = `${hostOf(target)} is llama.cpp, which cannot fill in the middle on this API. Run from the end of the text, or choose another endpoint.`
+  return { code: 'INVALID_REQUEST', message }
+}
+
 export function stalled(target: Target): Failure {
   const message = `${hostOf(target)} sent nothing for ${target.stallMs / 1000} s. Check that the server is working, then run it again.`
   return { code: 'TIMEOUT', message }

@@ -20,15 +20,32 @@ function candidatesIn(top: unknown): ReportedCandidate[] {
   return Object.keys(map).map((token) => ({ token, logprob: asLogprob(map[token]) }))
 }
 
-/** The tokens in a choice's `logprobs`: four parallel arrays (DeepSeek, vLLM), a `content` list (llama.cpp), or null. */
-export function readLogprobs(logprobs: unknown): ReportedToken[] {
-  const { content, tokens, token_logprobs: values, top_logprobs: tops } = asRecord(logprobs)
-  if (Array.isArray(content)) {
-    return content.map((entry) => ({ ...listedCandidate(entry), top: candidatesIn(asRecord(entry).top_logprobs) }))
+/** Reads one stream's `logprobs`: four parallel arrays (DeepSeek, vLLM), a `content` list (llama.cpp), or null. */
+export class LogprobReader {
+  /** The tokens whose text llama.cpp is holding back, in case a stop string begins there. */
+  #held = ''
+
+  read(logprobs: unknown): ReportedToken[] {
+    const { content, tokens, token_logprobs: values, top_logprobs: tops } = asRecord(logprobs)
+    if (Array.isArray(content)) return content.map((entry) => this.#listedToken(asRecord(entry)))
+    return asArray(tokens).map((token, at) => ({
+      token: asString(token),
+      logprob: asLogprob(asArray(values)[at]),
+      top: candidatesIn(asArray(tops)[at]),
+    }))
   }
-  return asArray(tokens).map((token, at) => ({
-    token: asString(token),
-    logprob: asLogprob(asArray(values)[at]),
-    top: candidatesIn(asArray(tops)[at]),
-  }))
+
+  /**
+   * llama.cpp spells the sampled token as whatever text goes out with it: nothing while it holds text back, and all
+   * of that text on letting it go. The true spelling is that of the alternative with the same id.
+   */
+  #listedToken(entry: Record<string, unknown>): ReportedToken {
+    const { token: sent, logprob } = listedCandidate(entry)
+    const listed = asArray(entry.top_logprobs)
+    const top = listed.map(listedCandidate)
+    const same = entry.id === undefined ? undefined : top[listed.findIndex((other) => asRecord(other).id === entry.id)]
+    const token = same?.token ?? (sent.startsWith(this.#held) ? sent.slice(this.#held.length) : sent)
+    this.#held = sent ? '' : this.#held + token
+    return { token, logprob, top }
+  }
 }

@@ -2,10 +2,11 @@ import { createParser } from 'eventsource-parser'
 import type { CompletionBody } from '../body.ts'
 import type { ReportedToken } from '../tokens/reported.ts'
 import { type Chunk, readChunk, readError, type Usage } from './chunk.ts'
-import { endedEarly, httpFailure, incompleteFinish, malformed, reportedFailure } from './diagnose.ts'
+import { endedEarly, httpFailure, incompleteFinish, malformed, reportedFailure, suffixIgnored } from './diagnose.ts'
 import { Exchange } from './exchange.ts'
 import { CompletionError, type Failure } from './failure.ts'
 import { parseJson } from './json.ts'
+import { LogprobReader } from './logprobs.ts'
 import { quote, type Target } from './target.ts'
 
 export type CompletionEvent =
@@ -35,18 +36,18 @@ async function refusal(target: Target, exchange: Exchange, response: Response): 
   return malformed(target, `${type} instead of an event stream`)
 }
 
-function chunkIn(target: Target, data: string): Chunk {
+function chunkIn(target: Target, data: string, logprobs: LogprobReader): Chunk {
   const payload = parseJson(data)
   const error = readError(payload)
   if (error) throw new CompletionError(reportedFailure(target, error))
-  const chunk = readChunk(payload)
+  const chunk = readChunk(payload, logprobs)
   if (!chunk) throw new CompletionError(malformed(target, 'an event that is no completion chunk'))
   return chunk
 }
 
 /**
  * Streams one completion. The last event is `end`, and it comes only if the endpoint said that the text is complete;
- * anything else throws a `CompletionError` (code `ABORTED` for `signal`), after all the text that did arrive.
+ * anything else throws a `CompletionError` (code `ABORTED` for `signal`), after the text read so far.
  * The socket is closed however the loop over it ends.
  */
 export async function* streamCompletion(
@@ -55,6 +56,7 @@ export async function* streamCompletion(
   signal: AbortSignal,
 ): AsyncGenerator<CompletionEvent> {
   const exchange = new Exchange(target, signal)
+  const logprobs = new LogprobReader()
   const events: string[] = []
   let overflowed = false
   const parser = createParser({
@@ -71,12 +73,13 @@ export async function* streamCompletion(
     if (!response.ok || !/^text\/event-stream/i.test(response.headers.get('content-type') ?? '')) {
       throw new CompletionError(await refusal(target, exchange, response))
     }
+    if (body.suffix && response.headers.get('server') === 'llama.cpp') throw new CompletionError(suffixIgnored(target))
     reading: for await (const piece of exchange.read(response)) {
       parser.feed(piece)
       for (const data of events.splice(0)) {
         exchange.throwIfAborted()
         if (data === '[DONE]') break reading
-        const chunk = chunkIn(target, data)
+        const chunk = chunkIn(target, data, logprobs)
         reason ||= chunk.finishReason
         model ||= chunk.model
         usage = chunk.usage ?? usage

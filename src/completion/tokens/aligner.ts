@@ -10,6 +10,9 @@ export interface Placed {
   continues: boolean
 }
 
+/** Counted from the cursor. */
+type Range = [from: number, to: number]
+
 /** How far a token is looked for past text that came without one. Bounded, so that mismatches take linear time. */
 const SEARCH = 256
 
@@ -46,20 +49,28 @@ export class Aligner {
       placed.push(next)
     }
     this.#waiting.splice(0, placed.length)
-    // Text arrives in whole characters, with or after the token that finishes the last of them.
-    if (this.#waiting.length === 0) this.#isOpen = false
+    // U+FFFD does not say whether it finishes its character, but a chunk's text always ends on a whole one.
+    if (this.#waiting.length === 0 && placed.at(-1)?.token.token.includes('\ufffd')) this.#isOpen = false
     return placed
   }
 
   #place(token: ReportedToken, following: ReportedToken | undefined): Placed | undefined {
     const shape = this.#shapeOf(token.token)
+    if (shape.continues && !this.#isOpen) return this.#placeOrphan(following)
     const range = this.#rangeOf(shape, following)
     if (!range) return undefined
-    const [from, to] = range
-    const placed = { token, start: this.#cursor + from, end: this.#cursor + to, continues: shape.continues }
     this.#isOpen = shape.opens || (shape.continues && !shape.whole)
-    this.#advance(to)
-    return placed
+    return this.#claim(token, range, shape.continues)
+  }
+
+  /**
+   * llama.cpp reports only the last fragment of a character. Given the earlier bytes that one is all but certain, which
+   * says nothing about the character, so the text gets a token with no probability.
+   */
+  #placeOrphan(following: ReportedToken | undefined): Placed | undefined {
+    if (!this.#rest) return undefined
+    const length = this.#distanceTo(following)
+    return this.#claim({ token: this.#rest.slice(0, length), logprob: NaN, top: [] }, [0, length], false)
   }
 
   #shapeOf(spelling: string): Shape {
@@ -68,24 +79,28 @@ export class Aligner {
     return { continues: false, whole: !isLiteral && isControl(spelling) ? '' : spelling, opens: false }
   }
 
-  /** The token's range, counted from the cursor. Undefined while its text has yet to come. */
-  #rangeOf({ continues, whole, opens }: Shape, following: ReportedToken | undefined): [number, number] | undefined {
+  /** Undefined while the token's text has yet to come. */
+  #rangeOf({ whole, opens }: Shape, following: ReportedToken | undefined): Range | undefined {
     const rest = this.#rest
-    // llama.cpp reports only the last fragment of a character, which then has to stand for all of it.
-    const isOrphan = continues && !this.#isOpen
-    if (!isOrphan && !whole && !opens) return [0, 0]
-    if (!rest) return undefined
+    if (!whole && !opens) return [0, 0]
+    if (whole.startsWith(rest)) return rest && !opens ? [0, whole.length] : undefined
 
-    if (!isOrphan) {
-      if (whole.startsWith(rest)) return opens ? undefined : [0, whole.length]
-      const from = rest.startsWith(whole) ? 0 : rest.slice(0, SEARCH).indexOf(whole)
-      const to = from + whole.length
-      if (from >= 0) return [from, opens && to < rest.length ? to + widthAt(rest, to) : to]
-    }
+    const from = rest.startsWith(whole) ? 0 : rest.slice(0, SEARCH).indexOf(whole)
+    if (from < 0) return [0, this.#distanceTo(following)]
+    const to = from + whole.length
+    return [from, opens && to < rest.length ? to + widthAt(rest, to) : to]
+  }
 
-    // The spelling is no guide, so the token owns whatever comes before the next one.
-    if (!following) return [0, rest.length]
-    return [0, Math.max(0, rest.slice(0, SEARCH).indexOf(following.token, widthAt(rest, 0)))]
+  /** Where its spelling is no guide, a token owns whatever comes before the next one. */
+  #distanceTo(following: ReportedToken | undefined): number {
+    if (!following) return this.#rest.length
+    return Math.max(0, this.#rest.slice(0, SEARCH).indexOf(following.token, widthAt(this.#rest, 0)))
+  }
+
+  #claim(token: ReportedToken, [from, to]: Range, continues: boolean): Placed {
+    const placed = { token, start: this.#cursor + from, end: this.#cursor + to, continues }
+    this.#advance(to)
+    return placed
   }
 
   #advance(length: number): void {

@@ -10,12 +10,13 @@ export const PackedTokens = v.object({
   /** The offset at which `text` begins. */
   textFrom: Index,
   text: v.string(),
-  /** Every distinct spelling, run together in order of first use. */
+  /** The distinct spellings that `text` does not supply, run together in order of first use. */
   spellings: v.string(),
   /**
    * Whole numbers. For each token: its distance from the one before (the first: from offset 0), its length doubled
    * plus 1 if it continues a character, the number of candidates and the sampled one's rank. Then for each candidate:
-   * a new spelling's length doubled, or an earlier one's index doubled plus 1; and its surprisal less the one before.
+   * its spelling, and its surprisal less the one before. An odd number n is the (n - 1) / 2th distinct spelling; an
+   * even one brings in a new spelling, which is the token's own text for 0, else the next n / 2 - 1 of `spellings`.
    */
   numbers: v.string(),
 })
@@ -37,12 +38,27 @@ const MAX_OFFSET = 2 ** 31
 
 export const damaged = (reason: string): Error => new Error(`The stored token probabilities are damaged: ${reason}.`)
 
-export function packRows(rows: Iterable<Row>): Pick<PackedTokens, 'spellings' | 'numbers'> {
-  const known = new Map<string, number>()
+type Passage = Pick<PackedTokens, 'text' | 'textFrom'>
+
+const textIn = ({ text, textFrom }: Passage, start: number, end: number): string =>
+  start < textFrom ? '' : text.slice(start - textFrom, end - textFrom)
+
+export function packRows(rows: Iterable<Row>, passage: Passage): Pick<PackedTokens, 'spellings' | 'numbers'> {
   const codes: number[] = []
   function write(value: number): void {
     for (; value >= BASE; value = Math.floor(value / BASE)) codes.push(ALPHABET.charCodeAt(BASE + (value % BASE)))
     codes.push(ALPHABET.charCodeAt(value))
+  }
+
+  const known = new Map<string, number>()
+  let spellings = ''
+  function writeSpelling(spelling: string, ownText: string): void {
+    const index = known.get(spelling)
+    if (index !== undefined) return write(index * 2 + 1)
+    known.set(spelling, known.size)
+    if (spelling === ownText) return write(0)
+    spellings += spelling
+    write(spelling.length * 2 + 2)
   }
 
   let offset = 0
@@ -52,20 +68,20 @@ export function packRows(rows: Iterable<Row>): Pick<PackedTokens, 'spellings' | 
     write(candidates.length)
     write(sampled)
     offset = end
+    const ownText = textIn(passage, start, end)
     let previous = 0
     for (const { token, surprisal } of candidates) {
-      const index = known.get(token)
-      if (index === undefined) known.set(token, known.size)
-      write(index === undefined ? token.length * 2 : index * 2 + 1)
+      writeSpelling(token, ownText)
       write(surprisal - previous)
       previous = surprisal
     }
   }
-  return { spellings: [...known.keys()].join(''), numbers: new TextDecoder().decode(new Uint8Array(codes)) }
+  return { spellings, numbers: new TextDecoder().decode(new Uint8Array(codes)) }
 }
 
 /** Throws on reaching anything that `packRows` cannot have written. */
-export function* unpackRows({ spellings, numbers, textFrom, text }: PackedTokens): Generator<Row> {
+export function* unpackRows(packed: PackedTokens): Generator<Row> {
+  const { spellings, numbers, textFrom, text } = packed
   let at = 0
   function read(max: number): number {
     let value = 0
@@ -80,10 +96,10 @@ export function* unpackRows({ spellings, numbers, textFrom, text }: PackedTokens
 
   const known: string[] = []
   let spelled = 0
-  function readSpelling(): string {
+  function readSpelling(ownText: string): string {
     const code = read(MAX_OFFSET)
     const isNew = code % 2 === 0
-    if (isNew) known.push(spellings.slice(spelled, (spelled += code / 2)))
+    if (isNew) known.push(code === 0 ? ownText : spellings.slice(spelled, (spelled += code / 2 - 1)))
     const spelling = known[isNew ? known.length - 1 : (code - 1) / 2]
     if (spelling === undefined || spelled > spellings.length) throw damaged('a spelling is missing')
     return spelling
@@ -96,9 +112,10 @@ export function* unpackRows({ spellings, numbers, textFrom, text }: PackedTokens
     end = start + Math.floor(extent / 2)
     const count = read(MAX_CANDIDATES)
     const sampled = read(count - 1)
+    const ownText = textIn(packed, start, end)
     const candidates: Row['candidates'] = []
     for (let surprisal = 0; candidates.length < count;) {
-      const token = readSpelling()
+      const token = readSpelling(ownText)
       surprisal += read(UNKNOWN - surprisal)
       candidates.push({ token, surprisal })
     }

@@ -117,7 +117,8 @@ export class TokenTable {
    * where that is known, or text that has no tokens is sent again each time.
    */
   pack(from = 0, textFrom = from === 0 ? 0 : this.start(from - 1)): PackedTokens {
-    return { format: 1, from, textFrom, text: this.#text.slice(textFrom), ...packRows(this.#rows.from(from)) }
+    const passage = { textFrom, text: this.#text.slice(textFrom) }
+    return { format: 1, from, ...passage, ...packRows(this.#rows.from(from), passage) }
   }
 
   /** Adds what `pack` gave, skipping what is here already. Throws on a damaged value or a gap, and changes nothing. */

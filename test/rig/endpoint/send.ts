@@ -3,6 +3,9 @@ import { type ServerResponse, STATUS_CODES } from 'node:http'
 import { setImmediate, setTimeout } from 'node:timers/promises'
 import type { Frame, Recorded, Reply } from './types.ts'
 
+/** fetch discards what it has not yet handed over when a connection breaks, so a cut comes a moment after its bytes. */
+const LINGER_MS = 300
+
 /** Answers with an HTTP error in DeepSeek's layout, or with the scripted body. */
 export function sendBody(response: ServerResponse, { status = 200, message, headers, body }: Reply): void {
   const type = status === 401 ? 'authentication_error' : 'invalid_request_error'
@@ -52,7 +55,7 @@ export async function sendStream(
     const bytes = Buffer.from(data)
     await write(bytes.subarray(0, Math.min(budget, bytes.length)))
     budget -= bytes.length
-    if (budget < 0) return 'cut'
+    if (budget < 0) return setTimeout(LINGER_MS, 'cut', { signal: left })
     request.text += text ?? ''
   }
   return 'sent'

@@ -18,8 +18,9 @@ export interface Recorded {
 export interface Token {
   /** What the token adds to the text: empty for a fragment that completes no character. */
   text: string
-  /** Its spelling under `logprobs`, where that differs from `text`. */
+  /** Its own spelling, where that differs from `text`: a fragment, or a token held back. */
   token?: string
+  /** A fragment's bytes, for llama.cpp's layout. */
   bytes?: number[]
   logprob?: number
   /** Alternatives, as `[token, logprob]`. Cut to the number that the request asks for. */
