@@ -1,5 +1,6 @@
 import { Column } from './column.ts'
 import type { Row } from './packed.ts'
+import { Vocabulary } from './vocabulary.ts'
 
 /** Rows kept as columns: 14 bytes a token and 6 a candidate, with each distinct spelling held once. */
 export class Rows {
@@ -11,8 +12,7 @@ export class Rows {
   readonly #candidateEnds = new Column(Uint32Array)
   readonly #spellingIds = new Column(Uint32Array)
   readonly #surprisals = new Column(Uint16Array)
-  readonly #spellings: string[] = []
-  readonly #ids = new Map<string, number>()
+  readonly #vocabulary = Vocabulary.shared()
 
   get count(): number {
     return this.starts.length
@@ -20,7 +20,7 @@ export class Rows {
 
   push({ start, end, continues, candidates, sampled }: Row): void {
     for (const { token, surprisal } of candidates) {
-      this.#spellingIds.push(this.#intern(token))
+      this.#spellingIds.push(this.#vocabulary.idOf(token))
       this.#surprisals.push(surprisal)
     }
     this.starts.push(start)
@@ -41,7 +41,8 @@ export class Rows {
   at(index: number): Row {
     const candidates: Row['candidates'] = []
     for (let at = this.#firstCandidate(index); at < this.#candidateEnds.at(index); at++) {
-      candidates.push({ token: this.#spellings[this.#spellingIds.at(at)], surprisal: this.#surprisals.at(at) })
+      const token = this.#vocabulary.spellingOf(this.#spellingIds.at(at))
+      candidates.push({ token, surprisal: this.#surprisals.at(at) })
     }
     return {
       start: this.starts.at(index),
@@ -62,14 +63,5 @@ export class Rows {
 
   #firstCandidate(index: number): number {
     return index === 0 ? 0 : this.#candidateEnds.at(index - 1)
-  }
-
-  #intern(spelling: string): number {
-    let id = this.#ids.get(spelling)
-    if (id === undefined) {
-      id = this.#spellings.push(spelling) - 1
-      this.#ids.set(spelling, id)
-    }
-    return id
   }
 }
