@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs'
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { build, transform } from 'esbuild'
+import { solidPlugin } from 'esbuild-plugin-solid'
+
+process.chdir(import.meta.dirname)
+
+const common = { bundle: true, charset: 'utf8', logLevel: 'warning', loader: { '.md': 'text' } }
+const forNode = { ...common, platform: 'node', format: 'esm', target: 'node22' }
+
+/** A style sheet is imported as its minified text, which the view adds to the page and removes again. */
+const cssAsText = {
+  name: 'css-as-text',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { code } = await transform(await readFile(path, 'utf8'), { loader: 'css', minify: true, charset: 'utf8' })
+      return { contents: code, loader: 'text' }
+    }),
+}
+
+const forBrowser = {
+  ...common,
+  target: 'es2023',
+  minify: true,
+  // Delegated events would leave listeners on dsh's document after the last view is gone.
+  plugins: [solidPlugin({ solid: { delegateEvents: false } }), cssAsText],
+}
+
+/** dsh 0.1.0 reads a mode from a folder. Each mode has a root of its own, so that it can be switched alone. */
+async function writePresetFolders() {
+  const contents = `import { presetOf } from './src/harness/modes.ts'
+    import { MODES } from './src/modes.ts'
+    export default MODES.map(presetOf)`
+  const { outputFiles } = await build({ ...forNode, stdin: { contents, resolveDir: '.' }, write: false })
+  const presets = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`)
+  for (const { id, plugins, ...metadata } of presets.default) {
+    const folder = join('lib', 'presets', id, id)
+    await mkdir(folder, { recursive: true })
+    // JSON is YAML.
+    await writeFile(join(folder, 'preset.yml'), JSON.stringify(metadata, null, 2))
+    await writeFile(join(folder, 'agent.cordis.yml'), JSON.stringify(plugins, null, 2))
+  }
+}
+
+await rm('lib', { recursive: true, force: true })
+await Promise.all([
+  build({ ...forNode, entryPoints: { index: 'src/index.ts', mode: 'src/mode-row.ts' }, outdir: 'lib' }),
+  existsSync('src/cli/main.ts') && build({ ...forNode, entryPoints: ['src/cli/main.ts'], outfile: 'lib/cli.js' }),
+  existsSync('client/theater/standalone.tsx') &&
+    build({ ...forBrowser, entryPoints: ['client/theater/standalone.tsx'], outfile: 'lib/player.js' }),
+  build({
+    ...forBrowser,
+    entryPoints: ['client/index.tsx'],
+    outfile: 'lib/client.js',
+    format: 'cjs',
+    external: ['react'],
+    banner: { js: 'window.__ModuleLoader__.load({id:"dsh-promptlab",factory:(require)=>{var module={exports:{}};' },
+    footer: { js: 'return module.exports}});' },
+  }),
+  writePresetFolders(),
+])

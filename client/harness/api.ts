@@ -1,0 +1,120 @@
+import { onCleanup } from 'solid-js'
+import type * as v from 'valibot'
+import { type Route, ROUTE_PREFIX, RouteError } from '../../src/harness/route.ts'
+import { t } from '../ui/strings.ts'
+
+/** How soon a feed is asked for again: after the host ended it, and after a failure. */
+const RECONNECT_MS = 300
+const RETRY_MS = 2000
+
+/** Relative to the page, so that a proxy's path prefix and the desktop app both work. */
+export function routeUrl<Input extends v.GenericSchema>(route: Route<Input, unknown>, input: v.InferInput<Input>): URL {
+  const url = new URL(ROUTE_PREFIX + route.name, document.baseURI)
+  if (route.method === 'GET') {
+    for (const [key, value] of Object.entries(input as Record<string, string | undefined>)) {
+      if (value !== undefined) url.searchParams.set(key, value)
+    }
+  }
+  return url
+}
+
+/** The route's answer as it arrives. Anything but a success is a `RouteError`, or the reason of `signal`. */
+export async function request<Input extends v.GenericSchema>(
+  route: Route<Input, unknown>,
+  input: v.InferInput<Input>,
+  signal?: AbortSignal,
+): Promise<Response> {
+  const post = route.method === 'POST' && {
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(input),
+  }
+  const response = await fetch(routeUrl(route, input), { method: route.method, signal, ...post }).catch(() => {
+    throw signal?.aborted ? signal.reason : new RouteError(0, 'unreachable', t('unreachable'))
+  })
+  if (response.ok) return response
+  const answer = (await response.json().catch(() => undefined)) as
+    | { error?: { code: string; message: string } }
+    | undefined
+  const { status } = response
+  throw new RouteError(status, answer?.error?.code ?? 'http', answer?.error?.message ?? t('httpError', { status }))
+}
+
+export async function call<Input extends v.GenericSchema, Output>(
+  route: Route<Input, Output>,
+  input: v.InferInput<Input>,
+  signal?: AbortSignal,
+): Promise<Output> {
+  return (await request(route, input, signal)).json() as Promise<Output>
+}
+
+/** The lines of an NDJSON answer. An unfinished last line is dropped. */
+export async function* lines<Input extends v.GenericSchema, Line>(
+  route: Route<Input, Line>,
+  input: v.InferInput<Input>,
+  signal?: AbortSignal,
+): AsyncGenerator<Line> {
+  const response = await request(route, input, signal)
+  const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader()
+  let unfinished = ''
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    const parts = read.value.split('\n')
+    parts[0] = unfinished + parts[0]
+    unfinished = parts.pop()!
+    for (const part of parts) if (part) yield JSON.parse(part) as Line
+  }
+}
+
+export interface Follower<Input, Line> {
+  /** Asked before each connection, so that it resumes after what has arrived. */
+  cursor(): Input
+  onLine(line: Line): void
+  /** Called with `undefined` once a line arrives again. */
+  onError(error: unknown): void
+}
+
+/** Follows a feed for as long as the current owner lives. A hidden page holds no connection. */
+export function follow<Input extends v.GenericSchema, Line>(
+  route: Route<Input, Line>,
+  follower: Follower<v.InferInput<Input>, Line>,
+): void {
+  let connection = new AbortController()
+  let timer: ReturnType<typeof setTimeout> | undefined
+  let hasFailed = false
+
+  function disconnect(): void {
+    connection.abort()
+    clearTimeout(timer)
+  }
+
+  async function reconnect(): Promise<void> {
+    disconnect()
+    if (document.hidden) return
+    const { signal } = (connection = new AbortController())
+    try {
+      for await (const line of lines(route, follower.cursor(), signal)) {
+        if (signal.aborted) return
+        recover()
+        follower.onLine(line)
+      }
+      recover()
+    } catch (error) {
+      if (signal.aborted) return
+      hasFailed = true
+      // A connection that breaks in mid-answer is a bare TypeError.
+      follower.onError(error instanceof TypeError ? new RouteError(0, 'unreachable', t('unreachable')) : error)
+    }
+    if (!signal.aborted) timer = setTimeout(reconnect, hasFailed ? RETRY_MS : RECONNECT_MS)
+  }
+
+  function recover(): void {
+    if (hasFailed) follower.onError(undefined)
+    hasFailed = false
+  }
+
+  document.addEventListener('visibilitychange', reconnect)
+  onCleanup(() => {
+    document.removeEventListener('visibilitychange', reconnect)
+    disconnect()
+  })
+  void reconnect()
+}

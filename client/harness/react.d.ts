@@ -1,0 +1,6 @@
+// dsh supplies React at run time. This is all of it that the mount uses.
+declare module 'react' {
+  export function createElement(type: string, props: object): unknown
+  export function useRef<Value>(initial: Value): { current: Value }
+  export function useLayoutEffect(effect: () => void | (() => void), dependencies?: unknown[]): void
+}

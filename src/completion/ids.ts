@@ -1,0 +1,5 @@
+// Stored in users' session logs, so these never change.
+export const PLAYGROUND_MODE = 'completion-plan-b'
+export const PLAYGROUND_ROUTE = 'completion-beta'
+export const GEMINI_MODE = 'completion-gemini'
+export const GEMINI_ROUTE = 'completion-gemini'

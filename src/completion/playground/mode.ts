@@ -1,0 +1,13 @@
+import type { Mode } from '../../harness/modes.ts'
+import { pinRoute } from '../../harness/pinned-mode.ts'
+import { PLAYGROUND_MODE } from '../ids.ts'
+
+export const playgroundMode: Mode = {
+  id: PLAYGROUND_MODE,
+  name: 'Playground Mode · 续写模式',
+  description: 'The model continues your text exactly as written. 模型原样续写你的文本，没有系统提示词、历史和工具。',
+  order: 50,
+  replaces: 'dsh-completion-playground',
+  rows: [],
+  mountRow: (ctx) => pinRoute(ctx, playgroundMode),
+}

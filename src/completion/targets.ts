@@ -1,0 +1,69 @@
+import * as v from 'valibot'
+import { BaseUrl, type CompletionConfig, DEFAULT_ENDPOINT } from '../config.ts'
+import type { Context } from '../harness/context.ts'
+import { deepSeekRouteUrl, readCredential, readVariable } from '../harness/environment.ts'
+import { VERSION } from '../version.ts'
+import { CompletionError } from './endpoint/failure.ts'
+import type { Target } from './endpoint/target.ts'
+
+const DEEPSEEK_BASE_URL = 'https://api.deepseek.com/beta'
+const BASE_URL_VARIABLE = 'DSH_COMPLETION_BETA_BASE_URL'
+
+/** What a page may know of an endpoint. */
+export interface EndpointInfo {
+  name: string
+  host: string
+  model: string
+}
+
+export interface Endpoints {
+  /** The default one first. */
+  list: EndpointInfo[]
+  /** Where to send a run, with its key as it is now. Throws a `CompletionError` when it must not be sent. */
+  target(name: string): Promise<Target>
+}
+
+const isDeepSeek = (url: string): boolean => URL.parse(url)?.origin === new URL(DEEPSEEK_BASE_URL).origin
+
+function baseUrlFromEnvironment(ctx: Context): string | undefined {
+  const result = v.safeParse(v.optional(BaseUrl), readVariable(ctx, BASE_URL_VARIABLE))
+  if (!result.success) throw new Error(`${BASE_URL_VARIABLE} ${result.issues[0].message}.`)
+  return result.output
+}
+
+/** The key of someone who uses a gateway belongs to that gateway, and so may their text. */
+function refuseBehindGateway(ctx: Context): void {
+  const routeUrl = deepSeekRouteUrl(ctx)
+  if (routeUrl === undefined || isDeepSeek(routeUrl)) return
+  const message = `dsh's DeepSeek route goes to ${URL.parse(routeUrl)?.host ?? 'a gateway'}, so nothing was sent to DeepSeek itself. Set completion.baseUrl in cordis.patch.yml to the completions endpoint that you want.`
+  throw new CompletionError({ code: 'INVALID_REQUEST', message })
+}
+
+export function openEndpoints(ctx: Context, config: CompletionConfig): Endpoints {
+  const chosenUrl = config.baseUrl ?? baseUrlFromEnvironment(ctx)
+  const userAgent = config.attribution ?? readVariable(ctx, 'DSH_COMPLETION_ATTRIBUTION') ?? `dsh-promptlab/${VERSION}`
+  const endpoints = new Map<string, CompletionConfig['endpoints'][string]>([
+    [DEFAULT_ENDPOINT, { baseUrl: chosenUrl ?? DEEPSEEK_BASE_URL, model: config.model, apiKeyRef: config.apiKeyRef }],
+    ...Object.entries(config.endpoints),
+  ])
+
+  async function target(name: string): Promise<Target> {
+    const endpoint = endpoints.get(name)
+    if (!endpoint) {
+      const message = `There is no endpoint "${name}" in completion.endpoints. Choose one of: ${[...endpoints.keys()].join(', ')}.`
+      throw new CompletionError({ code: 'INVALID_REQUEST', message })
+    }
+    if (name === DEFAULT_ENDPOINT && chosenUrl === undefined) refuseBehindGateway(ctx)
+    const { baseUrl } = endpoint
+    const apiKeyRef = endpoint.apiKeyRef ?? (isDeepSeek(baseUrl) ? 'DEEPSEEK_API_KEY' : undefined)
+    const apiKey = apiKeyRef && (await readCredential(ctx, apiKeyRef))
+    if (apiKeyRef && !apiKey) {
+      const message = `No API key is stored as ${apiKeyRef}. Add it under Settings → Models, or set that variable before you start dsh.`
+      throw new CompletionError({ code: 'MISSING_CREDENTIAL', message })
+    }
+    return { baseUrl, apiKey, apiKeyRef, userAgent, stallMs: config.stallTimeoutMs }
+  }
+
+  const list = [...endpoints].map(([name, { baseUrl, model }]) => ({ name, host: new URL(baseUrl).host, model }))
+  return { list, target }
+}

@@ -1,0 +1,91 @@
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { Readable } from 'node:stream'
+import { pipeline } from 'node:stream/promises'
+import type * as v from 'valibot'
+import { type Context, requireService, type Undo } from './context.ts'
+import { errorResponse, type Handler, respond } from './respond.ts'
+import { type Route, ROUTE_PREFIX, RouteError } from './route.ts'
+import { isTrustedRequest } from './trust.ts'
+
+type Fetch = (request: Request) => Promise<Response>
+
+interface Connection {
+  fetch?: {
+    register(route: { path: string; methods: string[]; requestBody: 'streaming' | 'buffered'; fetch: Fetch }): Undo
+  }
+  admit?(request: IncomingMessage): { rejection?: number }
+  requestRejection?(request: IncomingMessage): number | undefined
+  trustedHosts?: readonly string[]
+}
+
+interface WebServer {
+  register(route: {
+    kind: 'exact'
+    path: string
+    handler(request: IncomingMessage, response: ServerResponse): Promise<void>
+  }): Undo
+}
+
+/** The status with which dsh's own `/api` would refuse this request, if it would. */
+function rejectionOf(connection: Connection, request: IncomingMessage): number | undefined {
+  if (connection.admit) return connection.admit(request).rejection
+  if (connection.requestRejection) return connection.requestRejection(request)
+  return isTrustedRequest(request.headers, connection.trustedHosts ?? []) ? undefined : 403
+}
+
+function toRequest(incoming: IncomingMessage, signal: AbortSignal): Request {
+  const { method } = incoming
+  const body = method === 'POST' ? Readable.toWeb(incoming) : null
+  const init = { method, headers: incoming.headers, body, duplex: 'half', signal }
+  return new Request(new URL(incoming.url ?? '/', 'http://localhost'), init as RequestInit)
+}
+
+async function send(response: Response, outgoing: ServerResponse): Promise<void> {
+  // After a refusal the body may be unread, and a connection that is kept would have to read it.
+  if (!response.ok) outgoing.setHeader('connection', 'close')
+  outgoing.writeHead(response.status, Object.fromEntries(response.headers))
+  if (response.body === null) return void outgoing.end()
+  // This fails only when the caller has left or the source broke; both ends are closed by then.
+  await pipeline(Readable.from(response.body, { objectMode: false }), outgoing).catch(() => {})
+}
+
+function mountOnWebServer(ctx: Context, path: string, methods: string[], fetch: Fetch): Undo {
+  return requireService<WebServer>(ctx, 'webServer').register({
+    kind: 'exact',
+    path,
+    handler: async (incoming, outgoing) => {
+      const refuse = (status: number, code: string, message: string) =>
+        send(errorResponse(new RouteError(status, code, message)), outgoing)
+      const rejection = rejectionOf(requireService(ctx, 'connection'), incoming)
+      if (rejection !== undefined) return refuse(rejection, 'refused', 'dsh does not trust this request.')
+      if (!methods.includes(incoming.method ?? '')) {
+        outgoing.setHeader('allow', methods.join(', '))
+        return refuse(405, 'bad-method', `This route takes ${methods.join(' or ')}.`)
+      }
+      const left = new AbortController()
+      outgoing.once('close', () => left.abort())
+      return send(await fetch(toRequest(incoming, left.signal)), outgoing)
+    },
+  })
+}
+
+/** The services that `serve` needs. */
+export const HTTP_SERVICES = ['connection', 'webServer']
+
+/** Serves a route for as long as `ctx` lives, behind the same guard as dsh's own `/api`. */
+export function serve<Input extends v.GenericSchema, Output>(
+  ctx: Context,
+  route: Route<Input, Output>,
+  handler: Handler<v.InferOutput<Input>, Output>,
+): void {
+  const path = `/${ROUTE_PREFIX}${route.name}`
+  const methods = route.method === 'GET' ? ['GET', 'HEAD'] : ['POST']
+  const fetch: Fetch = (request) => respond(route, handler, request)
+  const connection = requireService<Connection>(ctx, 'connection')
+  const requestBody = route.method === 'GET' ? 'buffered' : 'streaming'
+  ctx.effect(() =>
+    connection.fetch?.register
+      ? connection.fetch.register({ path, methods, requestBody, fetch })
+      : mountOnWebServer(ctx, path, methods, fetch),
+  )
+}

@@ -1,0 +1,93 @@
+import { join, sep } from 'node:path'
+import { errorMessage } from '../error-message.ts'
+import { type Context, requireService } from './context.ts'
+import type { Scope } from './feature.ts'
+
+export interface PresetRow {
+  id: string
+  name: string
+  config?: unknown
+  [option: string]: unknown
+}
+
+/** A mode, defined once: the build writes dsh 0.1.0's preset folder from it, and newer dsh is handed it. */
+export interface Mode {
+  id: string
+  /** dsh shows one string to every user, so this and the description hold both languages. */
+  name: string
+  description: string
+  order: number
+  /** The single-purpose plugin that uses the same id. */
+  replaces: string
+  /** Stock dsh plugins that the mode mounts beside its own row. */
+  rows: PresetRow[]
+  /** Runs in the preset's own row: once for all its sessions, and it outlives the host row. */
+  mountRow(ctx: Context): void
+}
+
+interface Presets {
+  register?(preset: ReturnType<typeof presetOf>): Promise<() => Promise<void>>
+  roots: { path: string; trust: 'system' }[]
+  list(): Promise<{ id: string; path: string }[]>
+  defaultId?: string
+  composedPreset(agentCtx: Context): string | undefined
+}
+
+export interface Agent {
+  id: string
+  ctx: Context
+}
+
+export function presetOf({ id, name, description, order, rows }: Mode) {
+  const ownRow: PresetRow = { id: 'promptlab-mode', name: 'dsh-promptlab/mode', config: { mode: id } }
+  return { id, name, description, order, plugins: [ownRow, ...rows] }
+}
+
+export function takenError(mode: Mode, what: string, evidence: string): Error {
+  return new Error(
+    `Another plugin already provides ${what} (${evidence}). Remove that plugin, most likely ${mode.replaces}, and restart dsh.`,
+  )
+}
+
+const runtimeService = (modeId: string): string => `promptlab:${modeId}`
+
+/** What `addMode` was given under the current config. Throws while the mode is off, so that its sessions fail shut. */
+export function modeRuntime<Runtime>(ctx: Context, mode: Mode): Runtime {
+  const runtime = ctx.get<Runtime>(runtimeService(mode.id))
+  if (runtime !== undefined) return runtime
+  throw new Error(`${mode.name} is off, so nothing was sent. Settings → Prompt Lab says why.`)
+}
+
+async function registerPreset(ctx: Context, register: NonNullable<Presets['register']>, mode: Mode): Promise<void> {
+  const registered = register(presetOf(mode))
+  ctx.effect(() => () => registered.then((unregister) => unregister()).catch(() => {}))
+  await registered.catch((error: unknown) => {
+    const reason = errorMessage(error)
+    throw /duplicate|already/i.test(reason) ? takenError(mode, `the mode "${mode.id}"`, reason) : error
+  })
+}
+
+/** dsh 0.1.0 has no call for this, but it rescans its live list of roots on every use. */
+async function pushPresetRoot(ctx: Context, presets: Presets, mode: Mode): Promise<void> {
+  const root = { path: join(import.meta.dirname, 'presets', mode.id), trust: 'system' as const }
+  ctx.effect(() => {
+    presets.roots.push(root)
+    return () => presets.roots.splice(presets.roots.indexOf(root), 1)
+  })
+  const winner = (await presets.list()).find((preset) => preset.id === mode.id)
+  if (winner && !winner.path.startsWith(root.path + sep)) throw takenError(mode, `the mode "${mode.id}"`, winner.path)
+}
+
+/** Offers a mode for as long as the feature lives. Its row reads `runtime` through `modeRuntime`. */
+export async function addMode({ ctx }: Scope, mode: Mode, runtime: object): Promise<void> {
+  const presets = requireService<Presets>(ctx, 'agentPresets')
+  await (presets.register
+    ? registerPreset(ctx, presets.register.bind(presets), mode)
+    : pushPresetRoot(ctx, presets, mode))
+  ctx.provide(runtimeService(mode.id), runtime)
+}
+
+export const modeOfAgent = (ctx: Context, agent: Agent): string | undefined =>
+  requireService<Presets>(ctx, 'agentPresets').composedPreset(agent.ctx)
+
+export const defaultModeId = (ctx: Context): string | undefined => ctx.get<Presets>('agentPresets')?.defaultId

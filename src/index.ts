@@ -1,0 +1,69 @@
+import { chat } from './chat/feature.ts'
+import { gemini } from './completion/gemini/feature.ts'
+import { playground } from './completion/playground/feature.ts'
+import { type Config, type FeatureName, readSection } from './config.ts'
+import { errorMessage } from './error-message.ts'
+import { preview } from './frame/feature.ts'
+import type { Context } from './harness/context.ts'
+import { type Feature, mountFeature, reportFailure } from './harness/feature.ts'
+import { HTTP_SERVICES, serve } from './harness/http.ts'
+import { defaultModeId } from './harness/modes.ts'
+import { createSessions } from './harness/sessions.ts'
+import { MODES } from './modes.ts'
+import { FEATURE_NAMES, type FeatureStatus, type Status, statusRoute } from './protocol.ts'
+import { suggest } from './suggest/feature.ts'
+import { theater } from './theater/feature.ts'
+import { VERSION } from './version.ts'
+
+export const name = 'dsh-promptlab'
+
+const FEATURES: Record<Exclude<FeatureName, 'logprob'>, Feature> = {
+  playground,
+  gemini,
+  chat,
+  suggest,
+  preview,
+  theater,
+}
+
+function mountFeatures(ctx: Context, rawConfig: unknown): (feature: FeatureName) => FeatureStatus {
+  const config = <Name extends keyof Config>(section: Name) => readSection(rawConfig, section)
+  const switches = config('features')
+  const shared = { config, sessions: createSessions(ctx) }
+  const mounted = new Map(
+    Object.entries(FEATURES)
+      .filter(([feature]) => switches[feature as FeatureName])
+      .map(([feature, definition]) => [feature, mountFeature(ctx, feature, definition, shared)]),
+  )
+  return function statusOf(feature): FeatureStatus {
+    if (!switches[feature]) return { state: 'off', reason: `features.${feature} is false.` }
+    if (feature !== 'logprob') return mounted.get(feature)!()
+    const { state, reason } = statusOf('playground')
+    return { state, reason }
+  }
+}
+
+/** The config is checked here and not through a `Config` export, with which one typo would stop all of dsh. */
+export function apply(ctx: Context, rawConfig: unknown): void {
+  let statusOf: (feature: FeatureName) => FeatureStatus
+  try {
+    statusOf = mountFeatures(ctx, rawConfig)
+  } catch (error) {
+    statusOf = () => ({ state: 'failed', reason: errorMessage(error) })
+    reportFailure('every feature', errorMessage(error))
+  }
+
+  ctx.inject(HTTP_SERVICES, (httpCtx) => {
+    try {
+      serve(httpCtx, statusRoute, () => ({
+        version: VERSION,
+        features: Object.fromEntries(
+          FEATURE_NAMES.map((feature) => [feature, statusOf(feature)]),
+        ) as Status['features'],
+        defaultMode: MODES.find((mode) => mode.id === defaultModeId(ctx))?.name,
+      }))
+    } catch (error) {
+      reportFailure('the status route', errorMessage(error))
+    }
+  })
+}

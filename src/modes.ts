@@ -1,0 +1,4 @@
+import { playgroundMode } from './completion/playground/mode.ts'
+import type { Mode } from './harness/modes.ts'
+
+export const MODES: readonly Mode[] = [playgroundMode]

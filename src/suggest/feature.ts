@@ -1,0 +1,8 @@
+import type { Feature } from '../harness/feature.ts'
+
+export const suggest: Feature = {
+  needs: [],
+  mount() {
+    throw new Error('This release does not include it.')
+  },
+}
