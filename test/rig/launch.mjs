@@ -2,7 +2,7 @@
 // This file alone has to work on Node 20.
 import { spawn, spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, lstatSync, readFileSync, writeFileSync } from 'node:fs'
 import { constants } from 'node:os'
 import { delimiter, join } from 'node:path'
 
@@ -12,6 +12,8 @@ const bin = join(rig, 'node_modules', '.bin')
 const rigEnv = { ...process.env, PATH: bin + delimiter + process.env.PATH }
 
 function install(folder, lockfile, command, env) {
+  // A linked folder belongs to another checkout, and installing would empty it.
+  if (lstatSync(join(folder, 'node_modules'), { throwIfNoEntry: false })?.isSymbolicLink()) return
   const stamp = join(folder, 'node_modules', '.installed')
   const wanted = createHash('sha256')
     .update(readFileSync(join(folder, lockfile)))

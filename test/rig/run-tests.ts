@@ -3,15 +3,21 @@ import { execFile } from 'node:child_process'
 import { globSync, statSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import { promisify, stripVTControlCharacters } from 'node:util'
+import { installedBundle } from './bundle.ts'
+import { chromiumPath } from './chromium.ts'
 
 const FILE_TIMEOUT_MS = 420_000
 const filters = process.argv.slice(2)
-const isEndToEnd = (file) => file.includes('e2e')
+const isEndToEnd = (file) => /e2e|contract/.test(file)
 const files = globSync('test/**/*.test.ts', { exclude: (path) => path.includes('node_modules') })
   .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)))
   // The slowest files start first, so that no worker is left alone with one at the end.
   .sort((a, b) => isEndToEnd(b) - isEndToEnd(a) || statSync(b).size - statSync(a).size)
 if (files.length === 0) throw new Error(`No test file matches ${filters.join(', ')}`)
+
+// Once and here, so that no two files build or install at the same time.
+installedBundle()
+chromiumPath()
 
 const totals = { passed: 0, failed: 0 }
 const sum = (output, label) =>

@@ -1,0 +1,76 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { chromium } from 'playwright-core'
+import { chromiumPath } from './chromium.ts'
+import { ARTIFACTS } from './paths.ts'
+
+/** `newPage` opens dsh in a fresh browser context, or in `context` for a second tab of the same browser. */
+export async function startBrowser() {
+  const args = ['--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost']
+  const browser = await chromium.launch({ executablePath: chromiumPath(), args })
+
+  async function newPage(
+    dsh,
+    { locale = 'en-US', dark = false, width = 1280, height = 800, context, ...options } = {},
+  ) {
+    const permissions = ['clipboard-read', 'clipboard-write']
+    context ??= await browser.newContext({
+      locale,
+      colorScheme: dark ? 'dark' : 'light',
+      viewport: { width, height },
+      permissions,
+      ...options,
+    })
+    const page = await context.newPage()
+    page.setDefaultTimeout(45_000)
+    /** Uncaught errors, and what our own boundaries caught. */
+    page.errors = []
+    page.on('pageerror', (error) => page.errors.push(error.message))
+    page.on(
+      'console',
+      (message) => /dsh-promptlab:|slot entry crashed/.test(message.text()) && page.errors.push(message.text()),
+    )
+    await page.goto(dsh.url)
+    return page
+  }
+
+  return { newPage, close: () => browser.close() }
+}
+
+/** Opens a session that has had a turn. It gets `title`, as sessions have no address and are found in the sidebar. */
+export async function openSession(page, dsh, sessionId, title = `Session ${sessionId.slice(-6)}`) {
+  await dsh.rpc('session.rename', { sessionId, title })
+  const row = page
+    .getByRole('treeitem')
+    .filter({ has: page.getByText(title, { exact: true }) })
+    .last()
+  const more = page.getByRole('button', { name: /^(Show \d* ?more|展开其余)/ })
+  await row.or(more).first().waitFor()
+  if (!(await row.isVisible())) await more.first().click()
+  await row.click()
+  await page.locator('header nav').getByText(title, { exact: true }).waitFor()
+}
+
+export const openTab = (page, name) => page.getByRole('tab', { name, exact: true }).click()
+
+export async function openSettings(page) {
+  await page.getByRole('button', { name: /^(Settings|设置)$/ }).click()
+  await page
+    .getByRole('dialog')
+    .getByText(/^(Prompt Lab|提示词实验室)$/)
+    .first()
+    .click()
+  await page.locator('.pl-settings-features').waitFor()
+}
+
+/** Saves a picture under test/.artifacts/screenshots/. */
+export const screenshot = (page, name) => page.screenshot({ path: join(ARTIFACTS, 'screenshots', `${name}.png`) })
+
+/** What axe-core finds serious or critical in our own elements, one line each. */
+export async function accessibilityFaults(page) {
+  await page.evaluate(readFileSync(join(import.meta.dirname, 'node_modules/axe-core/axe.min.js'), 'utf8'))
+  const { violations } = await page.evaluate(() => globalThis.axe.run('.pl'))
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`))
+}

@@ -1,0 +1,32 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { DSH_BIN } from './paths.ts'
+import { until } from './until.ts'
+
+const running = new Set()
+process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')))
+for (const signal of ['SIGINT', 'SIGTERM'])
+  process.on(signal, () => process.listenerCount(signal) === 1 && process.exit(1))
+
+/** Boots the real dsh with exactly this environment, and resolves once it has printed its URL. */
+export async function spawnDsh({ env, cwd, port = 0, args = [], nodeArgs = [] }) {
+  const command = [...nodeArgs, DSH_BIN, '--profile', 'web', '--no-open', '--port', String(port), ...args]
+  const child = spawn(process.execPath, command, {
+    cwd,
+    env: { ...env, DSH_TELEMETRY_DISABLED: '1' },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  })
+  running.add(child)
+  const exited = once(child, 'close').then(() => running.delete(child))
+  let output = ''
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (text) => (output += text))
+  const url = await until(
+    () => {
+      if (!running.has(child)) throw new Error(`dsh exited while booting:\n${output}`)
+      return /dsh web: (http:\S+)/.exec(output)?.[1]
+    },
+    'dsh to boot',
+    90_000,
+  )
+  return { url, child, exited, output: () => output, stop: (signal = 'SIGTERM') => (child.kill(signal), exited) }
+}

@@ -1,0 +1,80 @@
+import { cpSync, renameSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { installedBundle } from './bundle.ts'
+import { dshApi } from './dsh-api.ts'
+import { spawnDsh } from './dsh-process.ts'
+import { startEndpoint } from './endpoint/index.ts'
+import { scratch } from './paths.ts'
+import { until } from './until.ts'
+
+export const API_KEY = ['sk', 'rig0123456789abcdef0123456789abcd'].join('-')
+
+/**
+ * The real dsh with the packed bundle, in a scratch home, talking only to a fake endpoint of its own.
+ * `config` (a value, or a function of the endpoint) is our row's; `patch` holds further profile rows; an `env` entry of
+ * `undefined` unsets that variable. `home` replaces the installed home: an empty folder gives stock dsh.
+ */
+export async function startDsh({ config, patch = [], env = {}, args, nodeArgs, home, welcome = false } = {}) {
+  const endpoint = await startEndpoint()
+  const workspacePath = scratch()
+  if (!home) cpSync(installedBundle().home, (home = scratch()), { recursive: true, verbatimSymlinks: true })
+  const fullEnv = {
+    PATH: process.env.PATH,
+    HOME: scratch(),
+    DSH_HOME: home,
+    DEEPSEEK_API_KEY: API_KEY,
+    DEEPSEEK_BASE_URL: endpoint.url,
+    DEEPSEEK_SEARCH_BASE_URL: endpoint.url,
+    DSH_COMPLETION_BETA_BASE_URL: `${endpoint.url}/v1`,
+    ...env,
+  }
+
+  function writePatch(rowConfig, rows) {
+    const value = typeof rowConfig === 'function' ? rowConfig(endpoint) : rowConfig
+    const file = join(home, 'profiles', 'web', 'cordis.patch.yml')
+    writeFileSync(`${file}.new`, JSON.stringify([...(value ? [{ id: 'promptlab', config: value }] : []), ...rows]))
+    renameSync(`${file}.new`, file)
+  }
+
+  if (config || patch.length > 0) writePatch(config, patch)
+  const boot = (port) => spawnDsh({ env: fullEnv, cwd: workspacePath, port, args, nodeArgs })
+  let server = await boot(0)
+  const { url } = server
+  const api = dshApi(() => url, workspacePath)
+  if (!welcome) await api.skipWelcome()
+
+  return {
+    ...api,
+    url,
+    home,
+    workspacePath,
+    endpoint,
+    output: () => server.output(),
+    pid: () => server.child.pid,
+    /** Edits the config live, and waits until `isApplied(status)` says that the edit is in force. */
+    async configure(rowConfig, isApplied, rows = patch) {
+      let writtenAt = 0
+      const read = () => api.status().catch(() => undefined)
+      const isSettled = (status) => status?.features && !JSON.stringify(status).includes('still starting')
+      await until(async () => {
+        // dsh's file watcher drops an edit that closely follows another.
+        if (Date.now() - writtenAt > 500) {
+          writePatch(rowConfig, rows)
+          writtenAt = Date.now()
+        }
+        const status = await read()
+        return isSettled(status) && isApplied(status)
+      }, `the config edit: ${isApplied}`)
+    },
+    /** Comes back on the same port, so that open pages reconnect. */
+    async restart({ signal, whileDown } = {}) {
+      await server.stop(signal)
+      await whileDown?.()
+      server = await boot(new URL(url).port)
+    },
+    async stop() {
+      await server.stop()
+      await endpoint.close()
+    },
+  }
+}

@@ -1,0 +1,20 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+
+export const ROOT = join(import.meta.dirname, '..', '..')
+export const ARTIFACTS = join(ROOT, 'test', '.artifacts')
+/** PROMPTLAB_DSH names the `lib/bin.js` of another dsh to run against. */
+export const DSH_BIN =
+  process.env.PROMPTLAB_DSH ?? join(import.meta.dirname, 'dsh/node_modules/@deepseek-ai/dsh/lib/bin.js')
+
+const scratchFolders = []
+process.on('exit', () =>
+  scratchFolders.forEach((folder) => rmSync(folder, { recursive: true, force: true, maxRetries: 5 })),
+)
+
+/** An empty folder outside the checkout, removed when the process ends. */
+export function scratch() {
+  scratchFolders.push(realpathSync(mkdtempSync(join(tmpdir(), 'promptlab-'))))
+  return scratchFolders.at(-1)
+}
