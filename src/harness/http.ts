@@ -69,8 +69,8 @@ function mountOnWebServer(ctx: Context, path: string, methods: string[], fetch: 
   })
 }
 
-/** The services that `serve` needs. */
-export const HTTP_SERVICES = ['connection', 'webServer']
+/** The services that `serve` needs. Where it also uses `webServer`, `connection` itself waits for that. */
+export const HTTP_SERVICES = ['connection']
 
 /** Serves a route for as long as `ctx` lives, behind the same guard as dsh's own `/api`. */
 export function serve<Input extends v.GenericSchema, Output>(

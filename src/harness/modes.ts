@@ -58,9 +58,16 @@ export function modeRuntime<Runtime>(ctx: Context, mode: Mode): Runtime {
   throw new Error(`${mode.name} is off, so nothing was sent. Settings → Prompt Lab says why.`)
 }
 
+/** For each mode, the removal of its last preset. dsh may mount an edited row before the old one is quite gone. */
+const removals = new Map<string, Promise<void>>()
+
 async function registerPreset(ctx: Context, register: NonNullable<Presets['register']>, mode: Mode): Promise<void> {
-  const registered = register(presetOf(mode))
-  ctx.effect(() => () => registered.then((unregister) => unregister()).catch(() => {}))
+  const registered = Promise.resolve(removals.get(mode.id)).then(() => register(presetOf(mode)))
+  ctx.effect(() => () => {
+    const removal = registered.then((unregister) => unregister()).catch(() => {})
+    removals.set(mode.id, removal)
+    return removal
+  })
   await registered.catch((error: unknown) => {
     const reason = errorMessage(error)
     throw /duplicate|already/i.test(reason) ? takenError(mode, `the mode "${mode.id}"`, reason) : error

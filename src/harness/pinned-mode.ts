@@ -1,4 +1,3 @@
-import { errorMessage } from '../error-message.ts'
 import { type Context, requireService, type Undo } from './context.ts'
 import type { Scope } from './feature.ts'
 import { type Call, type CallConfig, type CallMessage, type Chunk, failedFinish, isHuman } from './llm.ts'
@@ -11,13 +10,18 @@ export interface PinnedRoute {
   contextWindow?: number
   /** What dsh logs as the call's settings. `requestId` is that of the prompt which started the turn. */
   callConfig(sessionId: string, requestId: string | undefined): Promise<Omit<CallConfig, 'provider'>>
+  /**
+   * The model that `callConfig` is going to name. dsh 0.2.1 and later fix it before anything can be awaited, so there
+   * `call.model` and the log hold this answer; without one they hold the session's last model, else the route's id.
+   */
+  expectedModel?(requestId: string | undefined): string | undefined
   /** Gets a session's own turns only. */
   stream(call: Call & { sessionId: string }): AsyncIterable<Chunk>
 }
 
 interface Pin {
-  /** Also makes sure that the route has its adapter. */
-  configFor(sessionId: string, requestId: string | undefined): Promise<CallConfig>
+  /** The route, which from now on has its adapter. */
+  open(): PinnedRoute
 }
 
 interface Llm {
@@ -25,8 +29,11 @@ interface Llm {
   registerAdapter(routes: string[], adapter: object): Undo
 }
 
+type Selection = Pick<CallConfig, 'provider' | 'model'>
+
 interface SelectingAgent extends Agent {
-  model?: { select?(selection: { provider: string; model: string }): unknown }
+  /** From dsh 0.2.1 on. */
+  model?: { current(): Selection | undefined; select(selection: Selection): void }
 }
 
 export const PINNED_MODE_SERVICES = ['agentPresets', 'llm', 'agents']
@@ -90,9 +97,9 @@ export async function addPinnedMode(scope: Scope, mode: Mode, route: PinnedRoute
 
   assertRouteIsFree()
   const pin: Pin = {
-    configFor: async (sessionId, requestId) => {
+    open() {
       register()
-      return { provider: route.id, ...(await route.callConfig(sessionId, requestId)) }
+      return route
     },
   }
   await addMode(scope, mode, pin)
@@ -104,31 +111,40 @@ export async function addPinnedMode(scope: Scope, mode: Mode, route: PinnedRoute
 /** Sends the mode's sessions to its route. This lives in the preset's row, so it holds while the host row is off. */
 export function pinRoute(ctx: Context, mode: Mode): void {
   const requestIds = new WeakMap<Agent, string | undefined>()
-  const configFor = (agent: Agent) => modeRuntime<Pin>(ctx, mode).configFor(agent.id, requestIds.get(agent))
+  const openRoute = () => modeRuntime<Pin>(ctx, mode).open()
 
-  ctx.on('agent/pre-step', ({ agent, messages }: { agent: Agent; messages: CallMessage[] }, next: () => unknown) => {
-    const prompt = messages.findLast(isHuman)
-    if (prompt) requestIds.set(agent, prompt.source?.rpcId)
-    return next()
+  /** dsh reads the selection right after the event that calls this, so nothing here may wait. */
+  function selectRoute(agent: SelectingAgent): void {
+    if (!agent.model?.select) return
+    try {
+      const route = openRoute()
+      const last = agent.model.current()
+      const lastModel = last?.provider === route.id ? last.model : route.id
+      agent.model.select({ provider: route.id, model: route.expectedModel?.(requestIds.get(agent)) ?? lastModel })
+    } catch {
+      // The `agent/request` listener meets the same fault, and there it fails the turn with its message.
+    }
+  }
+
+  ctx.on('agent/status', ({ agent, status }: { agent: SelectingAgent; status: string }) => {
+    if (status === 'running') selectRoute(agent)
   })
 
-  // From 0.2.1 on, the route has to be selected before the step; changing it in `agent/request` fails the turn.
-  ctx.on('agent/status', ({ agent, status }: { agent: SelectingAgent; status: string }) => {
-    if (status !== 'running' || !agent.model?.select) return
-    configFor(agent)
-      .then(({ provider, model }) => agent.model?.select?.({ provider, model }))
-      .catch((error) => console.error(`dsh-promptlab: ${errorMessage(error)}`))
+  // A queued turn starts without a status event, and the user may have picked another model meanwhile.
+  ctx.on('agent/inbox/claimed', ({ agent, message }: { agent: SelectingAgent; message: CallMessage }) => {
+    if (isHuman(message)) requestIds.set(agent, message.source?.rpcId)
+    selectRoute(agent)
   })
 
   ctx.on(
     'agent/request',
     async ({ agent }: { agent: SelectingAgent }, next: () => Promise<CallConfig>): Promise<CallConfig> => {
       const proposed = await next()
+      const route = openRoute()
       // Nothing of the proposal is kept: its effort, stops and limit belong to another model or an earlier step.
-      const pinned = await configFor(agent)
-      return agent.model?.select && proposed.provider === pinned.provider
-        ? { ...pinned, model: proposed.model }
-        : pinned
+      const pinned = { provider: route.id, ...(await route.callConfig(agent.id, requestIds.get(agent))) }
+      // Where dsh has `select`, it fails a turn whose provider or model changes here. For the provider that is wanted.
+      return agent.model?.select ? { ...pinned, model: proposed.model } : pinned
     },
     // Outermost, or dsh's own model selection would have the last word.
     { prepend: true },
