@@ -1,0 +1,62 @@
+import type { Chunk } from '../../harness/llm.ts'
+import { type Piece, ThinkSplitter } from './think.ts'
+
+export interface Display {
+  /** The start of the answer that is already in the prompt. */
+  lead: string
+  echo: boolean
+  foldThought: boolean
+}
+
+/** Turns a completion, as it arrives, into dsh's blocks. Nothing comes out until it has more than whitespace. */
+export class Answer {
+  /** Exactly what the endpoint wrote so far. */
+  completion = ''
+  #hasBegun = false
+  readonly #echo: string
+  readonly #splitter: ThinkSplitter | undefined
+  #block: Piece | undefined
+  #index = -1
+
+  constructor({ lead, echo, foldThought }: Display) {
+    this.#echo = echo ? lead : ''
+    this.#splitter = foldThought ? new ThinkSplitter() : undefined
+    // A lead that is not shown may still have opened the thought.
+    if (!echo) this.#splitter?.push(lead)
+  }
+
+  /** Also true of a completion that is only tags, while those are hidden. */
+  get isEmpty(): boolean {
+    return this.#block === undefined
+  }
+
+  *append(text: string): Generator<Chunk> {
+    this.completion += text
+    if ((this.#hasBegun ? text : text.trim()) === '') return
+    const shown = this.#hasBegun ? text : this.#echo + this.completion
+    this.#hasBegun = true
+    yield* this.#write(this.#splitter?.push(shown) ?? [{ type: 'text', text: shown }])
+  }
+
+  *end(): Generator<Chunk> {
+    if (!this.#hasBegun) return
+    yield* this.#write(this.#splitter?.flush() ?? [])
+    yield* this.#endBlock()
+  }
+
+  *#write(pieces: Piece[]): Generator<Chunk> {
+    for (const { type, text } of pieces) {
+      if (this.#block?.type !== type) {
+        yield* this.#endBlock()
+        this.#block = { type, text: '' }
+        yield { type: 'block-start', index: ++this.#index, blockType: type }
+      }
+      this.#block.text += text
+      yield { type: `${type}-delta`, index: this.#index, text }
+    }
+  }
+
+  *#endBlock(): Generator<Chunk> {
+    if (this.#block) yield { type: 'block-end', index: this.#index, block: this.#block }
+  }
+}

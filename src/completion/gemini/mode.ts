@@ -1,0 +1,13 @@
+import type { Mode } from '../../harness/modes.ts'
+import { pinRoute } from '../../harness/pinned-mode.ts'
+import { GEMINI_MODE } from '../ids.ts'
+
+export const geminiMode: Mode = {
+  id: GEMINI_MODE,
+  name: 'Gemini Mode · 少样本对话',
+  description: 'A few-shot chat on the raw completion endpoint. 用示例对话引导补全模型聊天，没有系统提示词和工具。',
+  order: 51,
+  replaces: 'dsh-completion-playground',
+  rows: [],
+  mountRow: (ctx) => pinRoute(ctx, geminiMode),
+}

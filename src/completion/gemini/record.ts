@@ -1,0 +1,24 @@
+import * as v from 'valibot'
+
+const count = v.pipe(v.number(), v.integer(), v.minValue(0))
+
+const GeminiRecord = v.object({
+  format: v.literal(1),
+  /** Only in the first answer under this prefix: later ones inherit it. */
+  prefix: v.optional(v.string()),
+  postfix: v.string(),
+  /** How many of the oldest rounds the prompt left out. */
+  dropped: count,
+  /** How many human messages it answers. Steering can put several into one step. */
+  questions: count,
+  /** As the endpoint wrote it. The visible answer may have an echo added and the think tags removed. */
+  completion: v.string(),
+})
+
+/** An answer's `replayState.response`: with the messages before it, all that its prompt was made of. */
+export type GeminiRecord = v.InferOutput<typeof GeminiRecord>
+
+/** Undefined for an answer that was cancelled, for which dsh stores no state, or that another plugin wrote. */
+export function readRecord(replayState: { response?: unknown } | undefined): GeminiRecord | undefined {
+  return v.is(GeminiRecord, replayState?.response) ? replayState.response : undefined
+}

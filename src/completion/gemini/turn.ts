@@ -1,0 +1,82 @@
+import { type CallMessage, type Chunk, isHuman } from '../../harness/llm.ts'
+import type { CompletionBody } from '../body.ts'
+import { CompletionError } from '../endpoint/failure.ts'
+import type { CompletionEvent } from '../endpoint/stream.ts'
+import { Answer } from './answer.ts'
+import { leadOf, readConversation } from './conversation.ts'
+import { geminiBody, roundsToDrop, type Sampling, type Template } from './prompt.ts'
+import type { GeminiRecord } from './record.ts'
+
+export interface GeminiSettings extends Template, Sampling {
+  contextWindow: number
+  echo: boolean
+  foldThought: boolean
+}
+
+export interface Turn {
+  messages: readonly CallMessage[]
+  /** How many of the last human messages it answers. */
+  questions: number
+  complete(body: CompletionBody): AsyncIterable<CompletionEvent>
+}
+
+function refuseAttachments({ messages, questions }: Turn): void {
+  const asked = messages.filter(isHuman).slice(-questions)
+  const attachment = asked.flatMap(({ content }) => content).find(({ type }) => type !== 'text')
+  if (!attachment) return
+  const message = `Gemini Mode reads text only, so this message was not sent. Send it again without the ${attachment.type}, or use another mode.`
+  throw new CompletionError({ code: 'INVALID_REQUEST', message })
+}
+
+/** Not dsh's EMPTY_RESPONSE, which it would pay for five more times. */
+const emptyCompletion = (): CompletionError =>
+  new CompletionError({
+    code: 'EMPTY_COMPLETION',
+    message: 'The model wrote nothing, so this round is left out of the conversation. Send your message again.',
+  })
+
+const isOverflow = (error: unknown): boolean =>
+  error instanceof CompletionError && error.code === 'CONTEXT_WINDOW_EXCEEDED'
+
+/** Streams one answer. Any failure is thrown as a `CompletionError`, so that dsh stores no message for the round. */
+export async function* streamTurn(turn: Turn, settings: GeminiSettings): AsyncGenerator<Chunk> {
+  refuseAttachments(turn)
+  const { prefix, postfix, model, maxTokens, stops } = settings
+  const conversation = readConversation(turn.messages, turn.questions, postfix)
+
+  async function* ask(dropped: number): AsyncGenerator<Chunk> {
+    const answer = new Answer({ ...settings, lead: leadOf(postfix) })
+    const body = geminiBody(conversation, { prefix, postfix, dropped }, { model, maxTokens, stops })
+    try {
+      for await (const event of turn.complete(body)) {
+        if (event.kind === 'text') {
+          yield* answer.append(event.text)
+          continue
+        }
+        yield* answer.end()
+        if (event.usage) yield { type: 'usage', usage: event.usage }
+        if (answer.isEmpty) throw emptyCompletion()
+        const response: GeminiRecord = {
+          format: 1,
+          ...(prefix !== conversation.prefix && { prefix }),
+          postfix,
+          dropped,
+          questions: turn.questions,
+          completion: answer.completion,
+        }
+        yield {
+          type: 'finish',
+          reason: { kind: event.reason === 'length' ? 'max-tokens' : 'stop' },
+          replayState: { response },
+        }
+      }
+    } catch (error) {
+      const kept = conversation.rounds.length - dropped
+      if (!isOverflow(error) || !answer.isEmpty || kept === 0) throw error
+      // The endpoint's window is smaller than the configured one, or the estimate was too low.
+      yield* ask(dropped + Math.ceil(kept / 2))
+    }
+  }
+
+  yield* ask(roundsToDrop(conversation, settings, settings.contextWindow - maxTokens))
+}
