@@ -1,0 +1,116 @@
+// A request as one list, in the order in which the model reads it and a prefix cache matches it.
+import type { ContentBlock, Message } from '../log/index.ts'
+import { toolResultOf } from '../log/messages.ts'
+import { estimateTokens } from './estimate.ts'
+import { type NeutralRequest, systemText, type Tool } from './neutral.ts'
+
+/** One block of a part. Any that is not text by nature is given as JSON. */
+export interface Passage {
+  type: string
+  text: string
+  name?: string
+  callId?: string
+}
+
+export interface Label {
+  /** A message's role, with `tool` for a result. Otherwise `system`, `definition`, `prompt` or `suffix`. */
+  role: string
+  /** The tool that is defined, or that gave the result. */
+  name?: string
+  /** A tool's parameters, or who injected a message. */
+  detail?: string
+  callId?: string
+  isError?: boolean
+  /** An estimate. */
+  tokens: number
+}
+
+export interface Part {
+  section: 'system' | 'tools' | 'messages' | 'prompt'
+  label: Label
+  /** Never empty. */
+  passages: Passage[]
+}
+
+/** What the chat template spends on each message. */
+const FRAMING_TOKENS = 4
+const PLAIN_SOURCES = new Set(['user', 'model', 'tool'])
+
+/** Requests of one log share their messages and tools, so each is read once, and equal ones are the same object. */
+const known = new WeakMap<Message | Tool, Part>()
+
+function remembered(key: Message | Tool, create: () => Part): Part {
+  let part = known.get(key)
+  if (!part) known.set(key, (part = create()))
+  return part
+}
+
+export function textPart(section: Part['section'], role: string, text: string): Part {
+  return { section, label: { role, tokens: estimateTokens(text) }, passages: [{ type: 'text', text }] }
+}
+
+function toolPart(tool: Tool): Part {
+  const { name, description, parameters } = tool
+  const required = Array.isArray(parameters?.required) ? parameters.required : []
+  const names = Object.keys(parameters?.properties ?? {}).map((key) => (required.includes(key) ? key : `${key}?`))
+  const text = [description, JSON.stringify(parameters, null, 2)].filter(Boolean).join('\n\n')
+  const tokens = estimateTokens(JSON.stringify(tool))
+  return {
+    section: 'tools',
+    label: { role: 'definition', name, detail: names.join(', '), tokens },
+    passages: [{ type: 'schema', text }],
+  }
+}
+
+function passageOf(block: ContentBlock): Passage {
+  const { type, ...fields } = block
+  if (type === 'text' || type === 'reasoning') return { type, text: block.text! }
+  if (type === 'tool-call') return { type, text: block.arguments!, name: block.name, callId: block.id }
+  return { type, text: JSON.stringify(fields) }
+}
+
+function sourceOf({ source }: Message): string | undefined {
+  if (PLAIN_SOURCES.has(source.kind)) return undefined
+  const producer = String(source.plugin ?? source.kind)
+  return typeof source.name === 'string' ? `${producer}: ${source.name}` : producer
+}
+
+function messagePart(message: Message, lastReply: Message | undefined): Part {
+  const result = toolResultOf(message)
+  const content =
+    message.role === 'system' ? [{ type: 'text', text: systemText(message) }] : (result ?? message).content
+  const passages = content.length > 0 ? content.map(passageOf) : [{ type: 'text', text: '' }]
+  const tokens = passages.reduce((sum, { text }) => sum + estimateTokens(text), FRAMING_TOKENS)
+  if (!result)
+    return { section: 'messages', label: { role: message.role, detail: sourceOf(message), tokens }, passages }
+  const { callId, isError } = result
+  const name = lastReply?.content.find((block) => block.id === callId)?.name
+  return { section: 'messages', label: { role: 'tool', name, callId, isError, tokens }, passages }
+}
+
+export function partsOf({ system, tools, messages }: NeutralRequest): Part[] {
+  const parts = system ? [textPart('system', 'system', system)] : []
+  for (const tool of tools) parts.push(remembered(tool, () => toolPart(tool)))
+  let lastReply: Message | undefined
+  for (const message of messages) {
+    parts.push(remembered(message, () => messagePart(message, lastReply)))
+    if (message.role === 'assistant') lastReply = message
+  }
+  return parts
+}
+
+/** Whether the model reads the same in both. Ids and sources do not count, as they differ between any two runs. */
+export function isSamePart(a: Part, b: Part): boolean {
+  if (a === b) return true
+  if (!isSameKind(a, b) || a.label.isError !== b.label.isError || a.passages.length !== b.passages.length) return false
+  return a.passages.every(({ type, name, text }, at) => {
+    const other = b.passages[at]
+    return type === other.type && name === other.name && text === other.text
+  })
+}
+
+export const isSameKind = (a: Part, b: Part): boolean => a.label.role === b.label.role && a.label.name === b.label.name
+
+export const wholeText = (part: Part): string => part.passages.map(({ text }) => text).join('\n')
+
+export const tokensOf = (parts: Part[]): number => parts.reduce((sum, { label }) => sum + label.tokens, 0)
