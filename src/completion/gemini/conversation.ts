@@ -36,9 +36,7 @@ function inferAnswer(message: CallMessage, lead: string): string {
   if (visible.trim() === '') return ''
   if (!thought) return opensThought(text) || text.startsWith(lead) ? text : lead + text
   const tagged = `${THINK_OPEN}\n${visible}`
-  if (!opensThought(lead) || tagged.startsWith(lead)) return tagged
-  // The lead was not echoed, and the whitespace after it was not shown.
-  return lead.trimEnd() === lead ? `${lead} ${visible}` : lead + visible
+  return opensThought(lead) && !tagged.startsWith(lead) ? lead + visible : tagged
 }
 
 /** The model's side of a round, or nothing if it is empty. */

@@ -81,7 +81,7 @@ test('echo and folding decide what is shown', async () => {
   assert.deepEqual(await shown({}), [text('<think>\n**Analyzing it\n</think>\nYes')])
   assert.deepEqual(await shown({ echo: false }), [text(' it\n</think>\nYes')])
   assert.deepEqual(await shown({ foldThought: true }), [thought('**Analyzing it\n'), text('Yes')])
-  assert.deepEqual(await shown({ foldThought: true, echo: false }), [thought('it\n'), text('Yes')])
+  assert.deepEqual(await shown({ foldThought: true, echo: false }), [thought(' it\n'), text('Yes')])
 })
 
 const atom = fc.constantFrom('<think>', '</think>', '</thi', 'User', 'Gemini', '\n', '\r\n', ' ', 'a', '思', '🦊')
@@ -146,7 +146,7 @@ test('an answer without a record is rebuilt from its blocks, with its thought cl
     [[text(' it')], '<think>\n**Analyzing it\n</think>'],
     [[thought('**Analyzing it')], '<think>\n**Analyzing it\n</think>'],
     [[thought('**Analyzing it\n'), text('So')], '<think>\n**Analyzing it\n</think>\nSo'],
-    [[thought('it\n'), text('So')], '<think>\n**Analyzing it\n</think>\nSo'],
+    [[thought(' it\n'), text('So')], '<think>\n**Analyzing it\n</think>\nSo'],
     [[text('<think>\nOther</think>\nSo')], '<think>\nOther</think>\nSo'],
   ]
   for (const [content, answer] of cases) {
