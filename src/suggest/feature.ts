@@ -1,8 +1,62 @@
+import { logInfo, onStart } from '../harness/activity.ts'
 import type { Feature } from '../harness/feature.ts'
+import { HTTP_SERVICES, serve } from '../harness/http.ts'
+import { createCalls } from './calls.ts'
+import { openHistory } from './history.ts'
+import { openPreferences } from './preferences.ts'
+import { automaticRoute, forgetRoute, type Metric, metricsRoute, suggestRoute, type SuggestView } from './protocol.ts'
+import { parseShortcut } from './shortcut.ts'
+import { none, suggestOnce } from './suggest-once.ts'
+
+const KEPT_METRICS = 50
 
 export const suggest: Feature = {
-  needs: [],
-  mount() {
-    throw new Error('This release does not include it.')
+  needs: [...HTTP_SERVICES, 'llm'],
+
+  async mount(scope): Promise<SuggestView> {
+    const { ctx, sessions } = scope
+    const config = scope.config('suggest')
+    // Throws for a shortcut that no page could use.
+    parseShortcut(config.shortcut, false)
+    const { current: preferences, save } = await openPreferences(ctx, config.automatic)
+    const history = await openHistory(scope, preferences, config.maxHistorySessions)
+
+    let records: Metric[] = []
+    function record(metric: Metric): void {
+      records = [...records, metric].slice(-KEPT_METRICS)
+      logInfo(ctx, `suggestion ${JSON.stringify(metric)}`)
+    }
+
+    const services = { scope, config, preferences, history, record }
+    const calls = createCalls((request, call) => suggestOnce(services, request, call))
+    ctx.effect(() => calls.retireAll)
+    onStart(ctx, 'turn', calls.turnStarted)
+    ctx.effect(() =>
+      sessions.onTurnEnd(({ sessionId, reason, subagent }) => {
+        if (reason === 'completed' && !subagent) calls.turnCompleted(sessionId)
+      }),
+    )
+
+    serve(ctx, suggestRoute, (request, left) => {
+      if (request.trigger === 'explicit') return calls.explicit(request, left)
+      return preferences.automatic ? calls.automatic(request) : none('not-due')
+    })
+    serve(ctx, automaticRoute, async (change) => {
+      await save(change)
+      calls.retireAll()
+      return preferences
+    })
+    serve(ctx, forgetRoute, async () => {
+      await save({ forgottenAt: Date.now() })
+      calls.retireAll()
+      await history.clear()
+      return preferences
+    })
+    serve(ctx, metricsRoute, () => ({ records }))
+
+    const { shortcut, provider, model, maxCandidateBytes, maxCurrentCycleSkipped } = config
+    const { maxLocalOutcomes, maxLocalOutcomesBytes } = config
+    const limits = { maxCandidateBytes, maxCurrentCycleSkipped, maxLocalOutcomes, maxLocalOutcomesBytes }
+    return { preferences, shortcut, provider, model, ...limits }
   },
 }

@@ -1,0 +1,52 @@
+// What dsh's composer holds, and how to write to it.
+import type { Accessor } from 'solid-js'
+import { dsh, watch } from './dsh.ts'
+import { boundSession, type InputState, type Session } from './session.ts'
+
+/** The session's input model. Only the Lexical composer has the optional members. */
+interface InputModel {
+  state: { getSnapshot(): { draft: string; draftRev: number; occurrences: readonly { length: number }[] } }
+  actions?: { insertText?(text: string, span: { start: number; end: number; draftRev: number }): boolean }
+  focus?(): void
+}
+
+export function inputModel(sessionId: string): InputModel | undefined {
+  const binding = dsh.sessions.binding(sessionId)
+  return binding && dsh.get<{ input?: { for(ctx: unknown): InputModel } }>('conversation')?.input?.for(binding.ctx)
+}
+
+/** Replaces the draft in one step that Ctrl+Z undoes. Reference chips survive if `text` only adds to the draft. */
+export function writeDraft(session: Session, text: string): void {
+  const model = inputModel(session.id)
+  // Lexical's `setDraft` joins the previous undo step.
+  if (model?.actions?.insertText) {
+    const { draft, draftRev, occurrences } = model.state.getSnapshot()
+    // In a span, a chip counts as one character.
+    const end = occurrences.reduce((length, chip) => length - chip.length + 1, draft.length)
+    const [start, inserted] = text.startsWith(draft) ? [end, text.slice(draft.length)] : [0, text]
+    if (model.actions.insertText(inserted, { start, end, draftRev })) return
+  }
+  session.setDraft(text)
+}
+
+/** Whether the composer holds nothing but its draft: no attachment, queued message, command or send in progress. */
+export function holdsOnlyText({ phase, queue, imageIds, attachmentIds }: InputState): boolean {
+  return phase === 'plain' && queue.length === 0 && (attachmentIds ?? imageIds ?? []).length === 0
+}
+
+/** dsh 0.1.0 keeps the draft until the host has taken it. Later versions clear it at once. */
+export const isSending = ({ phase }: InputState): boolean => phase === 'submitting'
+
+export function watchPlanMode(sessionId: string): Accessor<boolean> {
+  return watch(boundSession(sessionId).projections.faceOf('plan'), (value) => {
+    const plan = value as { active: boolean; pending: boolean } | undefined
+    // A pending change counts as made.
+    return Boolean(plan?.active) !== Boolean(plan?.pending)
+  })
+}
+
+/** How many turns have finished a step. Undefined until dsh has told the page. */
+export function watchTurnCount(sessionId: string): Accessor<number | undefined> {
+  const stats = boundSession(sessionId).projections.faceOf('sessionStats')
+  return watch(stats, (value) => (value as { turns: number } | undefined)?.turns)
+}

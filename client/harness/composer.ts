@@ -1,0 +1,101 @@
+// The DOM of dsh's composer: a textarea on dsh 0.1.0, a Lexical editor later. Nothing is added inside the editor.
+import { onCleanup } from 'solid-js'
+import { addStyles } from '../ui/add-styles.ts'
+import { inputModel } from './composer-state.ts'
+
+const COVERED = 'data-promptlab-covered'
+const MIN_HEIGHT = '--promptlab-min-height'
+const TEXT_METRICS = ['font-family', 'font-size', 'font-weight', 'line-height', 'letter-spacing', 'padding']
+/** Safari ends a composition before it sends the key that ended it. */
+const AFTER_COMPOSITION_MS = 30
+
+const COVER_STYLES = `
+[${COVERED}] textarea::placeholder { color: transparent; -webkit-text-fill-color: transparent }
+[${COVERED}] [data-composer-placeholder] { visibility: hidden }
+[${COVERED}] > :first-child, [${COVERED}] [contenteditable] { min-height: var(${MIN_HEIGHT}) }`
+
+export interface Editor {
+  element: HTMLElement
+  /** Holds the editor at its top left, and is positioned. */
+  layer: HTMLElement
+  /** Scrolls once the layer outgrows it. */
+  viewport: HTMLElement
+}
+
+/** The editor of the composer that `anchor` is in or above, if it is one that we know. */
+export function findEditor(anchor: Element): Editor | undefined {
+  const viewport = composerAround(anchor)?.querySelector<HTMLElement>('[data-composer-card] [data-input-scroll]')
+  const layer = viewport?.firstElementChild
+  const element = layer?.querySelector<HTMLElement>('textarea, [contenteditable]')
+  return viewport && layer instanceof HTMLElement && element ? { element, layer, viewport } : undefined
+}
+
+export function composerAround(element: Element): Element | null {
+  return element.closest('[data-composer-seat]')
+}
+
+export function focusEditor(sessionId: string, editor: Editor | undefined): void {
+  // A plain `focus` would put Lexical's caret at the start.
+  const model = inputModel(sessionId)
+  if (model?.focus) model.focus()
+  else editor?.element.focus({ preventScroll: true })
+}
+
+export function isCaretAtEnd({ element }: Editor): boolean {
+  if (element instanceof HTMLTextAreaElement) return element.selectionStart === element.value.length
+  const selection = getSelection()
+  if (!selection?.focusNode || !selection.isCollapsed) return false
+  const rest = document.createRange()
+  rest.selectNodeContents(element)
+  rest.setStart(selection.focusNode, selection.focusOffset)
+  return rest.toString() === ''
+}
+
+/** dsh's command and mention menus leave the focus in the editor and take its keys. */
+export function isMenuOpen({ element }: Editor): boolean {
+  return Boolean(composerAround(element)?.querySelector('[data-trigger-menu], [role="listbox"]'))
+}
+
+/** Tells `onChange` when an input method starts and stops composing in the editor, while the current owner lives. */
+export function watchComposition({ element }: Editor, onChange: (isComposing: boolean) => void): void {
+  const listening = new AbortController()
+  let timer: ReturnType<typeof setTimeout> | undefined
+  function start(): void {
+    clearTimeout(timer)
+    onChange(true)
+  }
+  const end = () => (timer = setTimeout(onChange, AFTER_COMPOSITION_MS, false))
+  element.addEventListener('compositionstart', start, listening)
+  element.addEventListener('compositionend', end, listening)
+  onCleanup(() => {
+    listening.abort()
+    clearTimeout(timer)
+    onChange(false)
+  })
+}
+
+/**
+ * Lays `cover` over the editor in the editor's own type, hides the placeholder, and grows the composer to fit, while
+ * the current owner lives. Calls `onOverflow` if part of the cover would be out of sight.
+ */
+export function coverEditor({ element, layer, viewport }: Editor, cover: HTMLElement, onOverflow: () => void): void {
+  function fit(): void {
+    const style = getComputedStyle(element)
+    for (const name of TEXT_METRICS) cover.style.setProperty(name, style.getPropertyValue(name))
+    viewport.style.setProperty(MIN_HEIGHT, `${cover.offsetHeight}px`)
+    if (cover.offsetHeight > viewport.clientHeight + 1) onOverflow()
+  }
+
+  addStyles(COVER_STYLES)
+  layer.append(cover)
+  viewport.setAttribute(COVERED, '')
+  const observer = new ResizeObserver(fit)
+  observer.observe(cover)
+  onCleanup(() => {
+    observer.disconnect()
+    cover.remove()
+    viewport.removeAttribute(COVERED)
+    viewport.style.removeProperty(MIN_HEIGHT)
+  })
+  fit()
+}

@@ -1,0 +1,36 @@
+import { type JSX, Show } from 'solid-js'
+import type { Session } from '../harness/session.ts'
+import { IconButton } from '../ui/controls.tsx'
+import { CHECK } from '../ui/icons.ts'
+import type { Seat } from './seat.ts'
+import { isApple, settings } from './settings.ts'
+import { t } from './strings.ts'
+
+const SPARKLES = 'M6.5 3.5 7.9 7.6 12 9l-4.1 1.4-1.4 4.1-1.4-4.1L1 9l4.1-1.4zM12.5 1.5v4M10.5 3.5h4'
+
+/** The check and the sparkles in the composer's toolbar. */
+export function Buttons({ session, seat }: { session: Session; seat: Seat }): JSX.Element {
+  const { isAsking, problem } = seat.cycle
+  const label = () => {
+    const { shortcut } = settings()
+    if (isAsking()) return t('asking')
+    return shortcut === 'disabled' ? t('ask') : `${t('ask')} (${shortcut.replace(/\bmod\b/i, isApple ? '⌘' : 'Ctrl')})`
+  }
+  return (
+    <div class="pl-suggest-buttons" data-state={problem() ? 'failed' : isAsking() ? 'asking' : 'idle'}>
+      <Show when={seat.ghost()}>
+        <IconButton label={t('accept')} path={CHECK} onClick={() => seat.accept(session)} />
+      </Show>
+      <IconButton
+        label={label()}
+        path={SPARKLES}
+        aria-busy={isAsking()}
+        disabled={session.input()?.phase !== 'plain'}
+        onClick={() => seat.ask(session)}
+      />
+      <Show when={problem()}>
+        <p role="alert">{problem()}</p>
+      </Show>
+    </div>
+  )
+}

@@ -1,0 +1,147 @@
+/* The suggestions of one session between two turns. No DOM, and nothing of dsh but `Session`. */
+import { batch, createSignal } from 'solid-js'
+import { errorMessage } from '../../src/error-message.ts'
+import { type Outcome, type SuggestRequest, type Suggestion, suggestRoute } from '../../src/suggest/protocol.ts'
+import { firstWord, isEditOf } from '../../src/suggest/words.ts'
+import { call } from '../harness/api.ts'
+import { writeDraft } from '../harness/composer-state.ts'
+import type { Session } from '../harness/session.ts'
+import { readOutcomes, recordOutcome } from './outcome-store.ts'
+import { settings } from './settings.ts'
+import { t } from './strings.ts'
+
+export interface Offer extends Suggestion {
+  /** The draft that it was built on. */
+  typed: string
+  /** The part of it that went into the draft. */
+  taken: string
+  /** `unseen` until it is shown, so that a suggestion which nobody saw is never counted as rejected. */
+  state: 'unseen' | 'shown' | 'dismissed'
+}
+
+export type Cycle = ReturnType<typeof createCycle>
+
+/** Where a draft came from, given what was on offer. */
+export function originOf(draft: string, offer?: Offer): Outcome['origin'] {
+  if (!offer?.taken) return 'manual'
+  if (draft.trim() === offer.text.trim()) return 'suggestion-exact'
+  return draft !== offer.typed && isEditOf(offer.text, draft) ? 'suggestion-edited' : 'manual'
+}
+
+const draftOf = (session: Session) => session.input()?.draft ?? ''
+
+export function createCycle(sessionId: string) {
+  const [offer, setOffer] = createSignal<Offer>()
+  const [isDue, setIsDue] = createSignal(false)
+  const [isAsking, setIsAsking] = createSignal(false)
+  /** Why the last explicit request put nothing in the draft. */
+  const [problem, setProblem] = createSignal<string>()
+  let skipped: Suggestion[] = []
+  let pending = new AbortController()
+
+  const change = (changes: Partial<Offer>) => setOffer((current) => current && { ...current, ...changes })
+
+  function cancel(): void {
+    pending.abort()
+    pending = new AbortController()
+    setIsAsking(false)
+    setProblem(undefined)
+  }
+
+  function request(trigger: SuggestRequest['trigger'], draft: string) {
+    setIsDue(false)
+    return call(suggestRoute, { sessionId, trigger, draft, skipped, outcomes: readOutcomes() }, pending.signal)
+  }
+
+  /** The edit itself is not kept: someone who asks again was not content with it. */
+  function reject({ text, provider, state }: Offer, isEdited: boolean): void {
+    if (state === 'unseen' || skipped.some((suggestion) => suggestion.text === text)) return
+    const all = [...skipped, { text, provider }]
+    skipped = all.slice(Math.max(0, all.length - settings().maxCurrentCycleSkipped))
+    const origin = isEdited ? 'suggestion-edited' : 'suggestion-exact'
+    recordOutcome({ sessionId, action: 'cycled', origin, originalText: text, provider })
+  }
+
+  function take(session: Session, taken: string): void {
+    change({ taken, state: 'shown' })
+    writeDraft(session, taken)
+  }
+
+  /** The part of the offer that is still to be accepted, while the draft is empty or holds just what was accepted. */
+  function remainder(draft: string): string | undefined {
+    const current = offer()
+    if (!current || current.state === 'dismissed' || (draft !== '' && draft !== current.taken)) return undefined
+    return current.text.slice(draft.length) || undefined
+  }
+
+  return {
+    offer,
+    isDue,
+    isAsking,
+    problem,
+    remainder,
+    cancel,
+    /** The session's number of turns when it was last shown. */
+    knownTurns: undefined as number | undefined,
+    markShown: () => offer()?.state === 'unseen' && change({ state: 'shown' }),
+    clearProblem: () => setProblem(undefined),
+
+    /** Retires whatever was suggested or asked for so far. */
+    restart(isDueNow: boolean): void {
+      batch(() => {
+        cancel()
+        skipped = []
+        setOffer(undefined)
+        setIsDue(isDueNow)
+      })
+    },
+
+    /** Fails quietly. */
+    async offerAutomatically(): Promise<void> {
+      const { signal } = pending
+      const reply = await request('automatic', '').catch(() => undefined)
+      if (reply?.kind !== 'suggestion' || signal.aborted) return
+      setOffer({ ...reply.suggestion, typed: '', taken: '', state: 'unseen' })
+    },
+
+    /** Asks afresh and writes the answer into the draft, unless the draft has changed by then. */
+    async ask(session: Session): Promise<void> {
+      cancel()
+      const { signal } = pending
+      const draft = draftOf(session)
+      const previous = offer()
+      const origin = originOf(draft, previous)
+      if (previous) reject(previous, origin === 'suggestion-edited')
+      // An untouched suggestion is not the person's own text, so the next one builds on what lay under it.
+      const typed = previous && origin === 'suggestion-exact' ? previous.typed : draft
+      setIsAsking(true)
+      try {
+        const reply = await request('explicit', typed)
+        if (signal.aborted) return
+        if (reply.kind === 'none') return void setProblem(t(reply.reason, { code: reply.code ?? '' }))
+        if (draftOf(session) !== draft || session.input()?.phase !== 'plain') return void setProblem(t('draftChanged'))
+        setOffer({ ...reply.suggestion, typed, taken: '', state: 'shown' })
+        take(session, reply.suggestion.text)
+      } catch (error) {
+        if (!signal.aborted) setProblem(errorMessage(error))
+      } finally {
+        if (!signal.aborted) setIsAsking(false)
+      }
+    },
+
+    accept(session: Session, amount: 'all' | 'word'): void {
+      const draft = draftOf(session)
+      const rest = remainder(draft)
+      if (rest) take(session, draft + (amount === 'word' ? firstWord(rest) : rest))
+    },
+
+    dismiss(session: Session): void {
+      const current = offer()
+      if (!current) return
+      // Words that were accepted may yet be sent.
+      const isInDraft = draftOf(session) !== ''
+      if (!isInDraft) reject(current, false)
+      change({ state: 'dismissed', taken: isInDraft ? current.taken : '' })
+    },
+  }
+}

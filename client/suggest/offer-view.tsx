@@ -1,0 +1,104 @@
+import { type Accessor, createEffect, createMemo, createSignal, type JSX, on, onCleanup, Show, untrack } from 'solid-js'
+import { holdsOnlyText, watchPlanMode } from '../harness/composer-state.ts'
+import { coverEditor, type Editor, findEditor, watchComposition } from '../harness/composer.ts'
+import type { Session } from '../harness/session.ts'
+import { Button } from '../ui/controls.tsx'
+import { onGhostKey, onShortcut } from './keys.ts'
+import type { Seat } from './seat.ts'
+import { settings } from './settings.ts'
+import { t } from './strings.ts'
+import { watchSubmissions } from './watch-submissions.ts'
+import { watchTurns } from './watch-turns.ts'
+
+interface Props {
+  session: Session
+  seat: Seat
+}
+
+/** False in a background tab, and while something else has the composer's place. */
+function watchIsInSight(element: Element): Accessor<boolean> {
+  const [isPageVisible, setIsPageVisible] = createSignal(!document.hidden)
+  const [isDisplayed, setIsDisplayed] = createSignal(false)
+  const onVisibilityChange = () => setIsPageVisible(!document.hidden)
+  const observer = new ResizeObserver(([{ contentRect }]) => setIsDisplayed(contentRect.width > 0))
+  document.addEventListener('visibilitychange', onVisibilityChange)
+  observer.observe(element)
+  onCleanup(() => {
+    document.removeEventListener('visibilitychange', onVisibilityChange)
+    observer.disconnect()
+  })
+  return () => isPageVisible() && isDisplayed()
+}
+
+/** Draws `rest` in the editor and takes its keys, for as long as the current owner lives. */
+function showGhost({ session, seat }: Props, editor: Editor, rest: string, onOverflow: () => void): void {
+  const cover = (
+    <div class="pl pl-ghost" aria-hidden="true">
+      <span class="pl-ghost-taken">{session.input()?.draft}</span>
+      <span class="pl-ghost-text">{rest}</span>
+      <kbd>Tab</kbd>
+    </div>
+  )
+  seat.setGhost(rest)
+  onCleanup(() => seat.setGhost(undefined))
+  coverEditor(editor, cover as HTMLElement, onOverflow)
+  onGhostKey(editor, (key) => (key === 'dismiss' ? seat.cycle.dismiss(session) : seat.cycle.accept(session, key)))
+}
+
+/** Sits above the composer. Shows the offer as ghost text, or as a card where all of it cannot be seen that way. */
+export function OfferView(props: Props): JSX.Element {
+  const { session, seat } = props
+  const { cycle } = seat
+  const announcer = (<div class="pl-visually-hidden" role="status" />) as HTMLElement
+  const isInSight = watchIsInSight(announcer)
+  const isPlanning = watchPlanMode(session.id)
+  const [isComposing, setIsComposing] = createSignal(false)
+  const [tooTall, setTooTall] = createSignal<string>()
+  const draft = createMemo(() => session.input()?.draft ?? '')
+
+  const isOpen = createMemo(() => {
+    const input = session.input()
+    const isFree = input !== undefined && holdsOnlyText(input) && !isComposing()
+    return isFree && isInSight() && !session.running() && !isPlanning() && settings().preferences.automatic
+  })
+  const rest = createMemo(() => (isOpen() ? cycle.remainder(draft()) : undefined))
+  const inlineEditor = createMemo(() => (tooTall() === cycle.offer()?.text ? undefined : seat.editor()))
+
+  watchSubmissions(session, cycle)
+  watchTurns(session, cycle, () => isOpen() && draft() === '')
+  // dsh builds the editor anew when a blank session gets its first turn.
+  createEffect(on([isInSight, session.blank, session.running], () => seat.setEditor(findEditor(announcer))))
+  createEffect(() => {
+    const editor = seat.editor()
+    if (editor) watchComposition(editor, setIsComposing)
+  })
+  createEffect(() => isInSight() && !isComposing() && onShortcut(announcer, () => seat.ask(session)))
+  createEffect(on(draft, cycle.clearProblem, { defer: true }))
+  createEffect(() => {
+    const [text, editor] = [rest(), inlineEditor()]
+    announcer.textContent = text ? t(editor ? 'announceGhost' : 'announceCard', { text }) : ''
+    if (!text) return
+    untrack(() => {
+      cycle.markShown()
+      if (editor) showGhost(props, editor, text, () => setTooTall(cycle.offer()?.text))
+    })
+  })
+  onCleanup(() => cycle.isAsking() && cycle.cancel())
+
+  return (
+    <>
+      {announcer}
+      <Show when={!inlineEditor() && rest()}>
+        {(text) => (
+          <section class="pl-suggest-card" aria-label={t('suggestion')}>
+            <p tabIndex={0}>{text()}</p>
+            <Button variant="primary" onClick={() => seat.accept(session)}>
+              {t('use')}
+            </Button>
+            <Button onClick={() => seat.dismiss(session)}>{t('dismiss')}</Button>
+          </section>
+        )}
+      </Show>
+    </>
+  )
+}

@@ -1,0 +1,39 @@
+import { boundOutcomes, parseOutcomes } from '../../src/suggest/outcomes.ts'
+import type { Outcome } from '../../src/suggest/protocol.ts'
+import { settings } from './settings.ts'
+
+/** Shared with dsh-prompt-for-me, so that someone who switches keeps what it has learnt. */
+const KEY = 'dsh.prompt-for-me.outcomes.v2'
+
+/** What storage would not take. It serves this page until a later write succeeds. */
+let unsaved: Outcome[] = []
+
+function stored(): Outcome[] {
+  try {
+    return parseOutcomes(localStorage.getItem(KEY))
+  } catch {
+    return []
+  }
+}
+
+/** Masked, within the limits, and none from before "Forget my history". */
+export function readOutcomes(): Outcome[] {
+  const remembered = [...stored(), ...unsaved].filter(({ at }) => at > settings().preferences.forgottenAt)
+  return boundOutcomes(remembered, settings())
+}
+
+export function recordOutcome(outcome: Omit<Outcome, 'at'>): void {
+  unsaved = boundOutcomes([...unsaved, { ...outcome, at: Date.now() }], settings())
+  saveOutcomes()
+}
+
+/** Rewrites storage, which also masks what another program left there and drops what was forgotten. */
+export function saveOutcomes(outcomes = readOutcomes()): void {
+  try {
+    if (outcomes.length > 0) localStorage.setItem(KEY, JSON.stringify(outcomes))
+    else localStorage.removeItem(KEY)
+    unsaved = []
+  } catch {
+    // Storage is full or forbidden.
+  }
+}

@@ -1,0 +1,11 @@
+import type { SuggestView } from '../../src/suggest/protocol.ts'
+import { viewConfig } from '../harness/status.ts'
+
+let latest: SuggestView
+
+/** The host's settings. Views outlive the feature by a moment when it goes off, and keep the last ones until then. */
+export function settings(): SuggestView {
+  return (latest = viewConfig<SuggestView>('suggest') ?? latest)
+}
+
+export const isApple = /Mac|iPhone|iPad/.test(navigator.platform)

@@ -1,0 +1,25 @@
+import { type Accessor, createComputed, createEffect, on, untrack } from 'solid-js'
+import { watchTurnCount } from '../harness/composer-state.ts'
+import type { Session } from '../harness/session.ts'
+import type { Cycle } from './cycle.ts'
+
+/**
+ * Starts a new cycle with each turn, and asks for its suggestion once `isReady`. The turn count reveals a turn that was
+ * too quick to be seen running, or that ran while another session was shown. The host knows how the turn ended.
+ */
+export function watchTurns(session: Session, cycle: Cycle, isReady: Accessor<boolean>): void {
+  const turnCount = watchTurnCount(session.id)
+  if (session.blank()) cycle.knownTurns ??= 0
+
+  createComputed(on(session.running, (isRunning) => isRunning && cycle.restart(true)))
+  createComputed(
+    on(turnCount, (turns) => {
+      if (turns === undefined) return
+      if (turns > (cycle.knownTurns ?? turns) && !session.running()) cycle.restart(true)
+      cycle.knownTurns = turns
+    }),
+  )
+  createEffect(() => {
+    if (cycle.isDue() && isReady()) void untrack(cycle.offerAutomatically)
+  })
+}

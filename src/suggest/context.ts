@@ -1,0 +1,100 @@
+import type { SuggestConfig } from '../config.ts'
+import { redact } from '../redact.ts'
+import { type Digest, digestOf, type Exchange, lastPromptTime } from './digest.ts'
+import { type Evidence, typedPrompts, wasServedBy, weigh } from './evidence.ts'
+import { boundOutcomes } from './outcomes.ts'
+import type { SuggestRequest } from './protocol.ts'
+import { byteLength, cut, jsonBytes, maskAndCut, newest } from './sizes.ts'
+
+interface Message {
+  role: 'user' | 'assistant'
+  text: string
+}
+
+/** The JSON message. Members are in order of how seldom they change, so that a provider can cache the start. */
+export interface Context {
+  userPreferenceMemory: Evidence
+  currentSessionFeedback: Evidence
+  current: { turns: Message[]; draft: string; appendToDraft?: true }
+  currentCycleSkipped: string[]
+}
+
+export interface Sources {
+  request: SuggestRequest
+  /** Who will receive the context. */
+  provider: string
+  exchanges: readonly Exchange[]
+  /** Of the other sessions that may be drawn on. */
+  digests: readonly Digest[]
+  forgottenAt: number
+}
+
+/** Everything that a suggestion request sends, masked and within the limits. Undefined if there is nothing to go on. */
+export function buildContext(sources: Sources, config: SuggestConfig): Context | undefined {
+  const { request, provider, exchanges, forgottenAt } = sources
+  // Naming a provider in the config is consent to show it the current session, and no other.
+  const isNamed = config.provider !== undefined
+  const mayHear = (servedBy?: string) => isNamed || servedBy === provider
+
+  const audible = exchanges.filter((exchange) => exchange.at > forgottenAt && mayHear(exchange.provider))
+  const turns = recentMessages(audible, config)
+  const draft = maskAndCut(request.draft, config.maxDraftBytes)
+  if (!draft.trim() && !turns.some(({ role }) => role === 'user')) return undefined
+
+  const outcomes = boundOutcomes(request.outcomes, config).filter(({ at }) => at > forgottenAt)
+  const outcomesOf = ({ sessionId }: Digest) => outcomes.filter((outcome) => outcome.sessionId === sessionId)
+  const servedOutcomesOf = (digest: Digest) => outcomesOf(digest).filter((item) => wasServedBy(provider, item, digest))
+
+  const earlier = sources.digests
+    .filter(({ sessionId, providers }) => sessionId !== request.sessionId && providers.includes(provider))
+    .sort((a, b) => lastPromptTime(b) - lastPromptTime(a))
+    .slice(0, config.maxHistorySessions)
+  const earlierOutcomes = earlier.flatMap(servedOutcomesOf).sort((a, b) => a.at - b.at)
+  const typed = typedPrompts(provider, earlier, outcomes)
+
+  const own = digestOf(request.sessionId, exchanges, forgottenAt)
+  const ownOutcomes = isNamed ? outcomesOf(own) : servedOutcomesOf(own)
+  const skipped = request.skipped.filter((suggestion) => mayHear(suggestion.provider))
+
+  return {
+    userPreferenceMemory: weigh(typed, earlierOutcomes, config, config.maxPreferenceMemoryBytes),
+    currentSessionFeedback: weigh([], ownOutcomes, config, config.maxCurrentFeedbackBytes),
+    current: { turns, draft, ...(isTooLongToRewrite(request.draft, config) && { appendToDraft: true }) },
+    currentCycleSkipped: newest(
+      skipped.map(({ text }) => maskAndCut(text, config.maxCandidateBytes)),
+      config.maxCurrentCycleSkipped,
+      config.maxCurrentCycleSkippedBytes,
+    ),
+  }
+}
+
+/** A rewrite of such a draft would have to drop part of it. */
+function isTooLongToRewrite(draft: string, config: SuggestConfig): boolean {
+  return byteLength(draft) > Math.min(config.maxCandidateBytes / 2, config.maxDraftBytes)
+}
+
+const MESSAGE_OVERHEAD = jsonBytes({ role: 'assistant', text: '' }) + 2
+
+/** The last human turns and the replies since. Short messages stay whole, and long ones share the room that is left. */
+function recentMessages(exchanges: Exchange[], config: SuggestConfig): Message[] {
+  const human = exchanges.filter(({ user }) => user)
+  const recent = human.slice(-config.maxCurrentTurns)
+  const latest = exchanges.at(-1)
+  // The agent can take turns of its own, and the last of them is what the person answers.
+  if (latest && recent.length > 0 && !latest.user) recent.push(latest)
+
+  const messages = recent
+    .flatMap(({ user, assistant }): Message[] => [
+      { role: 'user', text: redact(user) },
+      { role: 'assistant', text: redact(assistant) },
+    ])
+    .filter(({ text }) => text)
+
+  let room = config.maxCurrentContextBytes
+  const shortestFirst = messages.toSorted((a, b) => a.text.length - b.text.length)
+  shortestFirst.forEach((message, index) => {
+    message.text = cut(message.text, room / (messages.length - index) - MESSAGE_OVERHEAD)
+    room -= jsonBytes(message) + 2
+  })
+  return messages.filter(({ text }) => text)
+}

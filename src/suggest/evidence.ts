@@ -1,0 +1,73 @@
+/* What a person's earlier prompts and reactions say about their style, and which provider may hear of them. */
+import type { SuggestConfig } from '../config.ts'
+import { type Digest, SAMPLE_BYTES } from './digest.ts'
+import type { Outcome } from './protocol.ts'
+import { cut, jsonBytes, newest } from './sizes.ts'
+
+/** Strongest evidence first. Each list is oldest first. */
+export interface Evidence {
+  manualPrompts: string[]
+  editedSuggestions: { suggested: string; sent: string }[]
+  acceptedExact: string[]
+  rejectedSuggestions: string[]
+}
+
+const sample = (text = '') => cut(text, SAMPLE_BYTES)
+/** Enough of a prompt to know it again, however it was cut. */
+const opening = (text: string) => text.slice(0, 40)
+
+/** Whether `provider` has already seen every text of `outcome`, which belongs to the session of `digest`. */
+export function wasServedBy(provider: string, outcome: Outcome, digest: Digest): boolean {
+  if ((outcome.provider ?? provider) !== provider || !digest.providers.includes(provider)) return false
+  if (digest.providers.length === 1) return true
+  // The session changed provider, so each text has to be traced.
+  const { originalText, finalText } = outcome
+  if (originalText !== undefined && outcome.provider === undefined) return false
+  if (finalText === undefined) return true
+  return digest.prompts.some((prompt) => prompt.provider === provider && prompt.text === sample(finalText))
+}
+
+/** The prompts of `digests` that went to `provider`, oldest first, without those that began as a suggestion. */
+export function typedPrompts(provider: string, digests: readonly Digest[], outcomes: readonly Outcome[]): string[] {
+  const suggested = new Set(
+    outcomes.flatMap(({ origin, finalText }) => (origin !== 'manual' && finalText ? [opening(finalText)] : [])),
+  )
+  return digests
+    .flatMap(({ prompts }) => prompts)
+    .filter((prompt) => prompt.provider === provider && !suggested.has(opening(prompt.text)))
+    .sort((a, b) => a.at - b.at)
+    .map(({ text }) => text)
+}
+
+/** Fills `maxBytes` from the strongest kind down, so that weak evidence is the first to go. The texts are masked. */
+export function weigh(
+  typed: string[],
+  outcomes: readonly Outcome[],
+  config: SuggestConfig,
+  maxBytes: number,
+): Evidence {
+  const submitted = (origin: Outcome['origin']) =>
+    outcomes.filter((outcome) => outcome.action === 'submitted' && outcome.origin === origin)
+  const rejected = outcomes.filter(({ action }) => action === 'cycled')
+
+  const evidence: Evidence = { manualPrompts: [], editedSuggestions: [], acceptedExact: [], rejectedSuggestions: [] }
+  const room = () => maxBytes - jsonBytes(evidence)
+  const manual = [...submitted('manual').map(({ finalText }) => sample(finalText)), ...typed]
+  const edits = submitted('suggestion-edited')
+    .map(({ originalText, finalText }) => ({ suggested: sample(originalText), sent: sample(finalText) }))
+    .filter(({ suggested, sent }) => suggested && sent)
+  const accepted = submitted('suggestion-exact').map(({ originalText, finalText }) => sample(finalText ?? originalText))
+  const skipped = rejected.map(({ originalText }) => sample(originalText))
+
+  // Prompts and edits weigh the same, so long prompts may not crowd the edits out.
+  evidence.editedSuggestions = newest(edits, config.maxEditedSuggestions, room() / 2)
+  evidence.manualPrompts = newest(distinct(manual), config.maxManualPrompts, room())
+  evidence.acceptedExact = newest(distinct(accepted), config.maxAcceptedExact, room())
+  evidence.rejectedSuggestions = newest(distinct(skipped), config.maxRejectedSuggestions, room())
+  return evidence
+}
+
+/** The last occurrence of each text that is not empty. */
+function distinct(texts: string[]): string[] {
+  return [...new Set(texts.toReversed())].filter(Boolean).reverse()
+}

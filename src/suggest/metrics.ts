@@ -1,0 +1,21 @@
+import type { Metric } from './protocol.ts'
+
+export interface Summary {
+  calls: number
+  /** Median time to a suggestion, in milliseconds. */
+  latency?: number
+  inputTokens: number
+  outputTokens: number
+}
+
+export function summarize(metrics: readonly Metric[]): Summary {
+  const latencies = metrics.flatMap(({ times }) => times.suggestion ?? []).sort((a, b) => a - b)
+  const summary = { calls: metrics.length, latency: latencies[latencies.length >> 1], inputTokens: 0, outputTokens: 0 }
+  for (const { usage } of metrics) {
+    if (!usage) continue
+    // dsh counts cached input apart.
+    summary.inputTokens += usage.inputTokens + (usage.cacheReadTokens ?? 0) + (usage.cacheWriteTokens ?? 0)
+    summary.outputTokens += usage.outputTokens
+  }
+  return summary
+}

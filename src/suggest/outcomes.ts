@@ -1,0 +1,36 @@
+import * as v from 'valibot'
+import { Outcome, type OutcomeLimits } from './protocol.ts'
+import { maskAndCut, newest } from './sizes.ts'
+
+/** The valid outcomes in stored JSON. Damage costs only the records that it touches. */
+export function parseOutcomes(json: string | null): Outcome[] {
+  let stored: unknown
+  try {
+    stored = JSON.parse(json ?? '[]')
+  } catch {
+    return []
+  }
+  if (!Array.isArray(stored)) return []
+  return stored.flatMap((record) => {
+    const parsed = v.safeParse(Outcome, record)
+    return parsed.success ? [parsed.output] : []
+  })
+}
+
+/** The newest outcomes within the limits, masked. The edit behind a rejected suggestion is dropped. */
+export function boundOutcomes(outcomes: readonly Outcome[], limits: OutcomeLimits): Outcome[] {
+  const mask = (text?: string) => text && maskAndCut(text, limits.maxCandidateBytes)
+  const masked = outcomes.slice(Math.max(0, outcomes.length - limits.maxLocalOutcomes)).map((outcome) => ({
+    ...outcome,
+    originalText: mask(outcome.originalText),
+    finalText: outcome.action === 'submitted' ? mask(outcome.finalText) : undefined,
+  }))
+  return newest(masked, limits.maxLocalOutcomes, limits.maxLocalOutcomesBytes)
+}
+
+/** How many suggestions were offered, and how many of them were sent, edited or not. */
+export function acceptance(outcomes: readonly Outcome[]): { offered: number; accepted: number } {
+  const offered = outcomes.filter(({ origin, originalText }) => origin !== 'manual' || originalText !== undefined)
+  const accepted = offered.filter(({ action, origin }) => action === 'submitted' && origin !== 'manual')
+  return { offered: offered.length, accepted: accepted.length }
+}

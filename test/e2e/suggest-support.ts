@@ -1,0 +1,49 @@
+import { openSession } from '../rig/browser.ts'
+import { until } from '../rig/until.ts'
+
+export const OUTCOMES_KEY = 'dsh.prompt-for-me.outcomes.v2'
+
+export const isSuggestion = ({ body }) => /^You predict the next message/.test(body?.messages?.[0]?.content)
+export const contextOf = ({ body }) => JSON.parse(body.messages[1].content)
+export const callsTo = (dsh) => dsh.endpoint.requests.filter(isSuggestion)
+export const nthCall = (dsh, count) => until(() => callsTo(dsh)[count - 1], `suggestion call ${count}`)
+
+/** Scripts the model's answer to the next suggestion request. */
+export const willSuggest = (dsh, candidate, reply = {}) =>
+  dsh.endpoint.script({ when: isSuggestion, text: `${JSON.stringify({ candidate })}\n`, ...reply })
+
+/** Scripts the agent's next reply. */
+export const willReply = (dsh, reply) => dsh.endpoint.script({ when: (request) => !isSuggestion(request), ...reply })
+
+export const ask = async (dsh, sessionId, rest = {}) =>
+  (await dsh.route('suggest', { sessionId, trigger: 'explicit', ...rest })).json()
+
+/** What a test does in the composer of `page`. */
+export function composerOf(page) {
+  const editor = page.locator('[data-composer-card] textarea')
+  const ghost = page.locator('.pl-ghost-text')
+  return {
+    editor,
+    ghost,
+    sparkles: page.locator('.pl-suggest-buttons [aria-busy]'),
+    problem: page.locator('.pl-suggest-buttons [role=alert]'),
+    press: (key) => page.keyboard.press(key),
+    ghostIs: (text) => until(async () => (await ghost.allTextContents()).join() === text, `the ghost "${text}"`),
+    draftIs: (text) => until(async () => (await editor.inputValue()) === text, `the draft "${text}"`),
+    outcomes: () => page.evaluate((key) => JSON.parse(localStorage.getItem(key) ?? '[]'), OUTCOMES_KEY),
+    async send(text) {
+      await editor.fill(text)
+      await editor.press('Enter')
+    },
+  }
+}
+
+/** Opens a new session that has had one turn, with the endpoint's records cleared. */
+export async function openFresh(page, dsh, prompt = 'Fix the failing parser test.') {
+  const sessionId = await dsh.createSession()
+  await dsh.turn(sessionId, prompt)
+  await openSession(page, dsh, sessionId)
+  await composerOf(page).sparkles.waitFor()
+  dsh.endpoint.reset()
+  return sessionId
+}
