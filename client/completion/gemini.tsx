@@ -1,1 +1,26 @@
-export function mountGemini(): void {}
+import { type JSX, Show } from 'solid-js'
+import { gemini as en } from '../../locale/gemini.en.json'
+import { gemini as zh } from '../../locale/gemini.zh.json'
+import { GEMINI_MODE } from '../../src/completion/ids.ts'
+import type { EndpointInfo } from '../../src/completion/targets.ts'
+import { replaceModelButton } from '../harness/model-button.tsx'
+import { viewConfig } from '../harness/status.ts'
+import { translator } from '../ui/translate.ts'
+
+const t = translator(en, zh)
+
+function ModelLabel(): JSX.Element {
+  return (
+    <Show when={viewConfig<EndpointInfo>('gemini')} keyed>
+      {({ model, host }) => (
+        <span title={t('modelHint', { model, host })}>
+          {model} · {host}
+        </span>
+      )}
+    </Show>
+  )
+}
+
+export function mountGemini(): void {
+  replaceModelButton(GEMINI_MODE, ModelLabel)
+}

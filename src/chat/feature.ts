@@ -1,8 +1,8 @@
 import type { Feature } from '../harness/feature.ts'
+import { addMode } from '../harness/modes.ts'
+import { chatMode } from './mode.ts'
 
 export const chat: Feature = {
-  needs: [],
-  mount() {
-    throw new Error('This release does not include it.')
-  },
+  needs: ['agentPresets', 'systemPrompt', 'tools'],
+  mount: (scope) => addMode(scope, chatMode, scope.config('chat')),
 }

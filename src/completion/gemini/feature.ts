@@ -1,7 +1,7 @@
 import { type CompletionConfig, DEFAULT_ENDPOINT } from '../../config.ts'
 import type { Feature } from '../../harness/feature.ts'
 import { addPinnedMode, PINNED_MODE_SERVICES } from '../../harness/pinned-mode.ts'
-import { countStepPrompts } from '../../harness/step-prompts.ts'
+import { countStepPrompts } from '../../harness/steps.ts'
 import { streamCompletion } from '../endpoint/stream.ts'
 import { GEMINI_ROUTE } from '../ids.ts'
 import { parseStops } from '../stops.ts'

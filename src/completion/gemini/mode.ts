@@ -1,5 +1,7 @@
+import { removeTools, replaceSystemPrompt } from '../../harness/bare-request.ts'
 import type { Mode } from '../../harness/modes.ts'
 import { pinRoute } from '../../harness/pinned-mode.ts'
+import { allowOneCallPerTurn } from '../../harness/steps.ts'
 import { GEMINI_MODE } from '../ids.ts'
 
 export const geminiMode: Mode = {
@@ -9,5 +11,11 @@ export const geminiMode: Mode = {
   order: 51,
   replaces: 'dsh-completion-playground',
   rows: [],
-  mountRow: (ctx) => pinRoute(ctx, geminiMode),
+  mountRow(ctx) {
+    pinRoute(ctx, geminiMode)
+    allowOneCallPerTurn(ctx)
+    // None of this would be sent, but dsh would log it, show it and count it as context.
+    replaceSystemPrompt(ctx, () => '')
+    removeTools(ctx)
+  },
 }

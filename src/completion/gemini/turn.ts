@@ -20,7 +20,11 @@ export interface Turn {
   complete(body: CompletionBody): AsyncIterable<CompletionEvent>
 }
 
-function refuseAttachments({ messages, questions }: Turn): void {
+function checkQuestions({ messages, questions }: Turn): void {
+  if (questions === 0) {
+    const message = 'Gemini Mode answers only your own messages, and this turn has none, so nothing was sent.'
+    throw new CompletionError({ code: 'INVALID_REQUEST', message })
+  }
   const asked = messages.filter(isHuman).slice(-questions)
   const attachment = asked.flatMap(({ content }) => content).find(({ type }) => type !== 'text')
   if (!attachment) return
@@ -40,7 +44,7 @@ const isOverflow = (error: unknown): boolean =>
 
 /** Streams one answer. Any failure is thrown as a `CompletionError`, so that dsh stores no message for the round. */
 export async function* streamTurn(turn: Turn, settings: GeminiSettings): AsyncGenerator<Chunk> {
-  refuseAttachments(turn)
+  checkQuestions(turn)
   const { prefix, postfix, model, maxTokens, stops } = settings
   const conversation = readConversation(turn.messages, turn.questions, postfix)
 

@@ -1,0 +1,55 @@
+import type { Config } from '../config.ts'
+import { errorMessage } from '../error-message.ts'
+import { NATIVE_TOOLS_ROW, removeTools, replaceSystemPrompt } from '../harness/bare-request.ts'
+import type { Context } from '../harness/context.ts'
+import { reportFailure } from '../harness/feature.ts'
+import { type Mode, modeRuntime, type PresetRow } from '../harness/modes.ts'
+import { SKILL_FOLDERS_ROW, skillsAt } from '../harness/skills.ts'
+import { allowOneCallPerTurn, beforeEachCall, editPromptedSteps } from '../harness/steps.ts'
+import { withSkills } from './skills.ts'
+
+/** The web profile leaves compaction to each preset, and a preset must keep the services that it adds to itself. */
+const COMPACTION_ROW: PresetRow = {
+  id: 'compaction',
+  name: 'cordis:group',
+  group: true,
+  isolate: { compaction: true },
+  config: [
+    { id: 'compaction-basic', name: '@deepseek-ai/dsh-compaction-basic' },
+    { id: 'command-compact', name: '@deepseek-ai/dsh-command-compact' },
+  ],
+}
+
+function mountRow(ctx: Context): void {
+  const config = () => modeRuntime<Config['chat']>(ctx, chatMode)
+
+  beforeEachCall(ctx, config)
+  replaceSystemPrompt(ctx, () => {
+    try {
+      return config().persona
+    } catch {
+      // The mode is off. Failing here would lose the user's message, so the check before the call does it.
+      return ''
+    }
+  })
+  removeTools(ctx)
+  allowOneCallPerTurn(ctx)
+  editPromptedSteps(ctx, async (entering, step) => {
+    const skills = skillsAt(ctx, step)
+    if (!skills) return entering
+    return withSkills(entering, step.agent.session.deriveMessages(), skills, (what, error) => {
+      if (!step.signal.aborted) reportFailure(what, errorMessage(error))
+    })
+  })
+}
+
+export const chatMode: Mode = {
+  // Stored in users' session logs, so it never changes.
+  id: 'chatmode',
+  name: 'Chat Mode · 聊天模式',
+  description: 'A plain chat with no tools; /skills still work. 纯聊天，不调用工具，仍可用 / 调用技能。',
+  order: 52,
+  replaces: 'a separate Chat Mode plugin',
+  rows: [NATIVE_TOOLS_ROW, SKILL_FOLDERS_ROW, COMPACTION_ROW],
+  mountRow,
+}

@@ -1,0 +1,71 @@
+import { type CallMessage, isHuman } from '../harness/llm.ts'
+import type { Skills, SkillSummary } from '../harness/skills.ts'
+import { contextMessage } from '../harness/steps.ts'
+
+/** Not `skill-catalog`: dsh's skill tool takes that kind for its own, and would answer that there are no skills. */
+const CATALOG_SOURCE = { kind: 'plugin:dsh-promptlab' }
+/** The same limit as in dsh's own catalog. */
+const MAX_DESCRIPTION = 500
+/** dsh's rule for `/name`, which keeps paths and fractions out. */
+const INVOCATION = /(?<=^|\s)\/[a-z0-9]+(?:-[a-z0-9]+)*(?=\s|$)/g
+
+const NO_SKILLS = 'The skills listed earlier are no longer available.'
+const CATALOG_INTRODUCTION = `The user has these skills installed; this list replaces any earlier one. \
+You cannot load a skill yourself. If one would help, suggest that the user put /<name> in a message, \
+which adds its instructions to the conversation.`
+
+const textsOf = ({ content }: CallMessage): string[] => content.flatMap(({ text }) => text ?? [])
+
+function catalogLine({ name, description }: SkillSummary): string {
+  const line = description.replace(/\s+/g, ' ').trim()
+  const short = line.length > MAX_DESCRIPTION ? `${line.slice(0, MAX_DESCRIPTION - 1).toWellFormed()}…` : line
+  return `- /${name}: ${short}`
+}
+
+/** A catalog message, if what the model can still see in `history` does not describe today's skills. */
+async function catalogUpdate(skills: Skills, history: CallMessage[]): Promise<CallMessage[]> {
+  const shown = history.findLast(({ source }) => source?.kind === CATALOG_SOURCE.kind)
+  const snapshot = await skills.snapshot()
+  // A provider that failed this once has not lost its skills.
+  if (shown && !snapshot.complete) return []
+  // Only the user can load one here, and `disable-model-invocation` asks to keep a skill from the model.
+  const listed = snapshot.skills.filter(({ invocation }) => invocation.userInvocable && invocation.modelInvocable)
+  const text = listed.length > 0 ? [CATALOG_INTRODUCTION, ...listed.map(catalogLine)].join('\n') : NO_SKILLS
+  return text === (shown ? textsOf(shown)[0] : NO_SKILLS) ? [] : [contextMessage(text, CATALOG_SOURCE)]
+}
+
+async function instructionsOf(skills: Skills, name: string): Promise<CallMessage[]> {
+  const skill = await skills.get(name)
+  if (!skill?.invocation.userInvocable) return []
+  const source = { kind: 'skill-invocation', name, form: 'instructions' }
+  const text = `<skill_content name="${name}">\n<skill_instructions>\n${skill.content}\n</skill_instructions>\n</skill_content>`
+  return [contextMessage(text, source)]
+}
+
+function invokedNames(messages: CallMessage[]): Set<string> {
+  const texts = messages.filter(isHuman).flatMap(textsOf)
+  return new Set(texts.flatMap((text) => text.match(INVOCATION) ?? []).map((token) => token.slice(1)))
+}
+
+/**
+ * A step's messages with the catalog before them, where one is due, and the body of each `/name` after them.
+ * A look-up that fails goes to `onError` and adds nothing, so the chat goes on.
+ */
+export async function withSkills(
+  entering: CallMessage[],
+  history: CallMessage[],
+  skills: Skills,
+  onError: (what: string, error: unknown) => void,
+): Promise<CallMessage[]> {
+  const orNothing = (what: string, lookUp: Promise<CallMessage[]>) =>
+    lookUp.catch((error: unknown) => {
+      onError(what, error)
+      return []
+    })
+
+  const messages = [...(await orNothing('listing skills', catalogUpdate(skills, history))), ...entering]
+  for (const name of invokedNames(entering)) {
+    messages.push(...(await orNothing(`loading the skill /${name}`, instructionsOf(skills, name))))
+  }
+  return messages
+}

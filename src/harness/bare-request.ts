@@ -1,0 +1,50 @@
+// What a preset's row does to keep dsh's agent machinery out of its sessions' requests.
+import { type Context, requireService } from './context.ts'
+import type { PresetRow } from './modes.ts'
+
+interface SystemPrompt {
+  section(section: { name: string; order: number; text: string; complete: true }): unknown
+  variable(name: string, provide: () => string): unknown
+  suppressRuntimeContext(): unknown
+}
+
+interface Tools {
+  restrict(filter: { allow: string[] }): unknown
+  guard(refusal: () => string): unknown
+}
+
+/** Goes with `removeTools`: under `DSH_TOOLS_MODE=code`, `run_code` outlives any restriction. */
+export const NATIVE_TOOLS_ROW: PresetRow = {
+  id: 'tool-presentation',
+  name: '@deepseek-ai/dsh-agent-tool-presentation',
+  config: { mode: 'native' },
+}
+
+/** Makes `text` the whole system prompt, read anew for each step, and drops dsh's runtime context. */
+export function replaceSystemPrompt(ctx: Context, text: () => string): void {
+  ctx.inject(['systemPrompt'], (child) => {
+    const systemPrompt = requireService<SystemPrompt>(child, 'systemPrompt')
+    // A section is a strict template, but a variable's value is not read again, so braces in it stay text.
+    systemPrompt.variable('promptlab_system', text)
+    systemPrompt.section({ name: 'promptlab:system', order: 0, text: '{{promptlab_system}}', complete: true })
+    systemPrompt.suppressRuntimeContext()
+  })
+}
+
+/** No tool is offered and none can run, whenever and wherever it was registered. */
+export function removeTools(ctx: Context): void {
+  ctx.inject(['tools'], (child) => {
+    const tools = requireService<Tools>(child, 'tools')
+    tools.restrict({ allow: [] })
+    tools.guard(() => 'This mode has no tools.')
+  })
+  // A restriction does not hide a tool that a plugin registers on the agent itself.
+  ctx.on(
+    'system-prompt/assemble',
+    async (_assembly: unknown, _context: unknown, next: () => Promise<object>) => {
+      const assembly = await next()
+      return 'tools' in assembly ? { ...assembly, tools: [] } : assembly
+    },
+    { prepend: true },
+  )
+}

@@ -1,0 +1,55 @@
+import type { Context } from './context.ts'
+import type { PresetRow } from './modes.ts'
+import type { Step } from './steps.ts'
+
+export interface SkillSummary {
+  name: string
+  description: string
+  invocation: { modelInvocable: boolean; userInvocable: boolean }
+}
+
+export interface Skill extends SkillSummary {
+  content: string
+}
+
+/** The skills that one step can see. */
+export interface Skills {
+  /** `complete` is false when a provider of skills failed. */
+  snapshot(): Promise<{ skills: SkillSummary[]; complete: boolean }>
+  get(name: string): Promise<Skill | undefined>
+}
+
+interface SkillService {
+  snapshot(lookup: object): ReturnType<Skills['snapshot']>
+  get(name: string, lookup: object): ReturnType<Skills['get']>
+}
+
+interface WorkingDirectory {
+  ensure(agent: Step['agent'], signal: AbortSignal): Promise<string>
+}
+
+/** Newer dsh mounts a preset while its services are still starting, so a row that will provide the service counts. */
+const LACKS_SKILLS = `!ctx.get('skills') && ![...(ctx.get('loader')?.entries() ?? [])].some(
+  (row) => row.options.name === '@deepseek-ai/dsh-skill' && !row.disabled)`
+
+/** A preset sees the user's skill folders only through this row, but is unusable if the row waits for its service. */
+export const SKILL_FOLDERS_ROW: PresetRow = {
+  id: 'skill-filesystem',
+  name: '@deepseek-ai/dsh-skill-filesystem',
+  // The loader's form of YAML's `!!js`.
+  disabled: { __jsExpr: LACKS_SKILLS },
+}
+
+/** Undefined in a profile without the skills service. */
+export function skillsAt(ctx: Context, { agent, signal }: Step): Skills | undefined {
+  const service = ctx.get<SkillService>('skills')
+  if (!service) return undefined
+  async function lookup(): Promise<object> {
+    const cwd = await ctx.get<WorkingDirectory>('workingDirectory')?.ensure(agent, signal)
+    return { cwd: cwd ?? agent.session.header.cwd, signal, scope: agent }
+  }
+  return {
+    snapshot: async () => service.snapshot(await lookup()),
+    get: async (name) => service.get(name, await lookup()),
+  }
+}

@@ -1,0 +1,183 @@
+import assert from 'node:assert/strict'
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'uvu'
+import { startDsh } from '../rig/dsh.ts'
+import { scratch } from '../rig/paths.ts'
+import { until } from '../rig/until.ts'
+import { otherPlugin } from './other-plugin.ts'
+
+const MODE = 'chatmode'
+const PERSONA = 'You write {{templates}} and {{ broken }} ones, in {{cwd}}.'
+const config = { features: { suggest: false }, chat: { persona: PERSONA } }
+const markerFile = join(scratch(), 'a-tool-ran')
+const smallWindow = { id: 'llm-deepseek', config: { models: [{ id: 'deepseek-v4-flash', contextWindow: 8000 }] } }
+
+let dsh
+test.before(async () => {
+  dsh = await startDsh({ config, patch: [otherPlugin({ markerFile, brokenSkill: true }), smallWindow] })
+  writeFileSync(join(dsh.workspacePath, 'AGENTS.md'), 'Workspace instructions.')
+})
+test.after(() => dsh.stop())
+test.before.each(() => dsh.endpoint.reset())
+
+const bodies = () => dsh.endpoint.requests.filter(({ kind }) => kind === 'chat').map(({ body }) => body)
+const contents = (body) => body.messages.map(({ content }) => content)
+const catalogs = (body) => contents(body).filter((text) => /skills (installed|listed earlier)/.test(text))
+const toolNames = (body) => body.tools.map((tool) => tool.function.name)
+
+/** Gives the last request of the turn. */
+async function say(session, text) {
+  dsh.endpoint.script({ text: 'OK.', when: ({ body }) => contents(body).slice(-3).includes(text) })
+  const { reason } = await dsh.turn(session, text)
+  assert.deepEqual(reason, { kind: 'completed' })
+  return bodies().at(-1)
+}
+
+/** Edits the skills folder, and waits until dsh's watcher has seen it. A description of `undefined` removes a skill. */
+async function setSkills(session, descriptions) {
+  for (const [name, description] of Object.entries(descriptions)) {
+    const folder = join(dsh.home, 'skills', name)
+    mkdirSync(folder, { recursive: true })
+    writeFileSync(join(folder, 'SKILL.md'), `---\nname: ${name}\ndescription: ${description}\n---\nBody of ${name}.\n`)
+    if (description === undefined) rmSync(folder, { recursive: true })
+  }
+  await until(async () => {
+    const { skills } = await dsh.rpc('skill.list', { sessionId: session })
+    const descriptionOf = (name) => skills.find((skill) => skill.name === name)?.description
+    return Object.entries(descriptions).every(([name, description]) => descriptionOf(name) === description)
+  })
+}
+
+test('a request is the persona and the conversation, whatever tools appear; other modes keep theirs', async () => {
+  const session = await dsh.createSession(MODE)
+  const first = await say(session, 'one')
+  const second = await say(session, 'two')
+  assert.deepEqual(first.messages, [
+    { role: 'system', content: PERSONA },
+    { role: 'user', content: 'one' },
+  ])
+  assert.deepEqual(contents(second), [PERSONA, 'one', 'OK.', 'two'])
+  assert.deepEqual(
+    bodies().map((body) => 'tools' in body),
+    [false, false],
+  )
+
+  await dsh.turn(await dsh.createSession('standard'), 'three')
+  const standard = bodies().at(-1)
+  for (const name of ['read', 'global_tool', 'agent_tool', 'late_tool'])
+    assert.ok(toolNames(standard).includes(name), name)
+  assert.match(JSON.stringify(standard), /Workspace instructions/)
+})
+
+test('a tool call runs nothing and ends the turn, and the chat goes on', async () => {
+  const session = await dsh.createSession(MODE)
+  const toolCalls = ['global_tool', 'agent_tool', 'late_tool'].map((name) => ({ name, arguments: {} }))
+  dsh.endpoint.script({ toolCalls })
+  assert.equal((await dsh.turn(session, 'Use your tools')).reason.kind, 'blocked')
+  assert.equal(bodies().length, 1)
+  assert.equal(existsSync(markerFile), false)
+  await say(session, 'Just talk')
+
+  dsh.endpoint.script({ toolCalls })
+  await dsh.turn(await dsh.createSession('standard'), 'Use your tools')
+  assert.ok(existsSync(markerFile), 'the same calls do run in Standard mode')
+})
+
+test('a steering message gets its answer', async () => {
+  const session = await dsh.createSession(MODE)
+  const release = Promise.withResolvers()
+  dsh.endpoint.script({ text: 'First answer', hold: { after: 1, until: release.promise } }, { text: 'Second' })
+  await dsh.prompt(session, 'one')
+  await until(() => bodies().length === 1)
+  await dsh.rpc('session.prompt', { sessionId: session, mode: 'steer', content: [{ type: 'text', text: 'two' }] })
+  release.resolve()
+  assert.equal((await dsh.turnEnd(session, 1)).text, 'Second')
+})
+
+test('the catalog comes once, and again only when the skills change', async () => {
+  const session = await dsh.createSession(MODE)
+  await setSkills(session, { haiku: 'Writes haiku.' })
+  const [catalog] = catalogs(await say(session, 'one'))
+  assert.match(catalog, /cannot load a skill yourself[^]*\n- \/haiku: Writes haiku\.$/)
+  assert.deepEqual(contents(await say(session, 'two')), [PERSONA, catalog, 'one', 'OK.', 'two'])
+
+  await dsh.restart()
+  assert.deepEqual(catalogs(await say(session, 'restarted')), [catalog])
+  const fork = await dsh.rpc('session.fork', { sessionId: session })
+  assert.deepEqual(catalogs(await say(fork.sessionId, 'forked')), [catalog])
+
+  await setSkills(session, { sonnet: 'Writes sonnets.' })
+  assert.match(catalogs(await say(session, 'added'))[1], /haiku.*\n.*sonnet/)
+  await setSkills(session, { haiku: undefined, sonnet: undefined })
+  await say(session, 'removed')
+  const all = catalogs(await say(session, 'still none'))
+  assert.deepEqual(all.slice(2), ['The skills listed earlier are no longer available.'])
+})
+
+test('/name adds the body in the same step, and a broken skill stops nothing', async () => {
+  const session = await dsh.createSession(MODE)
+  mkdirSync(join(dsh.home, 'skills', 'damaged'), { recursive: true })
+  writeFileSync(join(dsh.home, 'skills', 'damaged', 'SKILL.md'), '---\nname: [\n')
+  await setSkills(session, { haiku: 'Writes haiku.' })
+  const text = 'Use /haiku and /throws /damaged /unknown on /usr/bin'
+  const [, , asked, ...added] = contents(await say(session, text))
+  assert.equal(asked, text)
+  assert.equal(added.length, 1)
+  assert.match(added[0], /^<skill_content name="haiku">[^]*Body of haiku\./)
+  assert.deepEqual(contents(await say(session, 'next')).slice(2), [text, added[0], 'OK.', 'next'])
+  assert.match(dsh.output(), /loading the skill \/throws failed\. The skill store is down/)
+})
+
+const summary = { text: 'The summary.', when: ({ body }) => /compaction|summar/i.test(contents(body).at(-1)) }
+const isCompacted = (body) => contents(body).some((text) => text.includes(summary.text))
+
+test('a long chat is compacted by itself, and gets the catalog back', async () => {
+  const session = await dsh.createSession(MODE)
+  await setSkills(session, { haiku: 'Writes haiku.' })
+  let body
+  for (let turn = 1; turn <= 12 && !(body && isCompacted(body)); turn++) {
+    const text = `Message ${turn}. ${'word '.repeat(800)}`
+    dsh.endpoint.reset()
+    dsh.endpoint.script(summary)
+    body = await say(session, text)
+  }
+  assert.ok(isCompacted(body))
+  assert.ok(!contents(body).some((text) => text.startsWith('Message 1.')))
+  assert.equal(catalogs(body).length, 1)
+  assert.ok(bodies().every((sent) => !('tools' in sent)))
+})
+
+test("the provider's overflow error leads to compaction and an answer", async () => {
+  const session = await dsh.createSession(MODE)
+  await say(session, 'word '.repeat(800))
+  dsh.endpoint.script({ status: 400, message: "This model's maximum context length is 1000 tokens." }, summary)
+  const body = await say(session, 'One more')
+  assert.ok(isCompacted(body))
+  assert.equal(contents(body).at(-1), 'One more')
+})
+
+test('it works in code mode, and with no skills service', async () => {
+  await dsh.stop()
+  const patch = ['skill', 'skill-badge'].map((id) => ({ id, disabled: true }))
+  dsh = await startDsh({ config: { features: config.features }, patch, env: { DSH_TOOLS_MODE: 'code' } })
+  const session = await dsh.createSession(MODE)
+  const body = await say(session, 'Try /haiku')
+  assert.deepEqual(contents(body), [
+    'You are a helpful assistant. Answer in the language that the user writes in.',
+    'Try /haiku',
+  ])
+  assert.ok(!('tools' in body))
+
+  const code = `(await import('node:fs')).writeFileSync(${JSON.stringify(`${markerFile}-code`)}, '')`
+  dsh.endpoint.script({ toolCalls: [{ name: 'run_code', arguments: { code, description: 'Leave a file' } }] })
+  const { reason, events } = await dsh.turn(session, 'Run code')
+  assert.equal(reason.kind, 'blocked')
+  assert.equal(events.find(({ type }) => type === 'tool/result').data.message.content[0].isError, true)
+  assert.equal(existsSync(`${markerFile}-code`), false)
+
+  await dsh.turn(await dsh.createSession('minimal'), 'Hi')
+  assert.deepEqual(toolNames(bodies().at(-1)), ['run_code'])
+})
+
+test.run()
