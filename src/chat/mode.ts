@@ -5,7 +5,7 @@ import type { Context } from '../harness/context.ts'
 import { reportFailure } from '../harness/feature.ts'
 import { type Mode, modeRuntime, type PresetRow } from '../harness/modes.ts'
 import { SKILL_FOLDERS_ROW, skillsAt } from '../harness/skills.ts'
-import { allowOneCallPerTurn, beforeEachCall, editPromptedSteps } from '../harness/steps.ts'
+import { beforeEachCall, callOnlyForHumans, editPromptedSteps } from '../harness/steps.ts'
 import { withSkills } from './skills.ts'
 
 /** The web profile leaves compaction to each preset, and a preset must keep the services that it adds to itself. */
@@ -33,7 +33,7 @@ function mountRow(ctx: Context): void {
     }
   })
   removeTools(ctx)
-  allowOneCallPerTurn(ctx)
+  callOnlyForHumans(ctx)
   editPromptedSteps(ctx, async (entering, step) => {
     const skills = skillsAt(ctx, step)
     if (!skills) return entering
@@ -47,7 +47,7 @@ export const chatMode: Mode = {
   // Stored in users' session logs, so it never changes.
   id: 'chatmode',
   name: 'Chat Mode · 聊天模式',
-  description: 'A plain chat with no tools; /skills still work. 纯聊天，不调用工具，仍可用 / 调用技能。',
+  description: 'A plain chat with no tools. Type / for a skill. 纯聊天，不使用工具。输入 / 可调用技能。',
   order: 52,
   replaces: 'a separate Chat Mode plugin',
   rows: [NATIVE_TOOLS_ROW, SKILL_FOLDERS_ROW, COMPACTION_ROW],

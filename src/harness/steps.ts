@@ -31,18 +31,18 @@ export function editPromptedSteps(
   })
 }
 
-/** Ends a turn after its first model call, unless the user has steered it with another message. */
-export function allowOneCallPerTurn(ctx: Context): void {
-  ctx.on(
-    'agent/pre-step',
-    async ({ agent, messages, step }: Step, next: () => Promise<Decision>): Promise<Decision> => {
-      if (step === 1 || messages.some(isHuman)) return next()
-      // After an answer, an empty step completes the turn. After a tool result, only a rejection ends it.
-      const isAnswered = agent.session.deriveMessages().at(-1)?.role === 'assistant'
-      return isAnswered ? { kind: 'enter', messages: [] } : { kind: 'reject' }
-    },
-    { prepend: true },
-  )
+/**
+ * Lets only a human message lead to a model call: not a tool result, injected context or the next round of a `/goal`,
+ * which a model without tools could never declare finished.
+ */
+export function callOnlyForHumans(ctx: Context): void {
+  ctx.on('agent/pre-step', async ({ agent, messages, step }: Step, next: () => Promise<Decision>) => {
+    // On newer dsh, a turn that starts with no message at all is the user's retry.
+    if (messages.some(isHuman) || (step === 1 && messages.length === 0)) return next()
+    // After an answer, an empty step completes the turn. Otherwise only a rejection ends it.
+    const isAnswered = step > 1 && agent.session.deriveMessages().at(-1)?.role === 'assistant'
+    return isAnswered ? { kind: 'enter', messages: [] } : { kind: 'reject' }
+  })
 }
 
 /** A throw from `check` fails the turn before anything is sent, and after the user's message has been logged. */
@@ -54,7 +54,7 @@ export function beforeEachCall(ctx: Context, check: () => unknown): void {
 }
 
 /**
- * Gives a reader of how many human messages a session's current step took in. An adapter cannot see that:
+ * Gives a reader of how many human messages a session's current step took in, at least 1. An adapter cannot see that:
  * to it, two messages sent together look like one whose turn failed and a new one.
  */
 export function countStepPrompts(ctx: Context): (sessionId: string) => number {
@@ -64,5 +64,5 @@ export function countStepPrompts(ctx: Context): (sessionId: string) => number {
     counts.set(agent, messages.filter(isHuman).length)
     return next()
   })
-  return (sessionId) => counts.get(agents.get(sessionId)) ?? 1
+  return (sessionId) => counts.get(agents.get(sessionId)) || 1
 }

@@ -84,6 +84,14 @@ test('a tool call runs nothing and ends the turn, and the chat goes on', async (
   assert.ok(existsSync(markerFile), 'the same calls do run in Standard mode')
 })
 
+test('a goal, which the model could never finish here, makes no call', async () => {
+  const session = await dsh.createSession(MODE)
+  await dsh.rpc('goal.create', { sessionId: session, objective: 'Keep going' })
+  assert.equal((await dsh.turnEnd(session, 1)).reason.kind, 'blocked')
+  assert.deepEqual(contents(await say(session, 'Just talk')), [PERSONA, 'Just talk'])
+  assert.equal(bodies().length, 1)
+})
+
 test('a steering message gets its answer', async () => {
   const session = await dsh.createSession(MODE)
   const release = Promise.withResolvers()

@@ -9,7 +9,7 @@ export interface Template {
 
 export type Sampling = Pick<CompletionParams, 'model' | 'maxTokens' | 'stops'>
 
-/** No tokenizer is at hand, so this errs high: 3 ASCII characters to a token, and 1 of any other. */
+/** No tokenizer is at hand, so this is high for most models: 3 ASCII characters to a token, and 1 of any other. */
 export function estimateTokens(text: string): number {
   let thirds = text.length
   for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) > 127) thirds += 2

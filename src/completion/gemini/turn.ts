@@ -20,11 +20,7 @@ export interface Turn {
   complete(body: CompletionBody): AsyncIterable<CompletionEvent>
 }
 
-function checkQuestions({ messages, questions }: Turn): void {
-  if (questions === 0) {
-    const message = 'Gemini Mode answers only your own messages, and this turn has none, so nothing was sent.'
-    throw new CompletionError({ code: 'INVALID_REQUEST', message })
-  }
+function refuseAttachments({ messages, questions }: Turn): void {
   const asked = messages.filter(isHuman).slice(-questions)
   const attachment = asked.flatMap(({ content }) => content).find(({ type }) => type !== 'text')
   if (!attachment) return
@@ -44,7 +40,7 @@ const isOverflow = (error: unknown): boolean =>
 
 /** Streams one answer. Any failure is thrown as a `CompletionError`, so that dsh stores no message for the round. */
 export async function* streamTurn(turn: Turn, settings: GeminiSettings): AsyncGenerator<Chunk> {
-  checkQuestions(turn)
+  refuseAttachments(turn)
   const { prefix, postfix, model, maxTokens, stops } = settings
   const conversation = readConversation(turn.messages, turn.questions, postfix)
 

@@ -172,13 +172,6 @@ test('an attachment is refused by name, and does not block the next message', as
   assert.equal((await say('plain')).prompt, `P\nUser\nplain\n${POSTFIX}`)
 })
 
-test('a turn that no human started, such as the round of a goal, sends nothing', async () => {
-  const round = { role: 'user', source: { kind: 'goal' }, content: [text('Go on')] }
-  const { error, prompts } = await chat({}, [human(text('failed'))])(round, ['.'], { questions: 0 })
-  assert.match(error.message, /only your own messages/)
-  assert.deepEqual(prompts, [])
-})
-
 test('near the limit the oldest rounds go in few, large steps', async () => {
   const say = chat({ contextWindow: 1100 })
   let previous = ''
