@@ -50,6 +50,7 @@ export class ByteParser {
   /** `torn`: the container was cut off, even if the text happens to end with a whole line. */
   finish(torn = false): SessionLog {
     const lastLine = this.line
+    if (torn && lastLine === 1) throw new LogError('damaged', 'The log is cut off inside line 1, its header.')
     this.#endLine()
     const log = this.#lines.finish()
     if (torn) log.tornAtLine ??= lastLine

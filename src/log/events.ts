@@ -79,6 +79,7 @@ function checkContent(content: unknown): void {
 export function messageOf(data: Fields, role: string): Message {
   const message = isFields(data.message) ? data.message : data
   checkContent(message.content)
-  const complete = typeof message.role === 'string' && isFields(message.source)
-  return (complete ? message : { ...message, role, source: message.source ?? { kind: role } }) as unknown as Message
+  const hasSource = isFields(message.source) && typeof message.source.kind === 'string'
+  if (hasSource && typeof message.role === 'string') return message as unknown as Message
+  return { ...message, role, source: hasSource ? message.source : { kind: role } } as unknown as Message
 }

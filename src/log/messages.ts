@@ -1,3 +1,4 @@
+import { optionalText } from './events.ts'
 import type { ContentBlock, Message } from './model.ts'
 
 export interface ToolResult {
@@ -11,7 +12,7 @@ export function toolResultOf(message: Message): ToolResult | undefined {
   const holder = message.role === 'tool' ? message : message.content.find((block) => block.type === 'tool-result')
   if (!holder) return undefined
   return {
-    callId: String(holder.toolCallId),
+    callId: optionalText(holder.toolCallId) ?? '',
     content: holder.content as ContentBlock[],
     isError: holder.isError === true,
   }

@@ -1,7 +1,7 @@
-import { unzipSync } from 'fflate'
 import { ByteParser } from './byte-lines.ts'
 import { checkLogSize, LogError } from './error.ts'
 import type { SessionLog } from './model.ts'
+import { isZip, listZip, unpackEntry, type ZipEntry } from './zip.ts'
 import { isZstd, scanFrames, unpackFrame } from './zstd.ts'
 
 export interface ReadOptions {
@@ -9,68 +9,85 @@ export interface ReadOptions {
   onProgress?: (share: number) => void | Promise<void>
 }
 
-const SLICE_BYTES = 2 ** 18
+/** The bytes of a log in pieces, each with the share that is done. A throw says what is wrong with the container. */
+type Pieces = Iterable<[bytes: Uint8Array, share: number]>
+
+const SLICE_BYTES = 2 ** 17
 const LOG_NAME = /(?:^|\/)session(?:\.v\d+)?\.jsonl$/
 
 /** Reads a plain, zstd or zip log, told apart by content. Rejects with a `LogError`. */
-export async function readLog(file: Blob, options: ReadOptions = {}): Promise<SessionLog> {
-  checkLogSize(file.size)
-  const bytes = new Uint8Array(await file.arrayBuffer())
+export async function readLog(file: Blob | Uint8Array, options: ReadOptions = {}): Promise<SessionLog> {
+  checkLogSize(file instanceof Uint8Array ? file.length : file.size)
+  const bytes = file instanceof Uint8Array ? file : new Uint8Array(await file.arrayBuffer())
   if (isZstd(bytes)) return readZstd(bytes, options)
-  const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] < 8
-  return isZip ? readZip(bytes, options) : readPlain(bytes, options)
+  return isZip(bytes) ? readZip(bytes, options) : readPieces(slices(bytes), options)
 }
 
-async function readPlain(bytes: Uint8Array, { onProgress }: ReadOptions): Promise<SessionLog> {
-  const parser = new ByteParser()
-  for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
-    await onProgress?.(at / bytes.length)
-    parser.add(bytes.subarray(at, at + SLICE_BYTES))
-  }
-  return parser.finish()
+function* slices(bytes: Uint8Array): Pieces {
+  for (let at = 0; at < bytes.length; at += SLICE_BYTES) yield [bytes.subarray(at, at + SLICE_BYTES), at / bytes.length]
 }
 
-async function readZstd(bytes: Uint8Array, { onProgress }: ReadOptions): Promise<SessionLog> {
-  const frames = scanFrames(bytes)
-  checkLogSize(frames.reduce((sum, frame) => sum + frame.minimumSize, 0))
+async function readPieces(pieces: Pieces, { onProgress }: ReadOptions, torn = false): Promise<SessionLog> {
   const parser = new ByteParser()
-  for (const frame of frames) {
-    for (const piece of unpackFrame(bytes, frame)) {
-      parser.add(piece)
-      await onProgress?.(frame.start / bytes.length)
+  function* blamingTheLine(): Pieces {
+    try {
+      yield* pieces
+    } catch (error) {
+      throw new LogError('damaged', `The log is damaged at line ${parser.line}: ${(error as Error).message}.`)
     }
   }
-  return parser.finish(frames.at(-1)?.torn)
+  let unreported = 0
+  for (const [piece, share] of blamingTheLine()) {
+    parser.add(piece)
+    if ((unreported += piece.length) < SLICE_BYTES) continue
+    unreported = 0
+    await onProgress?.(share)
+  }
+  return parser.finish(torn)
 }
 
-function unzipLogs(bytes: Uint8Array): [name: string, bytes: Uint8Array][] {
-  let total = 0
+function readZstd(bytes: Uint8Array, options: ReadOptions): Promise<SessionLog> {
+  const { frames, damagedAt } = scanFrames(bytes)
+  checkLogSize(frames.reduce((sum, frame) => sum + frame.minimumSize, 0))
+  function* unpackAll(): Pieces {
+    for (const frame of frames) {
+      try {
+        for (const [piece, end] of unpackFrame(bytes, frame)) yield [piece, end / bytes.length]
+      } catch (error) {
+        throw new Error(`the zstd frame at byte ${frame.start} cannot be unpacked (${(error as Error).message})`)
+      }
+    }
+    if (damagedAt !== undefined) throw new Error(`there is no whole zstd frame at byte ${damagedAt}`)
+  }
+  return readPieces(unpackAll(), options, frames.at(-1)?.torn)
+}
+
+function logsInZip(bytes: Uint8Array): ZipEntry[] {
+  const depth = (entry: ZipEntry) => entry.name.split('/').length
   try {
-    const files = unzipSync(bytes, {
-      filter({ name, originalSize }) {
-        if (!LOG_NAME.test(name)) return false
-        checkLogSize((total += originalSize))
-        return true
-      },
-    })
-    return Object.entries(files)
+    return listZip(bytes)
+      .filter((entry) => LOG_NAME.test(entry.name))
+      .sort((a, b) => depth(a) - depth(b))
   } catch (error) {
-    if (error instanceof LogError) throw error
     throw new LogError('damaged', `The zip file is damaged or cut off: ${(error as Error).message}.`)
   }
 }
 
-async function readZip(bytes: Uint8Array, options: ReadOptions): Promise<SessionLog> {
-  const depth = (name: string) => name.split('/').length
-  const [main, ...others] = unzipLogs(bytes).sort(([a], [b]) => depth(a) - depth(b))
-  if (!main) throw new LogError('not-a-log', 'The zip file holds no session.jsonl.')
-  const log = await readPlain(main[1], options)
-  for (const [name, content] of others) {
+async function readZip(bytes: Uint8Array, { onProgress }: ReadOptions): Promise<SessionLog> {
+  const entries = logsInZip(bytes)
+  if (entries.length === 0) throw new LogError('not-a-log', 'The zip file holds no session.jsonl.')
+  const total = entries.reduce((sum, entry) => sum + entry.size, 0)
+  checkLogSize(total)
+  const logs: SessionLog[] = []
+  let done = 0
+  for (const entry of entries) {
     try {
-      log.subagents.push(await readPlain(content, { onProgress: () => options.onProgress?.(1) }))
+      const options = { onProgress: (share: number) => onProgress?.((done + share * entry.size) / total) }
+      logs.push(await readPieces(unpackEntry(entry), options))
     } catch (error) {
-      throw error instanceof LogError ? new LogError(error.code, `${name}: ${error.message}`) : error
+      throw error instanceof LogError ? new LogError(error.code, `${entry.name}: ${error.message}`) : error
     }
+    done += entry.size
   }
-  return log
+  return { ...logs[0], subagents: logs.slice(1) }
 }

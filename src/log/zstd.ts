@@ -1,10 +1,13 @@
 // dsh writes one zstd frame for each batch of events. Frames are found from their headers alone (RFC 8878), which
 // tells a torn last frame from damage before anything is decoded.
 import { Decompress } from 'fzstd'
-import { LogError } from './error.ts'
+import { Xxh64 } from './xxh64.ts'
 
 const FRAME_MAGIC = 0xfd2fb528
 const SKIPPABLE_MAGIC = 0x184d2a5
+const MAX_BLOCK_BYTES = 2 ** 17
+const MAX_WINDOW_BYTES = 2 ** 25
+const WINDOW_DESCRIPTOR_AT = 5
 
 export interface Frame {
   start: number
@@ -12,9 +15,16 @@ export interface Frame {
   /** Where each block ends. A torn frame lists its whole blocks only. */
   blockEnds: number[]
   torn: boolean
+  hasChecksum: boolean
+  /** Without a window descriptor, the window is the whole content. */
+  singleSegment: boolean
+  windowSize: number
   /** It unpacks to this many bytes at least. */
   minimumSize: number
 }
+
+/** Unpacked bytes, and how far into the file they reach. */
+type Piece = [bytes: Uint8Array, end: number]
 
 function readNumber(bytes: Uint8Array, at: number, size: number): number {
   let value = 0
@@ -46,11 +56,28 @@ function scanFrame(bytes: Uint8Array, start: number): Frame {
     blockEnds.push(at)
   }
   const end = at + (descriptor & 4)
-  const minimumSize = Math.max(plainSize, readNumber(bytes, sizeAt, sizeBytes))
-  return { start, end, blockEnds, torn: end > bytes.length, minimumSize }
+  const statedSize = readNumber(bytes, sizeAt, sizeBytes)
+  const window = bytes[start + WINDOW_DESCRIPTOR_AT] ?? 0
+  return {
+    start,
+    end,
+    blockEnds,
+    torn: end > bytes.length,
+    hasChecksum: (descriptor & 4) > 0,
+    singleSegment: singleSegment === 1,
+    windowSize: singleSegment ? statedSize : 2 ** (10 + (window >> 3)) * (1 + (window & 7) / 8),
+    minimumSize: Math.max(plainSize, statedSize),
+  }
 }
 
-export function scanFrames(bytes: Uint8Array): Frame[] {
+function endsInWholeFrame(bytes: Uint8Array, from: number): boolean {
+  let start = bytes.length - 4
+  while (start >= from && (bytes[start] !== 0x28 || readNumber(bytes, start, 4) !== FRAME_MAGIC)) start--
+  return start >= from && scanFrame(bytes, start).end === bytes.length
+}
+
+/** The frames up to the first byte that belongs to none. */
+export function scanFrames(bytes: Uint8Array): { frames: Frame[]; damagedAt?: number } {
   const frames: Frame[] = []
   for (let at = 0; at < bytes.length;) {
     const magic = readNumber(bytes, at, 4)
@@ -60,21 +87,58 @@ export function scanFrames(bytes: Uint8Array): Frame[] {
       frames.push(scanFrame(bytes, at))
       at = frames[frames.length - 1].end
     } else {
-      throw new LogError('damaged', `The log is damaged at byte ${at}: no zstd frame starts there.`)
+      return { frames, damagedAt: at }
     }
   }
-  return frames
+  // A wrong length in the middle of a file also runs past its end, but then whole frames follow.
+  const last = frames.at(-1)
+  return last?.torn && endsInWholeFrame(bytes, last.start + 4)
+    ? { frames: frames.slice(0, -1), damagedAt: last.start }
+    : { frames }
 }
 
-/** Unpacks a frame block by block, so that memory stays bounded whatever it holds. */
-export function* unpackFrame(bytes: Uint8Array, frame: Frame): Generator<Uint8Array> {
+function* decode(bytes: Uint8Array, frame: Frame, windowSize: number): Generator<Piece> {
   const pieces: Uint8Array[] = []
   const stream = new Decompress((piece) => pieces.push(piece))
+  const checksum = new Xxh64()
   let from = frame.start
   for (const end of frame.blockEnds) {
     const isLast = !frame.torn && end === frame.blockEnds.at(-1)
-    stream.push(bytes.subarray(from, isLast ? frame.end : end), isLast)
-    yield* pieces.splice(0)
+    const input = new Uint8Array(bytes.subarray(from, isLast ? frame.end : end))
+    if (from === frame.start && !frame.singleSegment && windowSize < frame.windowSize) {
+      input[WINDOW_DESCRIPTOR_AT] = Math.max(0, Math.ceil(Math.log2(windowSize)) - 10) << 3
+    }
+    stream.push(input, isLast)
+    for (const piece of pieces.splice(0)) {
+      checksum.add(piece)
+      yield [piece, end]
+    }
     from = end
   }
+  if (frame.hasChecksum && !frame.torn && checksum.digest() !== readNumber(bytes, frame.end - 4, 4)) {
+    throw new Error('wrong checksum')
+  }
+}
+
+/**
+ * Unpacks a frame block by block, so that memory stays bounded whatever it holds. Throws if it is damaged.
+ *
+ * dsh declares a 2 MiB window even for a frame of one line, and fzstd allocates and shifts all of it, which makes it
+ * thirty times slower. So a small frame is first tried in a small window, and its checksum says if that was enough.
+ */
+export function unpackFrame(bytes: Uint8Array, frame: Frame): Iterable<Piece> {
+  const likelySize = (frame.end - frame.start) * 8
+  const isSmall = !frame.singleSegment && frame.blockEnds.length === 1 && likelySize < MAX_BLOCK_BYTES
+  if (isSmall && frame.hasChecksum && !frame.torn) {
+    try {
+      return [...decode(bytes, frame, likelySize)]
+    } catch {
+      // The full window decides whether it is damaged.
+    }
+  }
+  const windowSize = frame.singleSegment
+    ? frame.windowSize
+    : Math.min(frame.windowSize, frame.blockEnds.length * MAX_BLOCK_BYTES)
+  if (windowSize > MAX_WINDOW_BYTES) throw new Error('a window over 32 MiB')
+  return decode(bytes, frame, windowSize)
 }

@@ -1,0 +1,64 @@
+#!/usr/bin/env node
+import { parseArgs } from 'node:util'
+import manifest from '../../package.json' with { type: 'json' }
+import { errorMessage } from '../error-message.ts'
+import type { Command, Flags } from './command.ts'
+import { table, warn, write } from './terminal.ts'
+
+/** Each is evaluated only when it runs, which keeps the start short. */
+const COMMANDS: Record<string, () => Promise<Command>> = {
+  replay: async () => (await import('./replay.ts')).replay,
+  stats: async () => (await import('./stats.ts')).stats,
+  compare: async () => (await import('./compare.ts')).compare,
+  export: async () => (await import('./export.ts')).exportCommand,
+  list: async () => (await import('./list.ts')).list,
+}
+
+const TROUBLE = 2
+const ABOUT_LOGS =
+  "A log is a file (plain, .zstd or .zip), a session's folder, a session's id, or - for standard input."
+
+const usageOf = (name: string, command: Command) => [name, ...command.operands].join(' ')
+const indented = (rows: string[][]) =>
+  table(rows)
+    .map((row) => `  ${row}\n`)
+    .join('')
+
+async function overview(): Promise<string> {
+  const rows = await Promise.all(
+    Object.entries(COMMANDS).map(async ([name, load]) => [usageOf(name, await load()), (await load()).summary]),
+  )
+  return `Usage: promptlab COMMAND [options]\n\n${indented(rows)}\n${ABOUT_LOGS}\nSee also: promptlab COMMAND --help, promptlab --version\n`
+}
+
+function helpOf(name: string, command: Command): string {
+  const footer = command.operands.length > 0 ? `\n${ABOUT_LOGS}\n` : ''
+  return `Usage: promptlab ${usageOf(name, command)} [options]\n\n${command.summary}.\n\n${indented(command.help)}${footer}`
+}
+
+async function main([name, ...args]: string[]): Promise<void> {
+  if (name === undefined) throw new Error(`Name a command.\n${(await overview()).trimEnd()}`)
+  if (['--help', '-h', 'help'].includes(name)) return write(await overview())
+  if (['--version', '-v', '-V'].includes(name)) return write(`${manifest.version}\n`)
+  if (!Object.hasOwn(COMMANDS, name)) throw new Error(`There is no command "${name}". See promptlab --help.`)
+  const command = await COMMANDS[name]()
+  const options = { ...command.options, help: { type: 'boolean', short: 'h' } } as const
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true })
+  if (values.help) return write(helpOf(name, command))
+  if (positionals.length !== command.operands.length)
+    throw new Error(`Usage: promptlab ${usageOf(name, command)} [options]`)
+  return command.run(positionals, values as Flags)
+}
+
+// A reader that has seen enough, such as `head`, is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') warn(error.message)
+  process.exit(error.code === 'EPIPE' ? undefined : TROUBLE)
+})
+
+try {
+  await main(process.argv.slice(2))
+} catch (error) {
+  warn(errorMessage(error))
+  process.exitCode = TROUBLE
+}

@@ -1,0 +1,91 @@
+import { formatDuration, formatNumber, formatTake } from '../theater/format.ts'
+import { record } from '../theater/recorder.ts'
+import { countDeltas, ratesOf, totalsOf, type Totals } from '../theater/stats.ts'
+import type { Take, Tape } from '../theater/tape.ts'
+import type { Command } from './command.ts'
+import { CLOCKLESS } from './labels.ts'
+import { openLog } from './open-log.ts'
+import { paint, table, warn, write, writeJson } from './terminal.ts'
+
+const HEADINGS = ['Step', 'Outcome', 'First token', 'Deltas', 'Deltas/s', 'Tokens/s', 'Longest stall', 'In tools']
+
+function stepJson(take: Take, { info }: Tape) {
+  const { turn, step, attempt, outcome, model, deltas, outputTokens, firstTokenMs, streamMs } = take
+  const timed = (ms: number) => (info.clockless && ms === 0 ? null : ms)
+  const timings = {
+    firstTokenMs,
+    streamMs,
+    ...ratesOf([take]),
+    longestStallMs: timed(take.stallMs),
+    toolMs: timed(take.toolMs),
+  }
+  return { turn, step, attempt, outcome, model, deltas, outputTokens, ...timings }
+}
+
+export function totalsJson({ stalls, ...totals }: Totals) {
+  return {
+    ...totals,
+    longestStalls: stalls.map(({ turn, step, attempt, stallMs }) => ({ turn, step, attempt, ms: stallMs })),
+  }
+}
+
+function lines(tape: Tape, totals: Totals): string[] {
+  const cells = (
+    row: Pick<Totals, 'firstTokenMs' | 'deltas' | 'deltasPerSecond' | 'tokensPerSecond' | 'toolMs'>,
+    stallMs = 0,
+  ) => [
+    formatDuration(row.firstTokenMs),
+    String(countDeltas(row.deltas)),
+    formatNumber(row.deltasPerSecond),
+    formatNumber(row.tokensPerSecond),
+    formatDuration(stallMs || null),
+    formatDuration(row.toolMs || null),
+  ]
+  const steps = tape.takes.map((take) => [
+    formatTake(take),
+    take.outcome,
+    ...cells({ ...take, ...ratesOf([take]) }, take.stallMs),
+  ])
+  const rows = table(
+    [HEADINGS, ...steps, ['Total', '', ...cells(totals, totals.stalls[0]?.stallMs)]],
+    [2, 3, 4, 5, 6, 7],
+  )
+  const { text, reasoning, tools } = totals.deltas
+  const stalls = totals.stalls.map((take) => `${formatDuration(take.stallMs)} in ${formatTake(take)}`)
+  return [
+    ...rows.map((row, at) => (at === 0 || at === rows.length - 1 ? paint('bold', row) : row)),
+    '',
+    `Turns: ${totals.turns}. Duration: ${formatDuration(totals.durationMs)}. The total's first token is the median.`,
+    `Deltas: ${text} text, ${reasoning} reasoning, ${tools} tool arguments.`,
+    ...(stalls.length > 0 ? [`Longest stalls: ${stalls.join(', ')}.`] : []),
+  ]
+}
+
+export const stats: Command = {
+  summary: 'Show the timings of each step, and in total',
+  operands: ['LOG'],
+  options: { json: { type: 'boolean' } },
+  help: [['--json', 'Print JSON; durations are milliseconds']],
+  async run([name], flags) {
+    const log = await openLog(name)
+    const tape = record(log)
+    const totals = totalsOf(tape)
+    if (!flags.json) {
+      if (tape.info.clockless) warn(`${CLOCKLESS}, so some timings are missing.`)
+      return write(`${lines(tape, totals).join('\n')}\n`)
+    }
+    const { id, title, clockless, tornAtLine } = tape.info
+    const subagents = log.subagents.map((child) => ({ id: child.header.id, ...totalsJson(totalsOf(record(child))) }))
+    const steps = tape.takes.map((take) => stepJson(take, tape))
+    return writeJson({
+      id,
+      title,
+      logFormat: log.header.version,
+      clockless,
+      tornAtLine,
+      ...totalsJson(totals),
+      steps,
+      subagents,
+    })
+  },
+}

@@ -1,0 +1,75 @@
+// A tape travels as patches: from the host to the page as it grows, and whole inside an export.
+import { reserve } from '../log/deltas.ts'
+import { addBeat, countWhile, lengthAt, type Cue, type Take, type Tape, type TapeInfo } from './tape.ts'
+
+export interface Patch {
+  format: 1
+  info: TapeInfo
+  /** The cues that grew, by number. `text` holds only what is new. */
+  cues: [number: number, cue: Cue][]
+  /** The takes from this position on. */
+  firstTake: number
+  takes: Take[]
+  /** For each beat: the time since the one before, and how many characters it adds. */
+  gaps: number[]
+  lengths: number[]
+  /** Pairs of a cue's number and how many beats in a row are its own. */
+  runs: number[]
+}
+
+/** What a reader who has `from` beats needs in order to have `to`. */
+export function patchFrom(tape: Tape, from: number, to = tape.beats.length): Patch {
+  const { times, blocks, ends } = tape.beats
+  const spans = new Map<number, { from: number; to: number }>()
+  const [gaps, lengths, runs]: number[][] = [[], [], []]
+  for (let beat = from; beat < to;) {
+    const [number, runStart] = [blocks[beat], beat]
+    const start = spans.has(number) ? 0 : lengthAt(tape, number, from)
+    const span = spans.get(number) ?? { from: start, to: start }
+    spans.set(number, span)
+    for (; beat < to && blocks[beat] === number; beat++) {
+      gaps.push(times[beat] - (beat > 0 ? times[beat - 1] : 0))
+      lengths.push(ends[beat] - span.to)
+      span.to = ends[beat]
+    }
+    runs.push(number, beat - runStart)
+  }
+  const takesBefore = (beat: number) => countWhile(tape.takes.length, (at) => tape.takes[at].firstBeat < beat)
+  // The take in progress at `from` may have changed since.
+  const firstTake = Math.max(0, takesBefore(from) - 1)
+  return {
+    format: 1,
+    info: tape.info,
+    cues: Array.from(spans, ([number, span]) => {
+      const cue = tape.cues[number]
+      return [number, { ...cue, text: cue.text.slice(span.from, span.to) }]
+    }),
+    firstTake,
+    takes: tape.takes.slice(firstTake, takesBefore(to + 1)),
+    gaps,
+    lengths,
+    runs,
+  }
+}
+
+export function applyPatch(tape: Tape, patch: Patch): void {
+  const { beats, cues } = tape
+  const lengths = new Map<number, number>()
+  for (const [number, cue] of patch.cues) {
+    const before = cues[number]?.text ?? ''
+    lengths.set(number, before.length)
+    cues[number] = { ...cue, text: before + cue.text }
+  }
+  reserve(beats, patch.gaps.length)
+  let time = beats.length > 0 ? beats.times[beats.length - 1] : 0
+  for (let [run, at] = [0, 0]; run < patch.runs.length; run += 2) {
+    const number = patch.runs[run]
+    let end = lengths.get(number) ?? 0
+    for (const last = at + patch.runs[run + 1]; at < last; at++) {
+      addBeat(tape, number, (end += patch.lengths[at]), (time += patch.gaps[at]))
+    }
+    lengths.set(number, end)
+  }
+  patch.takes.forEach((take, at) => (tape.takes[patch.firstTake + at] = take))
+  tape.info = patch.info
+}

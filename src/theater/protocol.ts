@@ -1,0 +1,32 @@
+import * as v from 'valibot'
+import { defineRoute, QueryNumber, SessionId } from '../harness/route.ts'
+import type { SessionSummary } from '../harness/sessions.ts'
+import type { Patch } from './patch.ts'
+
+export interface TapeLine {
+  /** Names the host's copy of the tape. Under another name, the patch starts from beat 0. */
+  recording: string
+  /** How many beats the host has. */
+  total: number
+  patch: Patch
+}
+
+export interface TheaterView {
+  maxPauseMs: number
+}
+
+/** A session's tape from beat `from` on. It follows the session. */
+export const tapeRoute = defineRoute<TapeLine>()({
+  name: 'tape',
+  method: 'GET',
+  input: v.object({
+    sessionId: SessionId,
+    recording: v.optional(v.string()),
+    from: v.optional(QueryNumber, '0'),
+  }),
+})
+
+export const sessionsRoute = defineRoute<SessionSummary[]>()({ name: 'sessions', method: 'GET', input: v.object({}) })
+
+/** The script that an export embeds. */
+export const playerRoute = defineRoute<string>()({ name: 'player', method: 'GET', input: v.object({}) })

@@ -1,0 +1,187 @@
+import { reserve } from '../log/deltas.ts'
+import { optionalText } from '../log/events.ts'
+import { isPrompt, toolResultOf } from '../log/index.ts'
+import type { Attempt, Entry, Marker, MessageEntry, SessionLog } from '../log/index.ts'
+import { contentText, noteOf } from './notes.ts'
+import { describeAttempt } from './take.ts'
+import { addBeat, createTape, type Cue, type CueKind, type Tape } from './tape.ts'
+
+/** The even pace of a log without clocks. */
+const UNTIMED_DELTA_MS = 30
+const UNTIMED_CUE_MS = 400
+/** A clock that jumps by more than ten years is broken, and would cost later beats their precision. */
+const MAX_GAP_MS = 10 * 365 * 86_400_000
+
+const BLOCK_KINDS = new Map<string, CueKind>([
+  ['text', 'text'],
+  ['reasoning', 'reasoning'],
+  ['tool-call', 'call'],
+])
+
+/** Turns a log into a tape, and keeps up as the log grows. */
+export class Recorder {
+  readonly tape = createTape()
+  readonly #log: SessionLog
+  #entriesRead = 0
+  #rowsRead = 0
+  #clock = 0
+  #lastTime = 0
+  #inherited = false
+  #attempt: Attempt | undefined
+  /** For the attempt in hand: the cue of each block, by the block's number. */
+  readonly #blockCues = new Map<number, number>()
+  readonly #runningTools = new Map<unknown, string>()
+  #toolsTimedUntil = 0
+
+  constructor(log: SessionLog) {
+    this.#log = log
+  }
+
+  update(): Tape {
+    const { entries, deltas, header, title, tornAtLine, turns } = this.#log
+    reserve(this.tape.beats, deltas.length - this.#rowsRead + entries.length - this.#entriesRead)
+    for (; this.#entriesRead < entries.length; this.#entriesRead++) {
+      const entry = entries[this.#entriesRead]
+      this.#catchUpAttempt(entry.deltasBefore)
+      this.#addEntry(entry)
+    }
+    this.#catchUpAttempt(deltas.length)
+    const open = turns.length > 0 && !turns[turns.length - 1].end
+    this.tape.info = { ...this.tape.info, id: header.id, title: title ?? '', tornAtLine: tornAtLine ?? null, open }
+    return this.tape
+  }
+
+  /** Sums the gaps between logged times, without the negative ones. */
+  #advance(time: number, untimedGap: number): number {
+    if (time <= 0) return (this.#clock += this.tape.beats.length > 0 ? untimedGap : 0)
+    if (this.#lastTime > 0 && time > this.#lastTime)
+      this.#clock += Math.min(Math.round(time - this.#lastTime), MAX_GAP_MS)
+    this.#lastTime = time
+    return this.#clock
+  }
+
+  #addCue(kind: CueKind, name: string, turn: number): Cue {
+    const { cues, takes, beats } = this.tape
+    const [take, firstBeat] = [takes.length - 1, beats.length]
+    const cue = {
+      kind,
+      name,
+      text: '',
+      turn,
+      take,
+      index: -1,
+      whole: true,
+      isError: false,
+      firstBeat,
+      lastBeat: firstBeat,
+    }
+    cues.push(cue)
+    return cue
+  }
+
+  #addWhole(kind: CueKind, name: string, text: string, at: { turn: number; time: number }, isError = false): void {
+    const cue = this.#addCue(kind, name, at.turn)
+    cue.text = text
+    cue.isError = isError
+    addBeat(this.tape, this.tape.cues.length - 1, text.length, this.#advance(at.time, UNTIMED_CUE_MS))
+  }
+
+  #addEntry(entry: Entry): void {
+    if (this.#inherited && !entry.inherited) this.#addWhole('note', 'fork', '', entry)
+    this.#inherited = entry.inherited
+    if (entry.kind === 'message') return this.#addMessage(entry)
+    if (entry.kind === 'marker') return this.#addMarker(entry)
+    this.#attempt = entry
+    this.#blockCues.clear()
+    this.#runningTools.clear()
+    const firstBeat = this.tape.beats.length
+    this.tape.takes.push(describeAttempt(entry, { firstBeat, failedAtBeat: -1, stallMs: 0, stallBeat: 0, toolMs: 0 }))
+  }
+
+  #addMessage(entry: MessageEntry): void {
+    const { message } = entry
+    if (entry.replacing || (message.role !== 'user' && message.role !== 'tool')) return
+    const result = toolResultOf(message)
+    if (result) {
+      this.#timeTools(entry.time)
+      const name = this.#runningTools.get(result.callId) ?? ''
+      this.#runningTools.delete(result.callId)
+      this.#addWhole('result', name, contentText(result.content), entry, result.isError)
+    } else if (isPrompt(message)) {
+      this.#addWhole('prompt', '', contentText(message.content), entry)
+    } else {
+      const source = optionalText(message.source.plugin) ?? message.source.kind
+      this.#addWhole('context', source, contentText(message.content), entry)
+    }
+  }
+
+  #addMarker(marker: Marker): void {
+    if (marker.type === 'tool/call') {
+      this.#timeTools(marker.time)
+      this.#runningTools.set(marker.data.callId, optionalText(marker.data.name) ?? '')
+    }
+    const note = noteOf(marker)
+    if (note) this.#addWhole('note', note.name, note.text, marker, note.name === 'error')
+  }
+
+  /** Counts the time in which any tool ran, so that tools in parallel count once. */
+  #timeTools(time: number): void {
+    const take = this.tape.takes.at(-1)
+    if (take && this.#runningTools.size > 0 && this.#toolsTimedUntil > 0) {
+      take.toolMs += Math.max(0, time - this.#toolsTimedUntil)
+    }
+    this.#toolsTimedUntil = time
+  }
+
+  #catchUpAttempt(untilRow: number): void {
+    const attempt = this.#attempt
+    if (!attempt) return
+    const { takes, beats } = this.tape
+    if (untilRow > this.#rowsRead) this.#addRows(attempt, untilRow)
+    const take = (takes[takes.length - 1] = describeAttempt(attempt, takes[takes.length - 1]))
+    if (attempt.finish?.kind === 'error' && take.failedAtBeat < 0 && untilRow >= attempt.deltasEnd) {
+      take.failedAtBeat = beats.length
+      const reason = optionalText(attempt.finish.failure?.message) ?? ''
+      this.#addWhole('note', 'failed', reason, { turn: attempt.turn, time: attempt.endTime }, true)
+    }
+  }
+
+  #addRows(attempt: Attempt, untilRow: number): void {
+    const { tape } = this
+    const { times, blocks, ends } = this.#log.deltas
+    const take = tape.takes[tape.takes.length - 1]
+    let [block, cue] = [-1, -1]
+    for (let row = this.#rowsRead; row < untilRow; row++) {
+      if (blocks[row] !== block) cue = this.#cueOf((block = blocks[row]), attempt)
+      const time = times[row]
+      if (time <= 0) {
+        tape.info.clockless = true
+      } else if (row > attempt.deltasBefore && times[row - 1] > 0 && time - times[row - 1] > take.stallMs) {
+        take.stallMs = time - times[row - 1]
+        take.stallBeat = tape.beats.length
+      }
+      addBeat(tape, cue, ends[row], this.#advance(time, UNTIMED_DELTA_MS))
+    }
+    this.#rowsRead = untilRow
+    for (const [number, cueNumber] of this.#blockCues) {
+      const { type, text, name, index, whole } = this.#log.blocks[number]
+      const each = tape.cues[cueNumber]
+      each.name = BLOCK_KINDS.has(type) ? (name ?? '') : type
+      each.text = text
+      each.index = index
+      each.whole = whole
+    }
+  }
+
+  #cueOf(block: number, attempt: Attempt): number {
+    const known = this.#blockCues.get(block)
+    if (known !== undefined) return known
+    this.#addCue(BLOCK_KINDS.get(this.#log.blocks[block].type) ?? 'note', '', attempt.turn)
+    this.#blockCues.set(block, this.tape.cues.length - 1)
+    return this.tape.cues.length - 1
+  }
+}
+
+export function record(log: SessionLog): Tape {
+  return new Recorder(log).update()
+}

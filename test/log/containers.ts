@@ -1,0 +1,25 @@
+import { constants, zstdCompressSync } from 'node:zlib'
+import { strToU8, zipSync } from 'fflate'
+
+/** One frame as dsh writes it: with a checksum, a 2 MiB window and no stated size. */
+export function zstdFrame(content: string | Uint8Array): Buffer {
+  const params = { [constants.ZSTD_c_checksumFlag]: 1, [constants.ZSTD_c_contentSizeFlag]: 0 }
+  const frame = zstdCompressSync(content, { params })
+  frame[5] = Math.max(frame[5], 0x58)
+  return frame
+}
+
+/** The header in a frame of its own, then a frame for every few lines. */
+export function zstdFrames(text: string, linesPerFrame = 3): Buffer[] {
+  const [header, ...lines] = text.split(/(?<=\n)/)
+  const frames = [zstdFrame(header)]
+  for (let at = 0; at < lines.length; at += linesPerFrame)
+    frames.push(zstdFrame(lines.slice(at, at + linesPerFrame).join('')))
+  return frames
+}
+
+export function zip(files: Record<string, string>): Uint8Array {
+  return zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)])))
+}
+
+export const blob = (...parts) => new Blob(parts.flat())
