@@ -102,8 +102,8 @@ export async function addPinnedMode(scope: Scope, mode: Mode, route: PinnedRoute
       return route
     },
   }
-  await addMode(scope, mode, pin)
   ctx.on('llm/adapters-updated', () => failOnError(assertRouteIsFree))
+  await addMode(scope, mode, pin)
   ctx.on('agent/created', ({ agent }: { agent: Agent }) => registerFor(agent))
   requireService<{ list(): Agent[] }>(ctx, 'agents').list().forEach(registerFor)
 }
