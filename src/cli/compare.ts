@@ -1,4 +1,5 @@
-import { compareTapes, type Difference, type Side } from '../theater/compare.ts'
+import { requestDifference, type RequestDifference } from '../frame/difference.ts'
+import { compareTapes, partingTakes, type Difference, type Side } from '../theater/compare.ts'
 import { characterNumber, formatDuration, formatNumber, formatTake } from '../theater/format.ts'
 import { record } from '../theater/recorder.ts'
 import { countDeltas, totalsOf, type Totals } from '../theater/stats.ts'
@@ -8,7 +9,7 @@ import type { Command } from './command.ts'
 import { labelOf } from './labels.ts'
 import { openLog } from './open-log.ts'
 import { totalsJson } from './stats.ts'
-import { paint, safe, table, write, writeJson } from './terminal.ts'
+import { oneLine, paint, safe, table, write, writeJson } from './terminal.ts'
 
 const EXCERPT_CHARACTERS = 80
 
@@ -56,6 +57,14 @@ function differenceLines(a: Tape, b: Tape, difference: Difference): string[] {
   ]
 }
 
+function causeLines(request: RequestDifference | undefined): string[] {
+  if (!request) return ['', 'The model was sent the same request, so the runs parted in sampling.']
+  const where = [request.section, request.number, request.name && `(${oneLine(request.name)})`]
+    .filter(Boolean)
+    .join(' ')
+  return ['', `The requests differed, first in ${where}:`, `A: ${oneLine(request.a)}`, `B: ${oneLine(request.b)}`]
+}
+
 function timingLines(a: Totals, b: Totals): string[] {
   const row = (label: string, cell: (totals: Totals) => string) => [label, cell(a), cell(b)]
   const rows = [
@@ -83,6 +92,8 @@ export const compare: Command = {
     const difference = comparison.verdict === 'different' ? comparison : undefined
     if (comparison.verdict === 'unknown')
       throw new Error('The runs match as far as they can be read, but a log is cut off.')
+    const takes = difference && partingTakes(a, b, difference)
+    const request = takes && requestDifference(logs[0].attempts[takes[0]], logs[1].attempts[takes[1]])
     // Set first, so that it holds even if the reader closes the pipe.
     process.exitCode = difference ? 1 : 0
     if (flags.json) {
@@ -91,11 +102,15 @@ export const compare: Command = {
         difference: difference
           ? { what: difference.what, a: sideJson(a, difference.sides[0]), b: sideJson(b, difference.sides[1]) }
           : null,
+        cause: takes ? (request ? 'request' : 'sampling') : difference ? 'input' : null,
+        request: request ?? null,
         timings: { a: totalsJson(totalsOf(a)), b: totalsJson(totalsOf(b)) },
       })
     } else {
       const verdict = difference ? differenceLines(a, b, difference) : [paint('bold', 'The runs are the same.')]
-      await write(`${[...verdict, '', ...timingLines(totalsOf(a), totalsOf(b))].join('\n')}\n`)
+      await write(
+        `${[...verdict, ...(takes ? causeLines(request) : []), '', ...timingLines(totalsOf(a), totalsOf(b))].join('\n')}\n`,
+      )
     }
   },
 }

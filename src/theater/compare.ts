@@ -1,4 +1,4 @@
-import { beatOfLength, splitsPair, type Cue, type Tape } from './tape.ts'
+import { beatOfLength, splitsPair, type Cue, type Take, type Tape } from './tape.ts'
 
 /** Where one run stands at the first difference. */
 export interface Side {
@@ -56,4 +56,16 @@ export function compareTapes(a: Tape, b: Tape): Comparison {
     return { verdict: 'different', what, sides: [side(a, left[at]), side(b, right[at])] }
   }
   return { verdict: a.info.tornAtLine || b.info.tornAtLine ? 'unknown' : 'same' }
+}
+
+/** The two model calls in which the runs part. Undefined if they part in a prompt or a tool result, or between calls. */
+export function partingTakes(a: Tape, b: Tape, { sides }: Difference): [number, number] | undefined {
+  const [left, right] = [a, b].map((tape, which) => {
+    const cue = tape.cues[sides[which]?.cue ?? -1] as Cue | undefined
+    const number = cue?.take ?? tape.takes.length - 1
+    return { number, take: tape.takes[number] as Take | undefined, byModel: cue !== undefined && cue.index >= 0 }
+  })
+  const sameStep = left.take?.turn === right.take?.turn && left.take?.step === right.take?.step
+  const inCall = (left.byModel && right.byModel) || ((left.byModel || right.byModel) && sameStep)
+  return inCall ? [left.number, right.number] : undefined
 }

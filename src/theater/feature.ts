@@ -1,10 +1,11 @@
 import type { Feature } from '../harness/feature.ts'
 import { serveFeed } from '../harness/feed.ts'
 import { HTTP_SERVICES, serve } from '../harness/http.ts'
-import { unknownSession } from '../harness/route.ts'
+import { RouteError, unknownSession } from '../harness/route.ts'
+import { surfaceBefore } from '../log/index.ts'
 import { tapeLines } from './feed.ts'
 import { readPlayerSource } from './player-source.ts'
-import { playerRoute, sessionsRoute, tapeRoute, type TheaterView } from './protocol.ts'
+import { playerRoute, sessionsRoute, takeRoute, tapeRoute, type TheaterView } from './protocol.ts'
 
 export const theater: Feature = {
   needs: [...HTTP_SERVICES, 'sessions'],
@@ -14,6 +15,13 @@ export const theater: Feature = {
       const following = await sessions.follow(cursor.sessionId, wake)
       if (!following) throw unknownSession(cursor.sessionId)
       return { next: tapeLines(following.log, cursor), close: following.stop }
+    })
+    serve(ctx, takeRoute, async ({ sessionId, take }) => {
+      const log = await sessions.read(sessionId)
+      if (!log) throw unknownSession(sessionId)
+      const attempt = log.attempts.at(take)
+      if (!attempt) throw new RouteError(404, 'unknown-take', `The session has ${log.attempts.length} model calls.`)
+      return { ...attempt, surface: { nodes: surfaceBefore(attempt), length: attempt.surface.length } }
     })
     serve(ctx, sessionsRoute, async () => (await sessions.list()).filter((session) => !session.blank))
     serve(ctx, playerRoute, readPlayerSource)

@@ -12,7 +12,6 @@ export type PlayerState = 'paused' | 'playing' | 'ended' | 'live'
 export class Player {
   readonly tape: Tape
   state: PlayerState = 'paused'
-  speed = 1
   pace: Pace
   /** Play time, in milliseconds. */
   time = 0
@@ -54,9 +53,10 @@ export class Player {
     this.seek(0)
   }
 
-  advance(elapsedMs: number): void {
+  /** The caller scales the time that has passed by the speed. */
+  advance(playMs: number): void {
     if (this.state !== 'playing') return
-    this.seek(this.time + elapsedMs * this.speed)
+    this.seek(this.time + playMs)
     if (this.atEnd) this.toEnd()
   }
 
@@ -66,11 +66,16 @@ export class Player {
     this.state = this.moving ? 'playing' : 'paused'
   }
 
-  /** Pauses with `beat` as the last one shown. */
-  showBeat(beat: number): void {
-    this.pause()
+  /** Like `seek`, to the moment at which `beat` is the last one shown. */
+  goToBeat(beat: number): void {
+    this.state = this.moving ? 'playing' : 'paused'
     this.shown = Math.min(Math.max(beat + 1, 1), this.tape.beats.length)
     this.time = this.pace.timeOf(this.shown - 1)
+  }
+
+  showBeat(beat: number): void {
+    this.pause()
+    this.goToBeat(beat)
   }
 
   step(beats: number): void {

@@ -1,6 +1,7 @@
 import * as v from 'valibot'
 import { defineRoute, QueryNumber, SessionId } from '../harness/route.ts'
 import type { SessionSummary } from '../harness/sessions.ts'
+import type { Attempt } from '../log/index.ts'
 import type { Patch } from './patch.ts'
 
 export interface TapeLine {
@@ -30,3 +31,10 @@ export const sessionsRoute = defineRoute<SessionSummary[]>()({ name: 'sessions',
 
 /** The script that an export embeds. */
 export const playerRoute = defineRoute<string>()({ name: 'player', method: 'GET', input: v.object({}) })
+
+/** A model call with the header and surface that it was sent. `take` counts the session's model calls from 0. */
+export const takeRoute = defineRoute<Attempt>()({
+  name: 'take',
+  method: 'GET',
+  input: v.object({ sessionId: SessionId, take: QueryNumber }),
+})

@@ -1,6 +1,6 @@
 // What is drawn along the scrubber. Both are laid out in play time, so they follow the compression of pauses.
 import type { Pace } from './pace.ts'
-import { beatsAt, type Cue, type Tape } from './tape.ts'
+import { beatsAt, cuesAt, type Cue, type Tape } from './tape.ts'
 
 const RANKED = ['tool', 'note', 'prompt', 'error'] as const
 
@@ -11,7 +11,7 @@ export interface Mark {
   share: number
 }
 
-export function markKind({ kind, isError }: Cue): Mark['kind'] | undefined {
+function markKind({ kind, isError }: Cue): Mark['kind'] | undefined {
   if (kind === 'note') return isError ? 'error' : 'note'
   if (kind === 'prompt') return 'prompt'
   return kind === 'call' ? 'tool' : undefined
@@ -50,4 +50,12 @@ export function deltaRates(tape: Tape, pace: Pace, count: number): number[] {
     start = end
     return seconds > 0 ? deltas / seconds : 0
   })
+}
+
+/** The beat of the nearest mark after or before the last of `shown` beats, or else the tape's end on that side. */
+export function nextMark(tape: Tape, shown: number, direction: 1 | -1): number {
+  const { cues } = tape
+  let number = direction > 0 ? cuesAt(tape, shown) : cuesAt(tape, shown - 1) - 1
+  while (cues[number] && !markKind(cues[number])) number += direction
+  return cues[number]?.firstBeat ?? (direction > 0 ? tape.beats.length - 1 : 0)
 }

@@ -1,0 +1,89 @@
+import { createResource, createSignal, For, type JSX, Show } from 'solid-js'
+import { errorMessage } from '../../src/error-message.ts'
+import { sessionsRoute } from '../../src/theater/protocol.ts'
+import { call } from '../harness/api.ts'
+import { Button, Icon, Notice } from '../ui/controls.tsx'
+import { UPLOAD } from '../ui/icons.ts'
+import { language } from '../ui/translate.ts'
+import { Dialog } from './dialog.tsx'
+import { t } from './strings.ts'
+
+const LISTED = 50
+
+interface PickerProps {
+  exceptId: string
+  onSession(id: string, name: string): void
+  onFile(file: File): void
+  onClose(): void
+}
+
+/** Chooses the second run of a comparison. */
+export function Picker(props: PickerProps): JSX.Element {
+  let fileInput!: HTMLInputElement
+  const [filter, setFilter] = createSignal('')
+  const [sessions] = createResource(() => call(sessionsRoute, {}))
+  const matching = () =>
+    (sessions() ?? []).filter(
+      ({ id, title, cwd }) => id !== props.exceptId && [id, title, cwd].join(' ').toLowerCase().includes(filter()),
+    )
+  const dateOf = (time: number) => new Date(time).toLocaleString(language(), { dateStyle: 'short', timeStyle: 'short' })
+
+  return (
+    <Dialog title={t('compareTitle')} onClose={props.onClose}>
+      {(close) => (
+        <>
+          <input
+            class="pl-input"
+            type="search"
+            autofocus
+            aria-label={t('filter')}
+            placeholder={t('filter')}
+            onInput={(event) => setFilter(event.currentTarget.value.toLowerCase())}
+          />
+          <Show when={!sessions.error} fallback={<Notice tone="error">{errorMessage(sessions.error)}</Notice>}>
+            <div class="pl-th-sessions" aria-busy={sessions.loading}>
+              <For
+                each={matching().slice(0, LISTED)}
+                fallback={<p class="pl-muted">{sessions.loading ? '…' : t('noSessions')}</p>}
+              >
+                {({ id, title = id, cwd, updatedAt, subagent, archived }) => (
+                  <button
+                    type="button"
+                    title={cwd}
+                    onClick={() => {
+                      props.onSession(id, title)
+                      close()
+                    }}
+                  >
+                    <span>{title}</span>
+                    {(subagent || archived) && <span class="pl-chip">{t(subagent ? 'subagent' : 'archived')}</span>}
+                    <time class="pl-muted">{dateOf(updatedAt)}</time>
+                  </button>
+                )}
+              </For>
+              <Show when={matching().length > LISTED}>
+                <p class="pl-muted">{t('moreSessions', { count: matching().length - LISTED })}</p>
+              </Show>
+            </div>
+          </Show>
+          <footer>
+            <span class="pl-muted pl-spacer">{t('fileHint')}</span>
+            <Button variant="outline" onClick={() => fileInput.click()}>
+              <Icon path={UPLOAD} />
+              {t('openFile')}
+            </Button>
+            <input
+              ref={fileInput}
+              type="file"
+              hidden
+              onChange={() => {
+                if (fileInput.files?.[0]) props.onFile(fileInput.files[0])
+                close()
+              }}
+            />
+          </footer>
+        </>
+      )}
+    </Dialog>
+  )
+}

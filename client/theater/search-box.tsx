@@ -1,0 +1,67 @@
+import { createMemo, createSignal, type JSX, Show } from 'solid-js'
+import { MAX_HITS, search } from '../../src/theater/search.ts'
+import { beatOfLength } from '../../src/theater/tape.ts'
+import { Icon, IconButton } from '../ui/controls.tsx'
+import { LEFT, RIGHT, SEARCH } from '../ui/icons.ts'
+import type { Deck } from './deck.ts'
+import { isShown } from './settings.ts'
+import { t } from './strings.ts'
+
+/** Goes to the moment at which a phrase was complete. */
+export function SearchBox(props: {
+  decks: Deck[]
+  ref: (input: HTMLInputElement) => void
+  onLeave(): void
+}): JSX.Element {
+  const [phrase, setPhrase] = createSignal('')
+  const [current, setCurrent] = createSignal(-1)
+  const hits = createMemo(() =>
+    props.decks.flatMap((deck) => search(deck.overview(), phrase(), isShown).map((span) => ({ deck, span }))),
+  )
+
+  function move(by: 1 | -1): void {
+    const count = hits().length
+    if (count === 0) return
+    const { deck, span } = hits()[setCurrent((at) => (Math.max(at, by > 0 ? -1 : 0) + by + count) % count)]
+    deck.jump((player) => player.showBeat(beatOfLength(player.tape, span.cue, span.to)), span)
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.isComposing) return
+    if (event.key === 'Enter') move(event.shiftKey ? -1 : 1)
+    if (event.key === 'Escape') props.onLeave()
+  }
+
+  function summary(): string {
+    const count = hits().length >= MAX_HITS ? `${hits().length}+` : hits().length
+    if (count === 0) return t('noHits')
+    return current() < 0 || current() >= hits().length
+      ? t('hitCount', { count })
+      : t('hits', { number: current() + 1, count })
+  }
+
+  return (
+    <div class="pl-th-search" role="search">
+      <Icon path={SEARCH} />
+      <input
+        ref={props.ref}
+        class="pl-input"
+        type="search"
+        aria-label={t('search')}
+        placeholder={t('search')}
+        onInput={(event) => {
+          setCurrent(-1)
+          setPhrase(event.currentTarget.value)
+        }}
+        onKeyDown={onKeyDown}
+      />
+      <Show when={phrase()}>
+        <span class="pl-muted" role="status">
+          {summary()}
+        </span>
+        <IconButton label={t('previousHit')} path={LEFT} disabled={hits().length === 0} onClick={() => move(-1)} />
+        <IconButton label={t('nextHit')} path={RIGHT} disabled={hits().length === 0} onClick={() => move(1)} />
+      </Show>
+    </div>
+  )
+}

@@ -1,0 +1,69 @@
+// What the tab shows for a session. dsh unmounts a tab on every switch, so this is kept outside it.
+import { batch, createSignal } from 'solid-js'
+import { errorMessage } from '../../src/error-message.ts'
+import type { Deck } from './deck.ts'
+import { followedSession, type Loading } from './sources.ts'
+import { t } from './strings.ts'
+
+const REMEMBERED_SESSIONS = 4
+
+export type Showing = ReturnType<typeof createShowing>
+
+function createShowing(sessionId: string, title: string) {
+  const [name, setName] = createSignal(title)
+  const [other, setOther] = createSignal<Deck>()
+  const [isAlone, setIsAlone] = createSignal(false)
+  const [loading, setLoading] = createSignal<{ name: string; share: number }>()
+  const [failure, setFailure] = createSignal<string>()
+  let current = new AbortController()
+
+  /** Ends the comparison, and any load that is under way. */
+  function closeOther(): void {
+    current.abort()
+    batch(() => {
+      setOther(undefined)
+      setIsAlone(false)
+      setLoading(undefined)
+      setFailure(undefined)
+    })
+  }
+
+  async function openOther(name: string, load: (loading: Loading) => Promise<Deck>): Promise<void> {
+    closeOther()
+    const { signal } = (current = new AbortController())
+    const onProgress = (share: number) => signal.aborted || setLoading({ name, share })
+    onProgress(0)
+    try {
+      const deck = await load({ signal, onProgress })
+      if (!signal.aborted) setOther(deck)
+    } catch (error) {
+      if (!signal.aborted) setFailure(t('readFailed', { name, reason: errorMessage(error) }))
+    }
+    if (!signal.aborted) setLoading(undefined)
+  }
+
+  return {
+    own: followedSession(sessionId, name),
+    setName,
+    other,
+    isAlone,
+    setIsAlone,
+    loading,
+    failure,
+    openOther,
+    closeOther,
+  }
+}
+
+/** Least recently shown first. */
+const showings = new Map<string, Showing>()
+
+export function showingOf(sessionId: string, title: string): Showing {
+  const showing = showings.get(sessionId) ?? createShowing(sessionId, title)
+  showings.delete(sessionId)
+  showings.set(sessionId, showing)
+  for (const id of [...showings.keys()].slice(0, -REMEMBERED_SESSIONS)) showings.delete(id)
+  return showing
+}
+
+export const forgetShowings = (): void => showings.clear()

@@ -1,0 +1,90 @@
+// Where decks come from: a session on the host, or a file.
+import { type Accessor, createSignal } from 'solid-js'
+import { applyPatch } from '../../src/theater/patch.ts'
+import { takeRoute, type TapeLine, tapeRoute } from '../../src/theater/protocol.ts'
+import { createTape } from '../../src/theater/tape.ts'
+import { call, lines } from '../harness/api.ts'
+import { createDeck, type Deck, type DeckSource } from './deck.ts'
+import { t } from './strings.ts'
+
+/** How long reading a file may keep the page busy. */
+const SLICE_MS = 12
+
+export interface Loading {
+  signal: AbortSignal
+  onProgress(share: number): void
+}
+
+function sessionSource(sessionId: string, name: () => string): DeckSource {
+  return { name, sessionId, attempt: (take) => call(takeRoute, { sessionId, take: String(take) }) }
+}
+
+export interface FollowedSession {
+  /** Undefined until the whole session has arrived. */
+  deck: Accessor<Deck | undefined>
+  progress: Accessor<number>
+  cursor(): { sessionId: string; recording?: string; from: string }
+  onLine(line: TapeLine): void
+}
+
+/** Assembles a feed's lines. If the host starts over, the deck plays the old copy until the new one is whole. */
+export function followedSession(sessionId: string, name: () => string): FollowedSession {
+  const [deck, setDeck] = createSignal<Deck>()
+  const [progress, setProgress] = createSignal(0)
+  let tape = createTape()
+  let recording: string | undefined
+  return {
+    deck,
+    progress,
+    cursor: () => ({ sessionId, recording, from: String(tape.beats.length) }),
+    onLine(line) {
+      if (line.recording !== recording) [tape, recording] = [createTape(), line.recording]
+      applyPatch(tape, line.patch)
+      const current = deck()
+      if (tape.beats.length < line.total && current?.tape() !== tape)
+        return void setProgress(tape.beats.length / line.total)
+      if (current) return current.update(tape)
+      const first = createDeck(tape, { ...sessionSource(sessionId, name), followed: true })
+      first.control((player) => player.canGoLive && player.toEnd())
+      setDeck(first)
+    },
+  }
+}
+
+/** A session as it stands now. It is not followed, as a page holds only one live response. */
+export async function loadSession(sessionId: string, name: string, { signal, onProgress }: Loading): Promise<Deck> {
+  const tape = createTape()
+  const done = new AbortController()
+  try {
+    for await (const { patch, total } of lines(tapeRoute, { sessionId }, AbortSignal.any([signal, done.signal]))) {
+      applyPatch(tape, patch)
+      if (tape.beats.length >= total)
+        return createDeck(
+          tape,
+          sessionSource(sessionId, () => name),
+        )
+      onProgress(tape.beats.length / total)
+    }
+  } finally {
+    done.abort()
+  }
+  throw new Error(t('cutShort'))
+}
+
+export async function loadFile(file: File, { signal, onProgress }: Loading): Promise<Deck> {
+  const [{ readLog }, { record }] = await Promise.all([
+    import('../../src/log/read.ts'),
+    import('../../src/theater/recorder.ts'),
+  ])
+  let busySince = performance.now()
+  const log = await readLog(file, {
+    async onProgress(share) {
+      if (performance.now() - busySince < SLICE_MS) return
+      onProgress(share)
+      await new Promise((resolve) => setTimeout(resolve))
+      signal.throwIfAborted()
+      busySince = performance.now()
+    },
+  })
+  return createDeck(record(log), { name: () => file.name, attempt: async (take) => log.attempts[take] })
+}

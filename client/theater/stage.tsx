@@ -1,0 +1,103 @@
+import { createEffect, createMemo, createSignal, For, type JSX, on, onCleanup, onMount, Show } from 'solid-js'
+import { partAt, rowsOf, type Row, type RowPlace } from '../../src/theater/rows.ts'
+import { Button } from '../ui/controls.tsx'
+import type { Deck } from './deck.ts'
+import { type OpenRequest, StageRow } from './row.tsx'
+import { isShown } from './settings.ts'
+import { t } from './strings.ts'
+
+const LINE_PIXELS = 18
+const SPARE_LINES = 16
+/** The window of rows moves once the viewer scrolls this close to one of its ends. */
+const EDGE_PIXELS = 240
+const BOTTOM_PIXELS = 4
+
+const keyOf = ({ cue, part }: RowPlace) => `${cue}:${part}`
+
+/** Shows a window of rows. It sticks to the playhead until the viewer scrolls away, and then moves with them. */
+export function Stage(props: { deck: Deck; openRequest?: OpenRequest }): JSX.Element {
+  const { deck } = props
+  let scroller!: HTMLDivElement
+  let list!: HTMLDivElement
+  const [lines, setLines] = createSignal(50)
+  const [centre, setCentre] = createSignal<RowPlace>()
+  const view = () => ({ tape: deck.tape(), shown: deck.shown(), include: isShown, unfolded: deck.unfolded() })
+  const rows = createMemo(() => new Map(rowsOf(view(), lines(), centre()).map((row) => [keyOf(row), row])))
+
+  function stick(): void {
+    if (!centre()) scroller.scrollTop = scroller.scrollHeight
+  }
+
+  /** Makes the row in the middle of the screen the window's centre, without moving anything that is visible. */
+  function recentre(): void {
+    const middle = scroller.getBoundingClientRect().top + scroller.clientHeight / 2
+    const elements = [...list.children] as HTMLElement[]
+    const anchor = elements.find((element) => element.getBoundingClientRect().bottom > middle) ?? elements.at(-1)
+    if (!anchor) return
+    const { top } = anchor.getBoundingClientRect()
+    setCentre({ cue: Number(anchor.dataset.cue), part: Number(anchor.dataset.part) })
+    const drift = anchor.getBoundingClientRect().top - top
+    if (drift !== 0) scroller.scrollTop += drift
+  }
+
+  function onScroll(): void {
+    const below = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight
+    const [newest] = rowsOf(view(), 0)
+    if (below < BOTTOM_PIXELS && (!newest || rows().has(keyOf(newest)))) setCentre(undefined)
+    else if (!centre() || below < EDGE_PIXELS || scroller.scrollTop < EDGE_PIXELS) recentre()
+  }
+
+  createEffect(on(rows, stick))
+  createEffect(
+    on(deck.spot, (spot) => {
+      setCentre(spot && { cue: spot.cue, part: partAt(deck.tape().cues[spot.cue].text, spot.from + 1) })
+      if (!spot) return stick()
+      queueMicrotask(() => {
+        const mark = list.querySelector('mark')?.getBoundingClientRect()
+        if (mark) scroller.scrollTop += mark.top - scroller.getBoundingClientRect().top - scroller.clientHeight / 2
+        onScroll()
+      })
+    }),
+  )
+  onMount(() => {
+    const observer = new ResizeObserver(() => {
+      setLines(Math.ceil(scroller.clientHeight / LINE_PIXELS) + SPARE_LINES)
+      stick()
+    })
+    observer.observe(scroller)
+    onCleanup(() => observer.disconnect())
+  })
+
+  return (
+    <div class="pl-th-stage">
+      <div
+        ref={scroller}
+        class="pl-th-scroller"
+        role="region"
+        tabindex="0"
+        aria-label={t('stage', { name: deck.name() })}
+        onScroll={onScroll}
+      >
+        <div ref={list} class="pl-th-rows">
+          <For each={[...rows().keys()]}>
+            {(key) => {
+              const row = createMemo((last: Row) => rows().get(key) ?? last, rows().get(key) as Row, {
+                equals: isSameRow,
+              })
+              return <StageRow deck={deck} row={row()} openRequest={props.openRequest} />
+            }}
+          </For>
+        </div>
+      </div>
+      <Show when={centre()}>
+        <Button class="pl-th-latest" variant="outline" onClick={() => deck.jump(() => scroller.focus())}>
+          {t('latest')}
+        </Button>
+      </Show>
+    </div>
+  )
+}
+
+function isSameRow(a: Row, b: Row): boolean {
+  return a.from === b.from && a.to === b.to && a.last === b.last
+}

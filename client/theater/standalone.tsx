@@ -1,0 +1,26 @@
+// The entry point of an exported replay.
+import { render } from 'solid-js/web'
+import { applyPatch, type Patch } from '../../src/theater/patch.ts'
+import { createTape } from '../../src/theater/tape.ts'
+import { addStyles } from '../ui/add-styles.ts'
+import { setLanguage } from '../ui/translate.ts'
+import uiCss from '../ui/ui.css'
+import { createDeck } from './deck.ts'
+import pageCss from './standalone.css'
+import css from './theater.css'
+import { Theater } from './theater.tsx'
+
+const tape = createTape()
+applyPatch(tape, JSON.parse(document.getElementById('tape')!.textContent) as Patch)
+const decks = [createDeck(tape, { name: () => document.title })]
+document.documentElement.lang = setLanguage(navigator.language.startsWith('zh') ? 'zh' : 'en')
+
+render(() => {
+  addStyles(pageCss + uiCss + css)
+  return (
+    <main class="pl pl-tab">
+      <h1>{document.title}</h1>
+      <Theater decks={decks} />
+    </main>
+  )
+}, document.body)

@@ -1,0 +1,147 @@
+import { createEffect, createMemo, createSignal, type JSX, Match, Show, Switch } from 'solid-js'
+import { errorMessage } from '../../src/error-message.ts'
+import { tapeRoute } from '../../src/theater/protocol.ts'
+import { openRequestPreview } from '../frame/open.ts'
+import { follow } from '../harness/api.ts'
+import type { Session } from '../harness/session.ts'
+import { isOn } from '../harness/status.ts'
+import { Button, IconButton, Notice, Placeholder } from '../ui/controls.tsx'
+import { CLOSE } from '../ui/icons.ts'
+import { Comparison, SIDES } from './comparison.tsx'
+import type { Deck } from './deck.ts'
+import { ExportDialog } from './export-dialog.tsx'
+import { Picker } from './picker.tsx'
+import type { OpenRequest } from './row.tsx'
+import { showingOf, type Showing } from './showing.ts'
+import { loadFile, loadSession } from './sources.ts'
+import { t } from './strings.ts'
+import { Theater } from './theater.tsx'
+
+function requestOpener(deck: Deck): OpenRequest | undefined {
+  const { sessionId } = deck
+  if (!sessionId || !isOn('preview')) return undefined
+  return ({ turn, step, attempt }) => {
+    deck.control((player) => player.pause())
+    openRequestPreview({ sessionId, turn, step, attempt })
+  }
+}
+
+function OtherNotices(props: { showing: Showing }): JSX.Element {
+  const { loading, failure, closeOther } = props.showing
+  return (
+    <>
+      <Show when={loading()}>
+        {(load) => (
+          <Notice tone="info" action={<Button onClick={closeOther}>{t('cancel')}</Button>}>
+            {t('reading', { name: load().name })} <progress aria-label={load().name} value={load().share} />
+          </Notice>
+        )}
+      </Show>
+      <Show when={failure()}>
+        <Notice tone="error" action={<IconButton label={t('close')} path={CLOSE} onClick={closeOther} />}>
+          {failure()}
+        </Notice>
+      </Show>
+    </>
+  )
+}
+
+/** Takes a dropped file before dsh can, which would attach it to the next prompt. */
+function DropZone(props: { onFile(file: File): void; children: JSX.Element }): JSX.Element {
+  const [depth, setDepth] = createSignal(0)
+  const forFiles = (action: (files: FileList) => void) => (event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes('Files')) return
+    event.preventDefault()
+    event.stopPropagation()
+    action(event.dataTransfer.files)
+  }
+  return (
+    <div
+      class="pl-th-drop"
+      data-hint={depth() > 0 ? t('drop') : undefined}
+      onDragEnter={forFiles(() => setDepth(depth() + 1))}
+      onDragLeave={forFiles(() => setDepth(Math.max(0, depth() - 1)))}
+      onDragOver={forFiles(() => {})}
+      onDrop={forFiles(([file]) => {
+        setDepth(0)
+        if (file) props.onFile(file)
+      })}
+    >
+      {props.children}
+    </div>
+  )
+}
+
+export function TheaterTab(props: { session: Session }): JSX.Element {
+  const { session } = props
+  const showing = showingOf(session.id, session.title())
+  const { own, other, isAlone } = showing
+  const [feedError, setFeedError] = createSignal<unknown>()
+  const [dialog, setDialog] = createSignal<'picker' | 'export'>()
+  createEffect(() => showing.setName(session.title()))
+  follow(tapeRoute, { cursor: own.cursor, onLine: own.onLine, onError: setFeedError })
+
+  const ownDeck = createMemo(() => (own.deck()?.tape().beats.length ? own.deck() : undefined))
+  const decks = createMemo(() => [isAlone() ? undefined : ownDeck(), other()].filter((deck) => deck !== undefined))
+  const openFile = (file: File) => showing.openOther(file.name, (loading) => loadFile(file, loading))
+  const retrying = () => t('retrying', { reason: errorMessage(feedError()) })
+
+  const actions = () => (
+    <>
+      <Show when={other()} fallback={<Button onClick={() => setDialog('picker')}>{t('compare')}</Button>}>
+        <Button aria-pressed={isAlone()} onClick={() => showing.setIsAlone(!isAlone())}>
+          {t('alone')}
+        </Button>
+        <Button onClick={showing.closeOther}>{t('closeComparison')}</Button>
+      </Show>
+      <Button onClick={() => setDialog('export')}>{t('export')}</Button>
+    </>
+  )
+
+  return (
+    <DropZone onFile={openFile}>
+      <Switch
+        fallback={
+          <Placeholder title={t('loading')}>
+            <progress aria-label={t('loading')} value={own.progress()} />
+          </Placeholder>
+        }
+      >
+        <Match when={decks().length > 0}>
+          <Theater
+            decks={decks()}
+            side={(deck) => other() && SIDES[deck === other() ? 1 : 0]}
+            actions={actions()}
+            openRequest={requestOpener}
+          >
+            <Show when={feedError()}>
+              <Notice tone="warn">{retrying()}</Notice>
+            </Show>
+            <OtherNotices showing={showing} />
+            <Show keyed when={decks().length === 2 && decks()}>
+              {([a, b]) => <Comparison decks={[a, b]} />}
+            </Show>
+            <Show when={dialog() === 'export'}>
+              <ExportDialog tape={decks()[0].tape()} onClose={() => setDialog(undefined)} />
+            </Show>
+            <Show when={dialog() === 'picker'}>
+              <Picker
+                exceptId={session.id}
+                onSession={(id, name) => showing.openOther(name, (loading) => loadSession(id, name, loading))}
+                onFile={openFile}
+                onClose={() => setDialog(undefined)}
+              />
+            </Show>
+          </Theater>
+        </Match>
+        <Match when={feedError()}>
+          <Placeholder title={t('loadFailed')}>{retrying()}</Placeholder>
+        </Match>
+        <Match when={own.deck()}>
+          <OtherNotices showing={showing} />
+          <Placeholder title={t('empty')}>{t('emptyHint')}</Placeholder>
+        </Match>
+      </Switch>
+    </DropZone>
+  )
+}
