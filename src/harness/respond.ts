@@ -4,6 +4,9 @@ import { type Route, RouteError } from './route.ts'
 
 const DEFAULT_MAX_BODY_BYTES = 64 * 1024
 
+/** Node stops aborting a request's signal once the request is collected, so whoever holds the signal holds both. */
+const requestsBySignal = new WeakMap<AbortSignal, Request>()
+
 /** Returns the JSON answer, or a `Response` of its own. `signal` aborts when the caller leaves. */
 export type Handler<Input, Output> = (
   input: Input,
@@ -58,6 +61,7 @@ export async function respond<Input extends v.GenericSchema, Output>(
   handler: Handler<v.InferOutput<Input>, Output>,
   request: Request,
 ): Promise<Response> {
+  requestsBySignal.set(request.signal, request)
   let response: Response
   try {
     const output = await handler(await readInput(route, request), request.signal)
