@@ -49,7 +49,6 @@ export function createCycle(sessionId: string) {
   }
 
   function request(trigger: SuggestRequest['trigger'], draft: string) {
-    setIsDue(false)
     return call(suggestRoute, { sessionId, trigger, draft, skipped, outcomes: readOutcomes() }, pending.signal)
   }
 
@@ -84,6 +83,7 @@ export function createCycle(sessionId: string) {
     /** The session's number of turns when it was last shown. */
     knownTurns: undefined as number | undefined,
     markShown: () => offer()?.state === 'unseen' && change({ state: 'shown' }),
+    markDue: () => setIsDue(true),
     clearProblem: () => setProblem(undefined),
 
     /** Retires whatever was suggested or asked for so far. */
@@ -98,6 +98,7 @@ export function createCycle(sessionId: string) {
 
     /** Fails quietly. */
     async offerAutomatically(): Promise<void> {
+      setIsDue(false)
       const { signal } = pending
       const reply = await request('automatic', '').catch(() => undefined)
       if (reply?.kind !== 'suggestion' || signal.aborted) return
@@ -106,6 +107,7 @@ export function createCycle(sessionId: string) {
 
     /** Asks afresh and writes the answer into the draft, unless the draft has changed by then. */
     async ask(session: Session): Promise<void> {
+      setIsDue(false)
       cancel()
       const { signal } = pending
       const draft = draftOf(session)

@@ -11,7 +11,13 @@ export function watchTurns(session: Session, cycle: Cycle, isReady: Accessor<boo
   const turnCount = watchTurnCount(session.id)
   if (session.blank()) cycle.knownTurns ??= 0
 
-  createComputed(on(session.running, (isRunning) => isRunning && cycle.restart(true)))
+  createComputed(
+    on(session.running, (isRunning, wasRunning) => {
+      if (isRunning) cycle.restart(true)
+      // An explicit request made in mid-turn does not stand for the turn's own.
+      else if (wasRunning) cycle.markDue()
+    }),
+  )
   createComputed(
     on(turnCount, (turns) => {
       if (turns === undefined) return
@@ -20,6 +26,6 @@ export function watchTurns(session: Session, cycle: Cycle, isReady: Accessor<boo
     }),
   )
   createEffect(() => {
-    if (cycle.isDue() && isReady()) void untrack(cycle.offerAutomatically)
+    if (cycle.isDue() && !cycle.isAsking() && isReady()) void untrack(cycle.offerAutomatically)
   })
 }

@@ -1,9 +1,10 @@
+import { SYSTEM_INSTRUCTION } from '../../src/suggest/prompt.ts'
 import { openSession } from '../rig/browser.ts'
 import { until } from '../rig/until.ts'
 
 export const OUTCOMES_KEY = 'dsh.prompt-for-me.outcomes.v2'
 
-export const isSuggestion = ({ body }) => /^You predict the next message/.test(body?.messages?.[0]?.content)
+export const isSuggestion = ({ body }) => body?.messages?.[0]?.content === SYSTEM_INSTRUCTION
 export const contextOf = ({ body }) => JSON.parse(body.messages[1].content)
 export const callsTo = (dsh) => dsh.endpoint.requests.filter(isSuggestion)
 export const nthCall = (dsh, count) => until(() => callsTo(dsh)[count - 1], `suggestion call ${count}`)

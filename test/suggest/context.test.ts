@@ -1,0 +1,147 @@
+import fc from 'fast-check'
+import { test } from 'uvu'
+import * as assert from 'uvu/assert'
+import { readSection } from '../../src/config.ts'
+import { parseLog } from '../../src/log/index.ts'
+import { buildContext } from '../../src/suggest/context.ts'
+import { digestOf, exchangesOf, isConversation } from '../../src/suggest/digest.ts'
+import { jsonBytes } from '../../src/suggest/sizes.ts'
+import { writeLog } from '../rig/make-log-writer.ts'
+
+const KEY = ['sk', '0123456789abcdef'.repeat(2)].join('-')
+const said = (user, provider = 'cloud', at = 10) => ({ at, provider, user, assistant: `re: ${user}` })
+const digest = (sessionId, ...exchanges) => digestOf(sessionId, exchanges, 0)
+const outcome = (sessionId, action, origin, originalText, finalText, more) => {
+  return { sessionId, action, origin, originalText, finalText, at: 10, ...more }
+}
+
+function build({ exchanges = [said('now')], digests = [], forgottenAt = 0, config, ...request } = {}) {
+  const full = { sessionId: 'here', trigger: 'explicit', draft: '', skipped: [], outcomes: [], ...request }
+  const sources = { request: full, provider: 'cloud', exchanges, digests, forgottenAt }
+  return buildContext(sources, readSection({ suggest: config }, 'suggest'))
+}
+const sent = (options) => JSON.stringify(build(options))
+
+test('every log format gives the prompts and the last reply, and nothing of tools or reasoning', () => {
+  for (const format of [0, 2, 3, 4]) {
+    const text = writeLog({ format }, (log) => {
+      log.startTurn('question')
+      log.startStep()
+      log.reply([
+        { type: 'reasoning', parts: ['private'] },
+        { type: 'text', parts: ['ans', 'wer'] },
+        { type: 'tool-call', id: 'call', name: 'bash', parts: ['{"command":"ls"}'] },
+      ])
+      log.endStep()
+      log.endTurn()
+    })
+    const [{ provider, user, assistant }] = exchangesOf(parseLog(text))
+    assert.equal([provider, user, assistant], ['deepseek-official', 'question', 'answer'])
+  }
+})
+
+test('subagent, Playground and Gemini sessions are not conversations', () => {
+  const headers = [{ origin: 'subagent' }, { agentPreset: 'completion-plan-b' }, { agentPreset: 'completion-gemini' }]
+  const verdicts = [...headers, { agentPreset: 'chatmode' }].map((header) =>
+    isConversation(parseLog(writeLog({ header }, () => {}))),
+  )
+  assert.equal(verdicts, [false, false, false, true])
+})
+
+test('has the last three turns, stable parts first', () => {
+  const context = build({ exchanges: ['a', 'b', 'c', 'd'].map((text) => said(text)), draft: 'typed' })
+  assert.equal(Object.keys(context), [
+    'userPreferenceMemory',
+    'currentSessionFeedback',
+    'current',
+    'currentCycleSkipped',
+  ])
+  assert.is(context.current.turns.map(({ text }) => text).join(), 'b,re: b,c,re: c,d,re: d')
+  assert.is(context.current.draft, 'typed')
+})
+
+test('with no draft and no human turn there is no context', () => {
+  assert.is(build({ exchanges: [said('')], draft: ' ' }), undefined)
+  assert.is(build({ exchanges: [said('local words', 'local')] }), undefined)
+  assert.equal(build({ exchanges: [], draft: 'hi' }).current, { turns: [], draft: 'hi' })
+})
+
+const LOCAL = {
+  exchanges: [said('HERE turn', 'local'), said('now')],
+  digests: [digest('local', said('THERE', 'local')), digest('mixed', said('THERE too', 'local'), said('served'))],
+  skipped: [{ text: 'HERE skipped', provider: 'local' }],
+  outcomes: [
+    outcome('here', 'cycled', 'suggestion-exact', 'HERE legacy'),
+    outcome('here', 'submitted', 'suggestion-edited', 'fine', 'HERE edit', { provider: 'cloud' }),
+    outcome('local', 'submitted', 'manual', undefined, 'THERE'),
+    outcome('mixed', 'submitted', 'manual', undefined, 'THERE too'),
+    outcome('mixed', 'cycled', 'suggestion-exact', 'THERE rejected', undefined, { provider: 'local' }),
+    outcome('deleted', 'submitted', 'manual', undefined, 'THERE deleted', { provider: 'cloud' }),
+  ],
+}
+
+test('a provider gets nothing that another served', () => {
+  assert.not.match(sent(LOCAL), /HERE/)
+  assert.equal(build(LOCAL).userPreferenceMemory.manualPrompts, ['served'])
+})
+
+test('naming a provider widens that for the current session only', () => {
+  const text = sent({ ...LOCAL, config: { provider: 'cloud', model: 'any' } })
+  assert.equal(text.match(/\w*HERE \w+/g), ['HERE edit', 'HERE legacy', 'HERE turn', 'HERE turn', 'HERE skipped'])
+  assert.not.match(text, 'THERE')
+})
+
+test('outcomes that name no provider are sorted by weight, and a rejected edit teaches nothing', () => {
+  const { userPreferenceMemory } = build({
+    digests: [digest('old', said('typed'), said('taken'), said('changed'))],
+    outcomes: [
+      outcome('old', 'submitted', 'manual', undefined, 'typed'),
+      outcome('old', 'submitted', 'suggestion-exact', 'taken', 'taken'),
+      outcome('old', 'submitted', 'suggestion-edited', 'offered', 'changed'),
+      outcome('old', 'cycled', 'suggestion-edited', 'passed over', 'abandoned edit'),
+    ],
+  })
+  assert.equal(userPreferenceMemory, {
+    manualPrompts: ['typed'],
+    editedSuggestions: [{ suggested: 'offered', sent: 'changed' }],
+    acceptedExact: ['taken'],
+    rejectedSuggestions: ['passed over'],
+  })
+})
+
+test('draws on the newest sessions and prompts only', () => {
+  const digests = Array.from({ length: 30 }, (_, i) => digest(`s${i}`, said(`prompt ${i}`, 'cloud', i + 1)))
+  const prompts = (config) => build({ digests, config }).userPreferenceMemory.manualPrompts
+  assert.equal([prompts().length, prompts().at(-1)], [8, 'prompt 29'])
+  assert.is(prompts({ maxManualPrompts: 99 }).length, 20)
+  assert.equal(prompts({ maxHistorySessions: 0 }), [])
+})
+
+test('nothing from before the history was forgotten is used', () => {
+  const outcomes = [outcome('here', 'cycled', 'suggestion-exact', 'OLD')]
+  assert.not.match(sent({ exchanges: [said('OLD'), said('new', 'cloud', 30)], outcomes, forgottenAt: 20 }), 'OLD')
+})
+
+test('every field is masked before it is cut, and keeps to its limit', () => {
+  const filler = fc.tuple(fc.constantFrom('a ', '中', '"\n', '😀'), fc.nat(3000)).map(([unit, n]) => unit.repeat(n))
+  const text = fc.tuple(filler, filler).map((sides) => sides.join(` ${KEY} `))
+  const limit = fc.integer({ min: 200, max: 5000 })
+  const holds = (texts, maxBytes) => {
+    const names = ['Draft', 'CurrentContext', 'CurrentFeedback', 'PreferenceMemory', 'CurrentCycleSkipped']
+    const context = build({
+      config: Object.fromEntries(names.map((name) => [`max${name}Bytes`, maxBytes])),
+      draft: texts[0],
+      exchanges: texts.map((user) => said(user)),
+      digests: [digest('old', ...texts.map((user) => said(user)))],
+      skipped: texts.map((text) => ({ text, provider: 'cloud' })),
+      outcomes: texts.map((text, i) => outcome(i % 2 ? 'old' : 'here', 'submitted', 'suggestion-edited', text, text)),
+    })
+    const { current, ...others } = context
+    assert.not.match(JSON.stringify(context), /sk-|89abc|\\ud[89a-f]/)
+    assert.ok(jsonBytes(current.draft) <= maxBytes + 2)
+    for (const part of [current.turns, ...Object.values(others)]) assert.ok(jsonBytes(part) <= maxBytes)
+  }
+  fc.assert(fc.property(fc.array(text, { minLength: 1, maxLength: 5 }), limit, holds), { seed: 8, numRuns: 100 })
+})
+
+test.run()
