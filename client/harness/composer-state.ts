@@ -1,5 +1,5 @@
 // What dsh's composer holds, and how to write to it.
-import type { Accessor } from 'solid-js'
+import { type Accessor, createMemo } from 'solid-js'
 import { dsh, watch } from './dsh.ts'
 import { boundSession, type InputState, type Session } from './session.ts'
 
@@ -29,9 +29,15 @@ export function writeDraft(session: Session, text: string): void {
   session.setDraft(text)
 }
 
+/** dsh 0.1.0 also queues context for the model, such as the notice that plan mode has ended. */
+export function queuedCount({ queue }: InputState): number {
+  return queue.filter((item) => (item as { placement?: string }).placement !== 'context').length
+}
+
 /** Whether the composer holds nothing but its draft: no attachment, queued message, command or send in progress. */
-export function holdsOnlyText({ phase, queue, imageIds, attachmentIds }: InputState): boolean {
-  return phase === 'plain' && queue.length === 0 && (attachmentIds ?? imageIds ?? []).length === 0
+export function holdsOnlyText(input: InputState): boolean {
+  const attachments = input.attachmentIds ?? input.imageIds ?? []
+  return input.phase === 'plain' && queuedCount(input) === 0 && attachments.length === 0
 }
 
 /** dsh 0.1.0 keeps the draft until the host has taken it. Later versions clear it at once. */
@@ -45,8 +51,13 @@ export function watchPlanMode(sessionId: string): Accessor<boolean> {
   })
 }
 
-/** How many turns have finished a step. Undefined until dsh has told the page. */
+/** How many turns have finished a step. Undefined while the session loads, when dsh has only a cached figure. */
 export function watchTurnCount(sessionId: string): Accessor<number | undefined> {
-  const stats = boundSession(sessionId).projections.faceOf('sessionStats')
-  return watch(stats, (value) => (value as { turns: number } | undefined)?.turns)
+  const session = boundSession(sessionId)
+  const isLoading = watch(session, (state) => 'openState' in state && state.openState !== 'open')
+  const turns = watch(
+    session.projections.faceOf('sessionStats'),
+    (stats) => (stats as { turns: number } | undefined)?.turns,
+  )
+  return createMemo(() => (isLoading() ? undefined : turns()))
 }

@@ -1,5 +1,5 @@
 import { createComputed, createMemo, on } from 'solid-js'
-import { isSending, watchTurnCount } from '../harness/composer-state.ts'
+import { isSending, queuedCount, watchTurnCount } from '../harness/composer-state.ts'
 import type { Session } from '../harness/session.ts'
 import { type Cycle, type Offer, originOf } from './cycle.ts'
 import { recordOutcome } from './outcome-store.ts'
@@ -25,7 +25,10 @@ function recordSubmission(sessionId: string, { text, offer }: Draft): void {
 /** Records an outcome for each message sent from the composer. dsh has no event for that. */
 export function watchSubmissions(session: Session, cycle: Cycle): void {
   const text = createMemo(() => session.input()?.draft ?? '')
-  const queued = createMemo(() => session.input()?.queue.length ?? 0)
+  const queued = createMemo(() => {
+    const input = session.input()
+    return input ? queuedCount(input) : 0
+  })
   const turnCount = watchTurnCount(session.id)
   // The offer is noted with each edit, because the turn that a send starts retires it.
   let draft: Draft = { text: text(), offer: cycle.offer() }

@@ -9,10 +9,12 @@ import type { Cycle } from './cycle.ts'
  */
 export function watchTurns(session: Session, cycle: Cycle, isReady: Accessor<boolean>): void {
   const turnCount = watchTurnCount(session.id)
-  if (session.blank()) cycle.knownTurns ??= 0
+  // The count travels on another socket than `running`, and may arrive after the run that it counts has ended.
+  let isCountOwed = false
 
   createComputed(
     on(session.running, (isRunning, wasRunning) => {
+      isCountOwed ||= isRunning
       if (isRunning) cycle.restart(true)
       // An explicit request made in mid-turn does not stand for the turn's own.
       else if (wasRunning) cycle.markDue()
@@ -21,8 +23,11 @@ export function watchTurns(session: Session, cycle: Cycle, isReady: Accessor<boo
   createComputed(
     on(turnCount, (turns) => {
       if (turns === undefined) return
-      if (turns > (cycle.knownTurns ?? turns) && !session.running()) cycle.restart(true)
+      const hasGrown = turns > (cycle.knownTurns ?? turns)
       cycle.knownTurns = turns
+      if (!hasGrown) return
+      if (!isCountOwed && !session.running()) cycle.restart(true)
+      isCountOwed = false
     }),
   )
   createEffect(() => {

@@ -30,7 +30,11 @@ export const suggest: Feature = {
     const services = { scope, config, preferences, history, record }
     const calls = createCalls((request, call) => suggestOnce(services, request, call))
     ctx.effect(() => calls.retireAll)
-    onStart(ctx, 'turn', calls.turnStarted)
+    onStart(ctx, 'turn', (sessionId) => {
+      calls.turnStarted(sessionId)
+      // Loads a long log while the agent works. If that fails, so does the request, which reports it.
+      if (preferences.automatic) queueMicrotask(() => sessions.read(sessionId).catch(() => {}))
+    })
     ctx.effect(() =>
       sessions.onTurnEnd(({ sessionId, reason, subagent }) => {
         if (reason === 'completed' && !subagent) calls.turnCompleted(sessionId)

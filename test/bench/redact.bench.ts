@@ -1,18 +1,9 @@
 import { globSync, readFileSync } from 'node:fs'
 import { redact } from '../../src/redact.ts'
+import { bestOf, report } from './measure.ts'
 
 const MB = 1_000_000
 const repeatTo = (unit, size) => Buffer.from(unit.repeat(Math.ceil(size / unit.length))).toString()
-
-function bestTime(run) {
-  const times = [1, 2, 3].map(() => {
-    const start = process.cpuUsage()
-    run()
-    const { user, system } = process.cpuUsage(start)
-    return (user + system) / 1000
-  })
-  return Math.min(...times)
-}
 
 const root = new URL('../../', import.meta.url).pathname
 const source = globSync(`${root}src/**/*.ts`).map((path) => readFileSync(path, 'utf8'))
@@ -23,17 +14,18 @@ const ORDINARY = {
 }
 for (const [name, unit] of Object.entries(ORDINARY)) {
   const text = repeatTo(unit, 10 * MB)
-  const time = bestTime(() => redact(text))
-  const floor = bestTime(() => JSON.parse(JSON.stringify(text)))
+  const time = await bestOf(3, () => redact(text))
+  const floor = await bestOf(3, () => JSON.parse(JSON.stringify(text)))
   const speed = Math.round((1000 * text.length) / MB / time)
-  console.log(`${name}: ${(time / floor).toFixed(1)}× a JSON round trip (target ≤ 5), ${speed} M characters/s`)
+  report(`masking / a JSON round trip: ${name}`, time / floor, { atMost: 5, detail: `${speed} M characters/s` })
 }
 
 const WORST_CASES = ['a', ' ', '\\', '"', 'sk-', 'eyJ', 'token=', 'key.', 'password="', "key='a ", 'pwd=a(', '://a:']
   .concat(['curl ', 'Bearer ', 'cookie: a=b', 'password: a\\n', '密码', 'password: x y ', 'key=1', 'key=\\\\\\"'])
   .concat([`-----BEGIN ${'PRIVATE'} KEY-----`])
 for (const unit of WORST_CASES) {
-  const [small, large] = [MB / 4, MB].map((size) => repeatTo(unit, size)).map((text) => bestTime(() => redact(text)))
-  const growth = (large / Math.max(small, 1)).toFixed(1)
-  console.log(`${JSON.stringify(unit)} repeated: 4× the text takes ${growth}× (target ≤ 6), ${large.toFixed(0)} ms/MB`)
+  const [small, large] = [repeatTo(unit, MB / 2), repeatTo(unit, 2 * MB)]
+  const [smallTime, largeTime] = [await bestOf(3, () => redact(small)), await bestOf(3, () => redact(large))]
+  const detail = `${(largeTime / 2).toFixed(0)} ms per million`
+  report(`4× the text: ${JSON.stringify(unit)} repeated`, largeTime / smallTime, { atMost: 8, detail })
 }

@@ -3,7 +3,16 @@ import * as assert from 'uvu/assert'
 import { accessibilityFaults, openSession, openSettings, screenshot, startBrowser } from '../rig/browser.ts'
 import { API_KEY, startDsh } from '../rig/dsh.ts'
 import { until } from '../rig/until.ts'
-import { callsTo, composerOf, contextOf, nthCall, openFresh, OUTCOMES_KEY, willSuggest } from './suggest-support.ts'
+import {
+  ask,
+  callsTo,
+  composerOf,
+  contextOf,
+  nthCall,
+  openFresh,
+  OUTCOMES_KEY,
+  willSuggest,
+} from './suggest-support.ts'
 
 const TEXT = 'Run the tests, then commit.'
 const SHORTCUT = 'Control+Shift+Space'
@@ -47,6 +56,7 @@ test.before(async () => {
   page = await browser.newPage(dsh, { width: 1440 })
   page.on('request', (request) => request.url().endsWith('/promptlab/suggest') && asked++)
   composer = composerOf(page)
+  await composer.sparkles.waitFor()
 })
 test.before.each(async () => {
   asked = 0
@@ -177,6 +187,16 @@ test('a newer turn retires the ghost and aborts its request, also one that ran i
   willSuggest(dsh, 'Third')
   await openSession(page, dsh, sessionId)
   await composer.ghostIs('Third')
+})
+
+test('a Gemini session gets none, from the page or from the host', async () => {
+  const gemini = await dsh.createSession('completion-gemini')
+  await dsh.turn(gemini, 'Hello.')
+  await openSession(page, dsh, gemini)
+  await composer.sparkles.waitFor({ state: 'detached' })
+  await dsh.turn(gemini, 'Again.')
+  for (const trigger of ['automatic', 'explicit']) assert.is((await ask(dsh, gemini, { trigger })).reason, 'excluded')
+  assert.equal([asked, callsTo(dsh)], [0, []])
 })
 
 test('two tabs cost one call', async () => {
@@ -340,7 +360,7 @@ test('Settings shows the figures, forgets, and switches automatic off for good',
   const block = page.locator('.pl-suggest-settings')
   await block.getByText(/^\d+ ms$/).waitFor()
   assert.match(await block.innerText(), /100%\s+1 of 1 sent[^]*Tokens spent\s+[\d,]+\s[^]*What is sent/)
-  await block.scrollIntoViewIfNeeded()
+  await block.getByRole('button').scrollIntoViewIfNeeded()
   await screenshot(page, 'suggest-settings')
   assert.equal(await accessibilityFaults(page), [])
 
@@ -378,8 +398,10 @@ test('follows a configured shortcut, in Chinese and in the dark at 800 px', asyn
   willSuggest(dsh, '提交吧。')
   await press('Alt+j')
   await draftIs('提交吧。')
+  await chinese.setViewportSize({ width: 1280, height: 700 })
   await openSettings(chinese)
-  await chinese.locator('.pl-suggest-settings').scrollIntoViewIfNeeded()
+  await chinese.setViewportSize({ width: 800, height: 700 })
+  await chinese.getByRole('button', { name: '忘记我的历史' }).scrollIntoViewIfNeeded()
   await screenshot(chinese, 'suggest-settings-zh-dark')
   assert.equal([await accessibilityFaults(chinese), chinese.errors], [[], []])
 })
