@@ -1,8 +1,120 @@
-import type { Feature } from '../../harness/feature.ts'
+import type { Feature, Scope } from '../../harness/feature.ts'
+import { serveFeed } from '../../harness/feed.ts'
+import { HTTP_SERVICES, serve } from '../../harness/http.ts'
+import { addPinnedMode, PINNED_MODE_SERVICES } from '../../harness/pinned-mode.ts'
+import { promptSession } from '../../harness/prompt.ts'
+import { RouteError, unknownSession } from '../../harness/route.ts'
+import { errorMessage } from '../../error-message.ts'
+import { type SessionLog, textOf } from '../../log/index.ts'
+import { PLAYGROUND_MODE } from '../ids.ts'
+import { openEndpoints } from '../targets.ts'
+import { type Playground, playgroundRoute, withModel } from './adapter.ts'
+import { openDrafts } from './drafts.ts'
+import { exportTree } from './export-tree.ts'
+import { liveRuns } from './live-run.ts'
+import { playgroundMode } from './mode.ts'
+import * as protocol from './protocol.ts'
+import { openRunsFeed } from './runs-feed.ts'
+import { packedSamples, readRun, type Run } from './runs.ts'
+import { openTickets } from './tickets.ts'
+
+async function readLog({ sessions }: Scope, sessionId: string): Promise<SessionLog> {
+  const log = await sessions.read(sessionId)
+  if (!log) throw unknownSession(sessionId)
+  return log
+}
+
+function serveRunning(scope: Scope, { endpoints, tickets }: Playground, maxDocumentBytes: number): void {
+  const { ctx } = scope
+  serve(
+    ctx,
+    { ...protocol.runRoute, maxBodyBytes: protocol.bodyLimitFor(maxDocumentBytes) },
+    async ({ sessionId, id, prompt, ticket }) => {
+      const bytes = Buffer.byteLength(prompt) + Buffer.byteLength(ticket.suffix)
+      if (bytes > maxDocumentBytes) {
+        throw new RouteError(
+          413,
+          'too-large',
+          `The document has ${bytes} bytes, and completion.maxDocumentBytes allows ${maxDocumentBytes}.`,
+        )
+      }
+      // In any other mode the text would go to a chat model.
+      if ((await readLog(scope, sessionId)).presetId !== PLAYGROUND_MODE) {
+        throw new RouteError(409, 'wrong-mode', 'This session is not in Playground Mode.')
+      }
+      await tickets.add(id, withModel(ticket, endpoints))
+      await promptSession(ctx, sessionId, prompt, id).catch(async (error) => {
+        await tickets.remove(id)
+        throw new RouteError(409, 'refused', `dsh refused the run: ${errorMessage(error)}`)
+      })
+      return {}
+    },
+  )
+
+  serve(ctx, protocol.stopRoute, ({ sessionId }) => {
+    liveRuns.get(sessionId)?.stop()
+    return { stopped: liveRuns.has(sessionId) }
+  })
+}
+
+function serveRuns(scope: Scope, playground: Playground): void {
+  const { ctx } = scope
+  const { find } = playground.tickets
+
+  async function runOf(log: SessionLog, number: number): Promise<Run | undefined> {
+    const turn = log.turns.find(({ turn }) => turn === number)
+    return turn && readRun(turn, find)
+  }
+
+  serveFeed(ctx, protocol.runsRoute, (input, wake) => openRunsFeed(scope, playground, input, wake))
+
+  serve(ctx, protocol.runInputRoute, async ({ sessionId, run: number }) => {
+    const run = await runOf(await readLog(scope, sessionId), number)
+    if (!run) throw new RouteError(404, 'unknown-run', `This session has no run ${number}.`)
+    return { prompt: textOf(run.message.content), suffix: run.ticket?.suffix ?? '', spans: run.ticket?.spans ?? [] }
+  })
+
+  serve(ctx, protocol.runTokensRoute, async ({ sessionId, runs: numbers }) => {
+    const log = await readLog(scope, sessionId)
+    const runs = await Promise.all(numbers.map((number) => runOf(log, number)))
+    return runs.map((run) => (run ? packedSamples(run) : []))
+  })
+
+  serve(ctx, protocol.treeRoute, async ({ sessionId }) => {
+    const runs = await Promise.all((await readLog(scope, sessionId)).turns.map((turn) => readRun(turn, find)))
+    return exportTree(
+      sessionId,
+      runs.filter((run) => run !== undefined),
+    )
+  })
+}
+
+function serveDrafts({ ctx }: Scope, { drafts }: Playground): void {
+  serve(ctx, protocol.draftRoute, ({ sessionId }) => drafts.read(sessionId))
+  serve(ctx, protocol.saveDraftRoute, async (save) => ({ revision: await drafts.save(save) }))
+  serve(ctx, protocol.shelveRoute, ({ sessionId, document }) => drafts.shelve(sessionId, document).then(() => ({})))
+  serve(ctx, protocol.discardRoute, ({ sessionId, id }) => drafts.discard(sessionId, id).then(() => ({})))
+  serve(ctx, protocol.shelvedRoute, async ({ sessionId, id }) => {
+    const document = await drafts.shelved(sessionId, id)
+    if (!document) throw new RouteError(404, 'unknown-draft', 'That text has been discarded.')
+    return document
+  })
+}
 
 export const playground: Feature = {
-  needs: [],
-  mount() {
-    throw new Error('This release does not include it.')
+  needs: [...PINNED_MODE_SERVICES, ...HTTP_SERVICES],
+  async mount(scope): Promise<protocol.PlaygroundView> {
+    const { ctx } = scope
+    const config = scope.config('completion')
+    const parts: Playground = {
+      endpoints: openEndpoints(ctx, config),
+      drafts: openDrafts(ctx),
+      tickets: openTickets(ctx),
+    }
+    serveRunning(scope, parts, config.maxDocumentBytes)
+    serveRuns(scope, parts)
+    serveDrafts(scope, parts)
+    await addPinnedMode(scope, playgroundMode, playgroundRoute(parts))
+    return { endpoints: parts.endpoints.list, maxDocumentBytes: config.maxDocumentBytes }
   },
 }

@@ -1,0 +1,97 @@
+import { type Call, type Chunk, failedFinish, isHuman, type Usage } from '../../harness/llm.ts'
+import type { PinnedRoute } from '../../harness/pinned-mode.ts'
+import { textOf } from '../../log/index.ts'
+import { PLAYGROUND_ROUTE } from '../ids.ts'
+import type { Endpoints } from '../targets.ts'
+import type { Drafts } from './drafts.ts'
+import { liveChanges, LiveRun, liveRuns, type Sample } from './live-run.ts'
+import type { RunRecord } from './record.ts'
+import { DEFAULT_SETTINGS } from './settings.ts'
+import { playgroundBody, type Ticket } from './ticket.ts'
+import type { Tickets } from './tickets.ts'
+
+export interface Playground {
+  endpoints: Endpoints
+  drafts: Drafts
+  tickets: Tickets
+}
+
+/** Names the endpoint's own model where the user named none, so that the run says what it used. */
+export function withModel(ticket: Ticket, endpoints: Endpoints): Ticket {
+  const { settings } = ticket
+  const endpoint = endpoints.list.find(({ name }) => name === settings.endpoint) ?? endpoints.list[0]
+  return { ...ticket, settings: { ...settings, model: settings.model.trim() || endpoint.model } }
+}
+
+function totalUsage(samples: Sample[]): Usage | undefined {
+  const usages = samples.flatMap(({ facts }) => facts.usage ?? [])
+  const sum = (field: keyof Usage) => usages.reduce((total, usage) => total + (usage[field] ?? 0), 0)
+  if (usages.length === 0) return undefined
+  return { inputTokens: sum('inputTokens'), outputTokens: sum('outputTokens'), cacheReadTokens: sum('cacheReadTokens') }
+}
+
+function* closingChunks(samples: Sample[], record: Omit<RunRecord, 'samples'>): Generator<Chunk> {
+  for (const [index, { table }] of samples.entries())
+    yield { type: 'block-end', index, block: { type: 'text', text: table.text } }
+  const usage = totalUsage(samples)
+  if (usage) yield { type: 'usage', usage }
+  const response: RunRecord = {
+    ...record,
+    samples: samples.map(({ facts, table }) => ({ facts, tokens: table.pack() })),
+  }
+  // Also at max_tokens: after a `max-tokens` finish Chat advises sending "continue", which would become the prompt.
+  yield { type: 'finish', reason: { kind: 'stop' }, replayState: { response } }
+}
+
+export function playgroundRoute({ endpoints, drafts, tickets }: Playground): PinnedRoute {
+  /** A prompt that did not come from our editor has no ticket, and runs with the session's saved settings. */
+  async function ticketFor(sessionId: string, requestId: string | undefined): Promise<Ticket> {
+    const ticket = await tickets.find(requestId)
+    if (ticket) return ticket
+    const settings = (await drafts.read(sessionId)).draft?.settings ?? DEFAULT_SETTINGS
+    return withModel({ settings, suffix: '', spans: [] }, endpoints)
+  }
+
+  async function* stream({ sessionId, messages, signal }: Call & { sessionId: string }): AsyncGenerator<Chunk> {
+    const message = messages.findLast(isHuman)
+    if (!message || message.content.some((block) => block.type !== 'text')) {
+      return yield failedFinish({
+        code: 'INVALID_REQUEST',
+        message: 'Playground Mode completes text only. Send the prompt without attachments.',
+      })
+    }
+    const requestId = message.source?.rpcId
+    const ticket = await ticketFor(sessionId, requestId)
+    const target = await endpoints.target(ticket.settings.endpoint)
+    const run = new LiveRun(requestId, ticket.settings.samples, () => liveChanges.emit(sessionId))
+    liveRuns.set(sessionId, run)
+    try {
+      for (const index of run.samples.keys()) yield { type: 'block-start', index, blockType: 'text' }
+      for await (const [index, text] of run.stream(target, playgroundBody(textOf(message.content), ticket), signal)) {
+        yield { type: 'text-delta', index, text }
+      }
+      if (signal?.aborted)
+        return yield {
+          type: 'finish',
+          reason: { kind: 'aborted', failure: { code: 'ABORTED', message: 'The run was cancelled.' } },
+        }
+      // dsh retries a whole turn, which would throw away the samples that did finish.
+      if (run.samples.every(({ failure }) => failure)) return yield failedFinish(run.samples[0].failure!)
+      yield* closingChunks(run.samples, { format: 1, ticket, host: new URL(target.baseUrl).host })
+      // A ticket that stays behind is only clutter.
+      if (requestId) await tickets.remove(requestId).catch(() => {})
+    } finally {
+      liveRuns.delete(sessionId)
+    }
+  }
+
+  return {
+    id: PLAYGROUND_ROUTE,
+    name: `Completions (${endpoints.list.map(({ host }) => host).join(', ')})`,
+    stream,
+    async callConfig(sessionId, requestId) {
+      const { model, maxTokens, temperature, stops } = (await ticketFor(sessionId, requestId)).settings
+      return { model, maxTokens, temperature, ...(stops.length > 0 && { stop: stops }) }
+    },
+  }
+}

@@ -1,0 +1,98 @@
+import { EventEmitter, on } from 'node:events'
+import { errorMessage } from '../../error-message.ts'
+import type { CompletionBody } from '../body.ts'
+import { CompletionError, type Failure } from '../endpoint/failure.ts'
+import { streamCompletion } from '../endpoint/stream.ts'
+import type { Target } from '../endpoint/target.ts'
+import { TokenTable } from '../tokens/table.ts'
+import type { SampleFacts } from './record.ts'
+
+export interface Sample {
+  table: TokenTable
+  facts: SampleFacts
+  failure?: Failure
+}
+
+/** One attempt at a run: an upstream request for each sample, all at once. */
+export class LiveRun {
+  readonly requestId: string | undefined
+  readonly samples: Sample[]
+  readonly #stop = new AbortController()
+  readonly #onChange: () => void
+
+  constructor(requestId: string | undefined, sampleCount: number, onChange: () => void) {
+    this.requestId = requestId
+    this.samples = Array.from({ length: sampleCount }, () => ({
+      table: new TokenTable(),
+      facts: { end: 'streaming', tokenCount: 0 },
+    }))
+    this.#onChange = onChange
+  }
+
+  /** Closes the upstream requests. The samples keep what they have, and end as `stopped`. */
+  stop(): void {
+    this.#stop.abort()
+  }
+
+  /** Yields each sample's text as it arrives, and returns when all have ended. A sample's failure is left on it. */
+  async *stream(
+    target: Target,
+    body: CompletionBody,
+    cancel?: AbortSignal,
+  ): AsyncGenerator<[index: number, text: string]> {
+    const signal = AbortSignal.any(cancel ? [this.#stop.signal, cancel] : [this.#stop.signal])
+    const arrivals = new EventEmitter()
+    const texts = on(arrivals, 'text', { close: ['end'] }) as AsyncIterable<[number, string]>
+    const draws = this.samples.map((sample, index) =>
+      this.#draw(sample, target, body, signal, (text) => arrivals.emit('text', index, text)),
+    )
+    void Promise.all(draws).then(() => arrivals.emit('end'))
+    try {
+      yield* texts
+    } finally {
+      this.stop()
+    }
+  }
+
+  async #draw(
+    sample: Sample,
+    target: Target,
+    body: CompletionBody,
+    signal: AbortSignal,
+    onText: (text: string) => void,
+  ): Promise<void> {
+    const { table, facts } = sample
+    const started = performance.now()
+    try {
+      for await (const event of streamCompletion(target, body, signal)) {
+        if (event.kind === 'end') {
+          Object.assign(facts, { end: event.reason }, event.usage && { usage: event.usage })
+          break
+        }
+        table.append(event.text, event.tokens)
+        facts.tokenCount = table.count
+        facts.lastTokenMs = Math.round(performance.now() - started)
+        facts.firstTokenMs ??= facts.lastTokenMs
+        if (event.text) onText(event.text)
+        this.#onChange()
+      }
+    } catch (error) {
+      facts.end = signal.aborted ? 'stopped' : 'failed'
+      if (!signal.aborted) {
+        sample.failure =
+          error instanceof CompletionError ? error.failure : { code: 'UNKNOWN', message: errorMessage(error) }
+        facts.error = sample.failure.message
+      }
+    }
+    const mean = table.meanLogprob()
+    // Adding 0 turns -0, which dsh refuses to log, into 0.
+    if (Number.isFinite(mean)) facts.meanLogprob = Math.round(mean * 1000) / 1000 + 0
+    this.#onChange()
+  }
+}
+
+/** By session id. Held by the module, so that a run can still be watched and stopped after a config edit. */
+export const liveRuns = new Map<string, LiveRun>()
+
+/** Emits a session's id whenever its live run changes. */
+export const liveChanges = new EventEmitter().setMaxListeners(0)

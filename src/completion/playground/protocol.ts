@@ -1,0 +1,141 @@
+import * as v from 'valibot'
+import { defineRoute, QueryNumber, SessionId } from '../../harness/route.ts'
+import type { EndpointInfo } from '../targets.ts'
+import type { PackedTokens } from '../tokens/packed.ts'
+import type { SampleFacts } from './record.ts'
+import { LogprobSettings, Settings } from './settings.ts'
+import { Index, NodeId, Spans } from './spans.ts'
+import { Ticket } from './ticket.ts'
+
+/** A draft may be far larger than a run allows, so that an oversized document still survives a reload. */
+export const MAX_DRAFT_BYTES = 2 ** 24
+/** JSON can spell one byte with six. */
+export const bodyLimitFor = (textBytes: number): number => textBytes * 6 + 2 ** 20
+
+export interface PlaygroundView {
+  endpoints: EndpointInfo[]
+  maxDocumentBytes: number
+}
+
+const Id = v.pipe(v.string(), v.regex(/^[\w-]{8,40}$/, 'must be 8 to 40 letters, digits, - or _'))
+
+export const Document = v.object({
+  text: v.string(),
+  spans: Spans,
+  /** The node that the text grew from. */
+  node: v.optional(NodeId),
+})
+export type Document = v.InferOutput<typeof Document>
+
+/** A sample that is still being written into the document at `at`. `written` is as much of it as has gone in. */
+const Pending = v.object({ id: Id, sample: Index, at: Index, written: v.string() })
+export type Pending = v.InferOutput<typeof Pending>
+
+export const Draft = v.object({
+  ...Document.entries,
+  pending: v.optional(Pending),
+  settings: Settings,
+  logprob: LogprobSettings,
+})
+export type Draft = v.InferOutput<typeof Draft>
+
+/** A text that is in no run, kept because the editor moved on to another. */
+export interface ShelfItem {
+  id: string
+  savedAt: number
+  /** It was another browser tab's. */
+  conflict: boolean
+  preview: string
+}
+
+export interface RunSummary {
+  run: number
+  /** The prompt's request id. */
+  id?: string
+  parent?: NodeId
+  /** As far as they are known: a run of another plugin has only what dsh logged. */
+  settings: Partial<Settings>
+  host?: string
+  /** The last words of the prompt. */
+  lead: string
+  fillsMiddle: boolean
+  samples: (SampleFacts & { preview: string })[]
+}
+
+export type RunsLine =
+  | { kind: 'settled'; runs: RunSummary[] }
+  /** `tokens` adds to those sent before, unless `restart` says that another attempt has begun. */
+  | { kind: 'live'; summary: RunSummary; restart: boolean; tokens: PackedTokens[]; retrying?: string }
+  | { kind: 'draft'; revision: number; shelf: ShelfItem[] }
+
+export interface RunInput extends Pick<Ticket, 'suffix' | 'spans'> {
+  prompt: string
+}
+
+const inSession = <Entries extends v.ObjectEntries>(entries: Entries) => v.object({ sessionId: SessionId, ...entries })
+const maxBodyBytes = bodyLimitFor(MAX_DRAFT_BYTES)
+
+export const runRoute = defineRoute<object>()({
+  name: 'run',
+  method: 'POST',
+  input: inSession({ id: Id, prompt: v.string(), ticket: Ticket }),
+})
+
+/** `stopped` is false when no request was open, as between two retries. */
+export const stopRoute = defineRoute<{ stopped: boolean }>()({ name: 'stop', method: 'POST', input: inSession({}) })
+
+export const runsRoute = defineRoute<RunsLine>()({
+  name: 'runs',
+  method: 'GET',
+  input: inSession({ after: QueryNumber }),
+})
+
+export const runInputRoute = defineRoute<RunInput>()({
+  name: 'run-input',
+  method: 'GET',
+  input: inSession({ run: QueryNumber }),
+})
+
+/** The samples of each run in a comma-separated list. */
+export const runTokensRoute = defineRoute<PackedTokens[][]>()({
+  name: 'run-tokens',
+  method: 'GET',
+  input: inSession({
+    runs: v.pipe(
+      v.string(),
+      v.transform((list) => list.split(',')),
+      v.array(QueryNumber),
+    ),
+  }),
+})
+
+export const treeRoute = defineRoute<object>()({ name: 'run-tree', method: 'GET', input: inSession({}) })
+
+export const draftRoute = defineRoute<{ revision: number; draft?: Draft }>()({
+  name: 'draft',
+  method: 'GET',
+  input: inSession({}),
+})
+
+/** `revision` is the one that the page last saw, and `writer` stands for that page. */
+export const DraftSave = inSession({ revision: Index, writer: Id, draft: Draft })
+export type DraftSave = v.InferOutput<typeof DraftSave>
+export const saveDraftRoute = defineRoute<{ revision: number }>()({
+  name: 'save-draft',
+  method: 'POST',
+  input: DraftSave,
+  maxBodyBytes,
+})
+
+export const shelveRoute = defineRoute<object>()({
+  name: 'shelve',
+  method: 'POST',
+  input: inSession({ document: Document }),
+  maxBodyBytes,
+})
+export const shelvedRoute = defineRoute<Document>()({ name: 'shelved', method: 'GET', input: inSession({ id: Id }) })
+export const discardRoute = defineRoute<object>()({
+  name: 'discard-shelved',
+  method: 'POST',
+  input: inSession({ id: Id }),
+})

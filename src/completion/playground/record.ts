@@ -1,0 +1,35 @@
+import * as v from 'valibot'
+import { PackedTokens } from '../tokens/packed.ts'
+import { Index } from './spans.ts'
+import { Ticket } from './ticket.ts'
+
+const SampleFacts = v.object({
+  /** `stopped` is our Stop and `cancelled` dsh's own. Only `stop` and `length` mean that the text is complete. */
+  end: v.picklist(['streaming', 'stop', 'length', 'stopped', 'failed', 'cancelled', 'interrupted']),
+  error: v.exactOptional(v.string()),
+  usage: v.exactOptional(
+    v.object({ inputTokens: Index, outputTokens: Index, cacheReadTokens: v.exactOptional(Index) }),
+  ),
+  /** Tokens that came with probabilities. */
+  tokenCount: Index,
+  meanLogprob: v.exactOptional(v.number()),
+  /** From the request, in milliseconds. */
+  firstTokenMs: v.exactOptional(Index),
+  lastTokenMs: v.exactOptional(Index),
+})
+export type SampleFacts = v.InferOutput<typeof SampleFacts>
+
+/** What a run leaves in its answer's `replayState.response`. */
+const RunRecord = v.object({
+  format: v.literal(1),
+  ticket: Ticket,
+  host: v.string(),
+  samples: v.array(v.object({ facts: SampleFacts, tokens: PackedTokens })),
+})
+export type RunRecord = v.InferOutput<typeof RunRecord>
+
+/** `undefined` for a run that dsh cancelled, that failed, or that another plugin made. */
+export function readRecord(replayState: { response?: unknown } | undefined): RunRecord | undefined {
+  const result = v.safeParse(RunRecord, replayState?.response, { abortEarly: true })
+  return result.success ? result.output : undefined
+}

@@ -1,0 +1,20 @@
+import * as v from 'valibot'
+import { type CompletionBody, completionBody } from '../body.ts'
+import { Settings } from './settings.ts'
+import { NodeId, Spans } from './spans.ts'
+
+/** All that a run needs beside its prompt, fixed when the run is started. */
+export const Ticket = v.object({
+  settings: Settings,
+  /** The rest of the document, when filling in the middle. */
+  suffix: v.string(),
+  parent: v.exactOptional(NodeId),
+  /** Of the prompt and the suffix, joined. */
+  spans: Spans,
+})
+export type Ticket = v.InferOutput<typeof Ticket>
+
+/** The body of each of the run's upstream requests. */
+export function playgroundBody(prompt: string, { settings, suffix }: Ticket): CompletionBody {
+  return completionBody({ ...settings, prompt, suffix: suffix || undefined })
+}

@@ -1,0 +1,33 @@
+import * as v from 'valibot'
+import type { Context } from '../../harness/context.ts'
+import { openFileStore } from '../../harness/files.ts'
+import { RouteError } from '../../harness/route.ts'
+import { Ticket } from './ticket.ts'
+
+const StoredTicket = v.object({ format: v.literal(1), ticket: Ticket })
+
+/**
+ * Tickets by request id, from Run until the session log holds them. That of a run which failed or which dsh cancelled
+ * stays, because dsh keeps no `replayState` for it.
+ */
+export interface Tickets {
+  add(id: string, ticket: Ticket): Promise<void>
+  find(id: string | undefined): Promise<Ticket | undefined>
+  remove(id: string): Promise<void>
+}
+
+/** Longer ids are not ours, and could not name a file. */
+const MAX_ID_LENGTH = 40
+
+export function openTickets(ctx: Context): Tickets {
+  const store = openFileStore(ctx, 'tickets', StoredTicket)
+  return {
+    add: (id, ticket) =>
+      store.update(id, (current) => {
+        if (current) throw new RouteError(409, 'duplicate-run', `A run with the id "${id}" has been started already.`)
+        return { format: 1 as const, ticket }
+      }),
+    find: async (id) => (id && id.length <= MAX_ID_LENGTH ? (await store.read(id))?.ticket : undefined),
+    remove: (id) => store.update(id, () => undefined),
+  }
+}
