@@ -1,1 +1,68 @@
-export function mountPlayground(): void {}
+import { createEffect, createMemo, createSignal, type JSX, lazy, on, onCleanup, Show } from 'solid-js'
+import { PLAYGROUND_MODE } from '../../src/completion/ids.ts'
+import type { Session } from '../harness/session.ts'
+import { addSessionView, addTab, replaceComposer, selectTab } from '../harness/slots.tsx'
+import { isOn } from '../harness/status.ts'
+import { addStyles } from '../ui/add-styles.ts'
+import { Button } from '../ui/controls.tsx'
+import branchesCss from './branches.css'
+import frameCss from './completion.css'
+import editorCss from './editor/editor.css'
+import logprobCss from './logprob/logprob.css'
+import { t } from './strings.ts'
+
+// CodeMirror is evaluated only when one of these is first shown.
+const CompletionTab = lazy(() => import('./completion-tab.tsx'))
+const LogprobTab = lazy(() => import('./logprob/logprob-tab.tsx'))
+const FirstPrompt = lazy(() => import('./first-prompt.tsx'))
+
+/** dsh draws the tab bar some frames after a session stops being blank. */
+function openEditor(framesLeft = 120): void {
+  if (!selectTab(t('completionTab')) && framesLeft > 0) requestAnimationFrame(() => openEditor(framesLeft - 1))
+}
+
+/** dsh's composer would trim the text and run `/commands`, so it must not stand in a Playground session. */
+function OpenEditorBar(): JSX.Element {
+  return (
+    <div class="pl-open-editor">
+      <span class="pl-muted">{t('openEditorHint')}</span>
+      <Button variant="primary" onClick={() => openEditor()}>
+        {t('openEditor')}
+      </Button>
+    </div>
+  )
+}
+
+export function mountPlayground(): void {
+  // dsh's tabs are the same for every session, so ours are there only while a Playground session is shown.
+  const [shownSessions, setShownSessions] = createSignal(0)
+  const isShown = createMemo(() => shownSessions() > 0)
+  const hasLogprob = createMemo(() => isOn('logprob'))
+  createEffect(() => {
+    if (!isShown()) return
+    addStyles(frameCss + editorCss + branchesCss + logprobCss)
+    addTab({ id: 'completion', order: 20, label: () => t('completionTab'), view: CompletionTab })
+    createEffect(
+      () => hasLogprob() && addTab({ id: 'logprob', order: 21, label: () => t('logprobTab'), view: LogprobTab }),
+    )
+  })
+
+  function PlaygroundSession(props: { session: Session }): JSX.Element {
+    const { id, blank } = props.session
+    setShownSessions((count) => count + 1)
+    onCleanup(() => setShownSessions((count) => count - 1))
+    createEffect(() => blank() || replaceComposer(id, OpenEditorBar))
+    createEffect(on(blank, (isBlank) => isBlank || openEditor(), { defer: true }))
+    return (
+      <Show when={blank()}>
+        <FirstPrompt session={props.session} />
+      </Show>
+    )
+  }
+
+  addSessionView('aboveComposer', 'playground', (props) => (
+    <Show when={props.session.mode() === PLAYGROUND_MODE}>
+      <PlaygroundSession session={props.session} />
+    </Show>
+  ))
+}

@@ -1,0 +1,173 @@
+import { createVirtualizer } from '@tanstack/solid-virtual'
+import { createEffect, createMemo, createSignal, For, type JSX, on, Show } from 'solid-js'
+import { treeRoute } from '../../src/completion/playground/protocol.ts'
+import { isSameNode, type NodeId } from '../../src/completion/playground/spans.ts'
+import { type TreeRow, treeRows } from '../../src/completion/playground/tree.ts'
+import { formatStop } from '../../src/completion/stops.ts'
+import { request } from '../harness/api.ts'
+import { IconButton } from '../ui/controls.tsx'
+import { download } from '../ui/download.ts'
+import { DOWNLOAD } from '../ui/icons.ts'
+import { formatProbability } from './probability.ts'
+import { destinationOf } from './status-line.tsx'
+import { t } from './strings.ts'
+import type { Workbench } from './workbench/workbench.ts'
+
+const ROW_HEIGHT = 28
+/** Deeper rows would leave no room for their text. */
+const MAX_INDENT = 8
+
+const oneLine = (text: string): string => text.replaceAll('\n', '↵')
+
+export const nodeLabel = ({ run, sample }: NodeId, sampleCount: number): string =>
+  sampleCount > 1 ? `${run}${'abcdefgh'[sample] ?? ''}` : String(run)
+
+function NodeDetails(props: { row: TreeRow }): JSX.Element {
+  const settings = () => props.row.summary.settings
+  const numbers = () =>
+    (['maxTokens', 'temperature', 'topP', 'candidates'] as const)
+      .filter((name) => settings()[name] !== undefined)
+      .map((name) => `${t(name)} ${settings()[name]}`)
+  const stops = () =>
+    settings().stops?.length
+      ? [
+          `${t('stops')} ${settings()
+            .stops!.map((stop) => `“${formatStop(stop)}”`)
+            .join(' ')}`,
+        ]
+      : []
+  return (
+    <p class="pl-node-details">
+      <strong>{t('runNumber', { number: nodeLabel(props.row, props.row.summary.samples.length) })}</strong>{' '}
+      {destinationOf(props.row.summary)}
+      <br />
+      {[...numbers(), ...stops(), ...(props.row.summary.fillsMiddle ? [t('filledMiddle')] : [])].join(' · ')}
+    </p>
+  )
+}
+
+/** Every sample of every run. The arrows walk it without touching the document; Enter or a click chooses a node. */
+export function BranchTree(props: {
+  workbench: Workbench
+  current: NodeId | undefined
+  onChoose(node: NodeId): void
+}): JSX.Element {
+  const { runs, sessionId, attempt } = props.workbench
+  const rows = createMemo(() => treeRows(runs.all()))
+  const currentRow = createMemo(() => rows().findIndex((row) => isSameNode(row, props.current)))
+  const [activeRow, setActiveRow] = createSignal(0)
+  const [hoveredRow, setHoveredRow] = createSignal<number>()
+  const path = createMemo(() => {
+    const above = new Set<number>()
+    for (let row = currentRow(); row !== -1; row = rows()[row].parentRow) above.add(row)
+    return above
+  })
+  let scroller!: HTMLDivElement
+  const virtualizer = createVirtualizer({
+    get count() {
+      return rows().length
+    },
+    getScrollElement: () => scroller,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 4,
+  })
+
+  function activate(row: number): void {
+    if (!rows()[row]) return
+    setActiveRow(row)
+    setHoveredRow(undefined)
+    virtualizer.scrollToIndex(row)
+  }
+  createEffect(on(currentRow, (row) => requestAnimationFrame(() => activate(row))))
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const row = rows()[activeRow()]
+    if (!row) return
+    const moves: Record<string, number> = {
+      ArrowDown: activeRow() + 1,
+      ArrowUp: activeRow() - 1,
+      ArrowLeft: row.parentRow,
+      ArrowRight: row.firstChildRow,
+      Home: 0,
+      End: rows().length - 1,
+    }
+    if (event.key in moves) activate(moves[event.key])
+    else if (event.key === 'Enter' || event.key === ' ') props.onChoose(row)
+    else return
+    event.preventDefault()
+  }
+
+  function Row(rowProps: { row: TreeRow; index: number }): JSX.Element {
+    const facts = () => runs.summary(rowProps.row.run)?.samples[rowProps.row.sample]
+    return (
+      <div
+        class="pl-node"
+        role="treeitem"
+        id={`pl-node-${rowProps.index}`}
+        aria-level={Math.max(1, rowProps.row.depth + 1)}
+        aria-selected={rowProps.index === currentRow()}
+        data-active={rowProps.index === activeRow() ? '' : undefined}
+        data-on-path={path().has(rowProps.index) ? '' : undefined}
+        data-branch={rowProps.row.startsBranch ? '' : undefined}
+        data-end={facts()?.end}
+        style={{ top: `${rowProps.index * ROW_HEIGHT}px`, '--depth': Math.min(rowProps.row.depth, MAX_INDENT) }}
+        onClick={() => props.onChoose(rowProps.row)}
+        onMouseMove={() => setHoveredRow(rowProps.index)}
+      >
+        <b>{nodeLabel(rowProps.row, rowProps.row.summary.samples.length)}</b>
+        <bdi>
+          <span>{oneLine(rowProps.row.summary.lead)}</span>
+          {oneLine(facts()?.preview || ` ${t(`end.${facts()?.end ?? 'streaming'}`)}`)}
+        </bdi>
+        <small title={t('meanProbability')}>
+          {facts()?.meanLogprob === undefined ? '' : formatProbability(Math.exp(facts()!.meanLogprob!))}
+        </small>
+      </div>
+    )
+  }
+
+  const exportTree = async () =>
+    download(
+      `dsh-playground-${sessionId}.json`,
+      'application/json',
+      await (await request(treeRoute, { sessionId })).blob(),
+    )
+
+  return (
+    <section class="pl-branches">
+      <header>
+        <h3>{t('branches')}</h3>
+        <IconButton
+          label={t('exportTree')}
+          path={DOWNLOAD}
+          disabled={rows().length === 0}
+          onClick={() => attempt(exportTree)}
+        />
+      </header>
+      <Show when={rows().length === 0}>
+        <p class="pl-node-details">{t('noBranches')}</p>
+      </Show>
+      <div
+        ref={scroller}
+        class="pl-tree"
+        role={rows().length > 0 ? 'tree' : undefined}
+        tabindex={rows().length > 0 ? 0 : undefined}
+        aria-label={rows().length > 0 ? t('branches') : undefined}
+        aria-activedescendant={
+          virtualizer.getVirtualItems().some(({ index }) => index === activeRow())
+            ? `pl-node-${activeRow()}`
+            : undefined
+        }
+        onKeyDown={onKeyDown}
+        onMouseLeave={() => setHoveredRow(undefined)}
+      >
+        <div style={{ height: `${virtualizer.getTotalSize()}px` }}>
+          <For each={virtualizer.getVirtualItems().map(({ index }) => index)}>
+            {(index) => <Show when={rows()[index]}>{(row) => <Row row={row()} index={index} />}</Show>}
+          </For>
+        </div>
+      </div>
+      <Show when={rows()[hoveredRow() ?? activeRow()]}>{(row) => <NodeDetails row={row()} />}</Show>
+    </section>
+  )
+}

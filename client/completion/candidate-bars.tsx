@@ -1,0 +1,59 @@
+import { Index, type JSX, Show } from 'solid-js'
+import { leftoverMass } from '../../src/completion/playground/positions.ts'
+import { displayToken } from '../../src/completion/tokens/display.ts'
+import type { Candidate } from '../../src/completion/tokens/table.ts'
+import { formatProbability } from './probability.ts'
+import { t } from './strings.ts'
+
+interface BarsProps {
+  candidates: Candidate[]
+  /** Each bar's element id is this, a hyphen and its rank. */
+  id: string
+  /** The rank that the keyboard is on. */
+  active?: number
+  onChoose(candidate: Candidate): void
+}
+
+const barWidth = (probability: number): JSX.CSSProperties => ({ '--share': `${(probability || 0) * 100}%` })
+
+/** One position's candidates as options of a list box, and the probability that is left for all others. */
+export function CandidateBars(props: BarsProps): JSX.Element {
+  const leftover = () => leftoverMass(props.candidates)
+  return (
+    <>
+      <Index each={props.candidates}>
+        {(candidate, rank) => (
+          <div
+            class="pl-bar"
+            role="option"
+            id={`${props.id}-${rank}`}
+            aria-selected={rank === props.active}
+            aria-disabled={!candidate().insertable}
+            data-sampled={candidate().sampled ? '' : undefined}
+            style={barWidth(Math.exp(candidate().logprob))}
+            title={t(!candidate().insertable ? 'notInsertable' : candidate().sampled ? 'sampledToken' : 'branchHere', {
+              token: displayToken(candidate().token),
+            })}
+            onClick={() => candidate().insertable && props.onChoose(candidate())}
+          >
+            <bdi>{displayToken(candidate().token)}</bdi>
+            {formatProbability(Math.exp(candidate().logprob))}
+          </div>
+        )}
+      </Index>
+      <Show when={!Number.isNaN(leftover())}>
+        <div
+          class="pl-bar"
+          data-leftover=""
+          role="option"
+          aria-selected="false"
+          aria-disabled="true"
+          style={barWidth(leftover())}
+        >
+          <bdi>{t('leftover')}</bdi>
+          {formatProbability(leftover())}
+        </div>
+      </Show>
+    </>
+  )
+}

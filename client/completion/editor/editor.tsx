@@ -1,0 +1,97 @@
+import { historyKeymap, insertNewline, standardKeymap } from '@codemirror/commands'
+import { search, searchKeymap } from '@codemirror/search'
+import { EditorState, type Extension, StateEffect } from '@codemirror/state'
+import { EditorView, keymap, placeholder } from '@codemirror/view'
+import { createEffect, type JSX, on, onCleanup, onMount } from 'solid-js'
+import { t } from '../strings.ts'
+import { BUFFER_EXTENSIONS } from '../workbench/text-buffer.ts'
+import type { Workbench } from '../workbench/workbench.ts'
+import { createAlternatives } from './alternatives.tsx'
+import type { Choice } from '../workbench/actions.ts'
+import { followStream } from './follow-stream.ts'
+import { onScreen } from './on-screen.ts'
+import { shading, tokensArrived } from './shading.ts'
+import { visibleWhitespace } from './whitespace.ts'
+
+export interface EditorProps {
+  workbench: Workbench
+  shaded: boolean
+  /** `at` is the cursor, when the user asks to fill in the middle. */
+  onRun(at?: number): void
+  onBranch(choice: Choice, at: number): void
+  ref?: (view: EditorView) => void
+}
+
+/** CodeMirror's own words for the find panel, which it looks up by their English. */
+const phrases = (): Record<string, string> => ({
+  Find: t('find'),
+  Replace: t('replace'),
+  next: t('findNext'),
+  previous: t('findPrevious'),
+  all: t('findAll'),
+  'match case': t('matchCase'),
+  regexp: t('regexp'),
+  'by word': t('byWord'),
+  replace: t('replace'),
+  'replace all': t('replaceAll'),
+  close: t('closeFind'),
+})
+
+export function Editor(props: EditorProps): JSX.Element {
+  const { buffer, runs } = props.workbench
+  const view = new EditorView({
+    state: buffer.state,
+    dispatchTransactions: (transactions) => buffer.apply(transactions),
+  })
+  buffer.screen = view
+  onCleanup(() => {
+    if (buffer.screen === view) buffer.screen = undefined
+    view.destroy()
+  })
+  props.ref?.(view)
+
+  const alternatives = createAlternatives(view, props)
+  const shades = shading(runs)
+  const fixed: Extension = [
+    BUFFER_EXTENSIONS,
+    EditorView.lineWrapping,
+    onScreen,
+    visibleWhitespace,
+    followStream,
+    alternatives.extension,
+    search({ top: true }),
+    keymap.of([
+      { key: 'Mod-Enter', run: () => (props.onRun(), true) },
+      { key: 'Mod-Shift-Enter', run: ({ state }) => (props.onRun(state.selection.main.head), true) },
+      // The standard binding would add indentation that the user did not type.
+      { key: 'Enter', run: insertNewline, shift: insertNewline },
+      ...standardKeymap,
+      ...historyKeymap,
+      ...searchKeymap,
+    ]),
+  ]
+
+  createEffect(
+    on(
+      () => [
+        fixed,
+        props.shaded ? shades : [],
+        placeholder(t('placeholder')),
+        EditorState.phrases.of(phrases()),
+        EditorView.contentAttributes.of({ 'aria-label': t('document'), tabindex: '0' }),
+      ],
+      (extensions) => buffer.dispatch({ effects: StateEffect.reconfigure.of(extensions) }),
+    ),
+  )
+  createEffect(on(runs.tablesVersion, () => buffer.dispatch({ effects: tokensArrived.of(null) }), { defer: true }))
+  onMount(() =>
+    buffer.dispatch({ effects: EditorView.scrollIntoView(buffer.state.selection.main.head, { yMargin: 48 }) }),
+  )
+
+  return (
+    <div class="pl-editor">
+      {view.dom}
+      <alternatives.Popover />
+    </div>
+  )
+}

@@ -1,0 +1,68 @@
+import { createMemo, type JSX } from 'solid-js'
+import type { TokenTable } from '../../../src/completion/tokens/table.ts'
+import { t } from '../strings.ts'
+
+/** Beyond this many positions, each point is the highest of several, so that no peak is lost. */
+const MAX_POINTS = 1024
+
+export interface Series {
+  surprisal: number[]
+  entropy: number[]
+}
+
+/** In bits. Goes on from `known`, so that a streaming run costs only its new positions. */
+export function extendSeries(known: Series, table: TokenTable): Series {
+  for (let position = known.surprisal.length; position < table.count; position++) {
+    known.surprisal.push(-table.logprob(position) / Math.LN2)
+    known.entropy.push(table.entropy(position) / Math.LN2)
+  }
+  return { ...known }
+}
+
+/** A step for each point, at its height in bits. An unknown position lies on the axis. */
+function steps(values: number[]): string {
+  const width = Math.ceil(values.length / MAX_POINTS)
+  let path = 'M0 0'
+  for (let from = 0; from < values.length; from += width) {
+    const highest = Math.max(...values.slice(from, from + width).map((value) => value || 0))
+    path += `V${-highest.toFixed(2)}H${Math.min(from + width, values.length)}`
+  }
+  return `${path}V0`
+}
+
+export function Plot(props: { series: Series; position: number; onPick(position: number): void }): JSX.Element {
+  const count = () => props.series.surprisal.length
+  const top = createMemo(() =>
+    Math.ceil(Math.max(1, ...[...props.series.surprisal, ...props.series.entropy].map((bits) => bits || 0))),
+  )
+
+  function pick(event: PointerEvent & { currentTarget: Element }): void {
+    if (event.buttons !== 1) return
+    const { left, width } = event.currentTarget.getBoundingClientRect()
+    props.onPick(Math.floor(((event.clientX - left) / width) * count()))
+  }
+
+  return (
+    <figure class="pl-plot">
+      <figcaption>
+        <span data-series="surprisal">{t('surprisal')}</span>
+        <span data-series="entropy" title={t('entropyHint')}>
+          {t('entropy')}
+        </span>
+        <span>{t('plotRange', { bits: top(), count: count().toLocaleString() })}</span>
+      </figcaption>
+      <svg
+        viewBox={`0 ${-top()} ${count()} ${top()}`}
+        preserveAspectRatio="none"
+        role="img"
+        aria-label={t('plot')}
+        onPointerDown={pick}
+        onPointerMove={pick}
+      >
+        <path data-series="surprisal" d={steps(props.series.surprisal)} />
+        <path data-series="entropy" d={steps(props.series.entropy)} />
+        <path data-series="cursor" d={`M${props.position + 0.5} 0V${-top()}`} />
+      </svg>
+    </figure>
+  )
+}

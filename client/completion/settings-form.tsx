@@ -1,0 +1,108 @@
+import { createEffect, createSignal, For, Index, type JSX, Show, untrack } from 'solid-js'
+import type { PlaygroundView } from '../../src/completion/playground/protocol.ts'
+import { MAX_STOPS, RANGES, type Settings } from '../../src/completion/playground/settings.ts'
+import { formatStop, parseStops } from '../../src/completion/stops.ts'
+import type { EndpointInfo } from '../../src/completion/targets.ts'
+import { viewConfig } from '../harness/status.ts'
+import { Button, IconButton } from '../ui/controls.tsx'
+import { CLOSE } from '../ui/icons.ts'
+import { NumberField } from './number-field.tsx'
+import { t } from './strings.ts'
+import type { Workbench } from './workbench/workbench.ts'
+
+const endpoints = (): EndpointInfo[] => viewConfig<PlaygroundView>('playground')?.endpoints ?? []
+
+export const endpointNamed = (name: string | undefined): EndpointInfo | undefined =>
+  endpoints().find((endpoint) => endpoint.name === name)
+
+function StopRows(props: { stops: string[]; onChange(stops: string[]): void }): JSX.Element {
+  const [rows, setRows] = createSignal<string[]>([])
+  let group!: HTMLDivElement
+  // The typed rows stand while they mean the same, as they can be empty or spelled another way.
+  createEffect(() => {
+    if (JSON.stringify(props.stops) !== JSON.stringify(parseStops(untrack(rows)))) setRows(props.stops.map(formatStop))
+  })
+  const change = (next: string[]) => props.onChange(parseStops(setRows(next)))
+
+  function add(): void {
+    change([...rows(), ''])
+    ;[...group.querySelectorAll('input')].at(-1)?.focus()
+  }
+
+  return (
+    <div ref={group} class="pl-stops" role="group" aria-label={t('stops')}>
+      <Index each={rows()}>
+        {(row, index) => (
+          <div>
+            <input
+              class="pl-input"
+              aria-label={t('stopNumber', { number: index + 1 })}
+              placeholder={t('stopHint')}
+              spellcheck={false}
+              value={row()}
+              onInput={(event) => change(rows().with(index, event.currentTarget.value))}
+            />
+            <IconButton
+              label={t('removeStop', { number: index + 1 })}
+              path={CLOSE}
+              onClick={() => change(rows().toSpliced(index, 1))}
+            />
+          </div>
+        )}
+      </Index>
+      <Button variant="outline" disabled={rows().length >= MAX_STOPS} onClick={add}>
+        {t('addStop')}
+      </Button>
+    </div>
+  )
+}
+
+export function SettingsFields(props: { workbench: Workbench }): JSX.Element {
+  const { settings, configure } = props.workbench
+  const set = (changes: Partial<Settings>) => configure({ settings: changes })
+  const numbers = Object.keys(RANGES) as (keyof typeof RANGES)[]
+  return (
+    <div class="pl-fields">
+      <label class="pl-field pl-wide">
+        <span>{t('endpoint')}</span>
+        <select class="pl-input" onChange={(event) => set({ endpoint: event.currentTarget.value, model: '' })}>
+          <For each={endpoints()}>
+            {({ name, host }) => (
+              <option value={name} selected={name === settings().endpoint}>
+                {name} · {host}
+              </option>
+            )}
+          </For>
+          <Show when={!endpointNamed(settings().endpoint)}>
+            <option selected disabled>
+              {t('endpointGone', { name: settings().endpoint })}
+            </option>
+          </Show>
+        </select>
+      </label>
+      <label class="pl-field pl-model">
+        <span>{t('model')}</span>
+        <input
+          class="pl-input"
+          maxlength="200"
+          spellcheck={false}
+          placeholder={endpointNamed(settings().endpoint)?.model}
+          value={settings().model}
+          onInput={(event) => set({ model: event.currentTarget.value })}
+        />
+      </label>
+      <For each={numbers}>
+        {(name) => (
+          <NumberField
+            label={t(name)}
+            hint={t(`${name}Hint`)}
+            range={RANGES[name]}
+            value={settings()[name]}
+            onChange={(value) => set({ [name]: value })}
+          />
+        )}
+      </For>
+      <StopRows stops={settings().stops} onChange={(stops) => set({ stops })} />
+    </div>
+  )
+}

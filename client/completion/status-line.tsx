@@ -1,0 +1,57 @@
+import { For, type JSX } from 'solid-js'
+import type { RunSummary } from '../../src/completion/playground/protocol.ts'
+import type { NodeId } from '../../src/completion/playground/spans.ts'
+import { endpointNamed } from './settings-form.tsx'
+import { t } from './strings.ts'
+import type { Workbench } from './workbench/workbench.ts'
+
+type Sample = RunSummary['samples'][number]
+
+export const destinationOf = ({ settings, host }: Pick<RunSummary, 'settings' | 'host'>): string => {
+  const endpoint = endpointNamed(settings.endpoint)
+  return [settings.model || endpoint?.model, host ?? endpoint?.host].filter(Boolean).join(' @ ')
+}
+
+/** Text came, but no probabilities to go with it. */
+export function whyNoProbabilities(summary: RunSummary, sample: Sample): string | undefined {
+  if (!sample.preview || sample.end === 'streaming' || sample.meanLogprob !== undefined) return undefined
+  if (summary.settings.candidates === 0) return t('noneAsked')
+  if (sample.tokenCount > 0) return t('noneReal')
+  return t(summary.host === undefined ? 'noneKept' : 'noneCame')
+}
+
+function figuresOf({ usage, tokenCount, firstTokenMs, lastTokenMs }: Sample): (string | false | undefined)[] {
+  const written = usage?.outputTokens ?? tokenCount
+  const streamedMs = (lastTokenMs ?? 0) - (firstTokenMs ?? 0)
+  const cached = usage?.cacheReadTokens ?? 0
+  return [
+    usage && t('tokensIn', { count: (usage.inputTokens + cached).toLocaleString(), cached: cached.toLocaleString() }),
+    written > 0 && t('tokensOut', { count: written.toLocaleString() }),
+    firstTokenMs !== undefined && t('firstToken', { ms: firstTokenMs.toLocaleString() }),
+    written > 1 &&
+      streamedMs > 0 &&
+      t('rate', { rate: Math.round(((written - 1) * 1000) / streamedMs).toLocaleString() }),
+  ]
+}
+
+/** How the run behind `node` went, or where the next one will go. */
+export function StatusLine(props: {
+  workbench: Workbench
+  node: NodeId | undefined
+  children?: JSX.Element
+}): JSX.Element {
+  const { runs, settings, actions } = props.workbench
+  const summary = () => (actions.starting() ? undefined : runs.summary(props.node?.run))
+  const sample = () => summary()?.samples[props.node!.sample]
+  const parts = () => (sample() ? [...figuresOf(sample()!), whyNoProbabilities(summary()!, sample()!)] : [])
+  return (
+    <div class="pl-status-line">
+      <strong role="status" data-end={sample()?.end}>
+        {t(sample() ? `end.${sample()!.end}` : actions.starting() ? 'starting' : 'ready')}
+      </strong>
+      <span>{destinationOf(summary() ?? { settings: settings() })}</span>
+      <For each={parts().filter(Boolean)}>{(part) => <span>{part}</span>}</For>
+      {props.children}
+    </div>
+  )
+}

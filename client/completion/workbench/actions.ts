@@ -1,0 +1,121 @@
+import { nanoid } from 'nanoid'
+import { type Accessor, batch, createSignal } from 'solid-js'
+import {
+  type Document,
+  type PlaygroundView,
+  runRoute,
+  shelvedRoute,
+  stopRoute,
+} from '../../../src/completion/playground/protocol.ts'
+import type { Settings } from '../../../src/completion/playground/settings.ts'
+import { type NodeId, splice } from '../../../src/completion/playground/spans.ts'
+import type { Candidate, TokenTable } from '../../../src/completion/tokens/table.ts'
+import { call } from '../../harness/api.ts'
+import { cancelTurn } from '../../harness/session.ts'
+import { viewConfig } from '../../harness/status.ts'
+import { t } from '../strings.ts'
+import { createNavigation, type Destination, documentBefore } from './navigation.ts'
+import type { RunStore } from './run-store.ts'
+import type { TextBuffer } from './text-buffer.ts'
+
+/** An alternative for one token of a sample. */
+export interface Choice extends NodeId {
+  /** Where the token starts in its sample. */
+  offset: number
+  token: string
+  sampled: boolean
+}
+
+export function choiceAt(node: NodeId, table: TokenTable, index: number, { token, sampled }: Candidate): Choice {
+  const offset = table.start(index)
+  // The text is the truth: the endpoint's spelling of the sampled token can differ from it.
+  return {
+    run: node.run,
+    sample: node.sample,
+    offset,
+    sampled,
+    token: sampled ? table.text.slice(offset, table.end(index)) : token,
+  }
+}
+
+/** Each rejects with a message for the user, and then leaves the document as it was or on the shelf. */
+export interface Actions {
+  /** The id of a run that this page has sent and the feed has not shown yet. */
+  starting: Accessor<string | undefined>
+  forgetStart(): void
+  /** Completes the text before `at`. The rest goes along as the suffix. */
+  run(settings: Settings, at?: number): Promise<void>
+  stop(): Promise<void>
+  /** Runs the current node's prompt again, as its sibling. */
+  regenerate(settings: Settings): Promise<void>
+  /** Cuts the document at `at`, or without it the sample's own document at the token, and goes on from the choice. */
+  branch(settings: Settings, choice: Choice, at?: number): Promise<void>
+  switchTo(node: NodeId): Promise<void>
+  restore(shelfId: string): Promise<void>
+  open(text: string): Promise<void>
+}
+
+export function createActions(sessionId: string, buffer: TextBuffer, runs: RunStore): Actions {
+  const { prepare, moveTo } = createNavigation(sessionId, buffer, runs)
+  const [starting, setStarting] = createSignal<string>()
+  const moveToFixed = (destination: Destination) => moveTo(async () => () => destination)
+
+  /** A run that wrote nothing is no place to go on from, so the next one is its sibling. */
+  function parentFor(node: NodeId | undefined): NodeId | undefined {
+    const summary = runs.summary(node?.run)
+    return summary && !summary.samples[node!.sample]?.preview ? summary.parent : node
+  }
+
+  async function run(settings: Settings, at = buffer.state.doc.length): Promise<void> {
+    const { text, spans, node } = buffer.document
+    const bytes = new Blob([text]).size
+    const limit = viewConfig<PlaygroundView>('playground')?.maxDocumentBytes ?? Infinity
+    if (bytes > limit) throw new Error(t('tooLarge', { bytes: bytes.toLocaleString(), limit: limit.toLocaleString() }))
+    const id = nanoid()
+    const ticket = { settings, suffix: text.slice(at), spans, parent: parentFor(node) }
+    batch(() => {
+      setStarting(id)
+      buffer.expect({ id, sample: 0, at, written: '' })
+    })
+    try {
+      await call(runRoute, { sessionId, id, prompt: text.slice(0, at), ticket })
+    } catch (error) {
+      // The pending mark stays: if only the answer was lost, the run still arrives.
+      setStarting(undefined)
+      throw error
+    }
+  }
+
+  function branched(document: Document, at: number, { token, sampled, offset, ...node }: Choice): Destination {
+    return {
+      document: { ...splice(document, at, document.text.length, token, { ...node, offset, swapped: !sampled }), node },
+    }
+  }
+
+  return {
+    starting,
+    forgetStart: () => setStarting(undefined),
+    run,
+    async stop() {
+      const { stopped } = await call(stopRoute, { sessionId })
+      if (!stopped) await cancelTurn(sessionId)
+      setStarting(undefined)
+    },
+    async regenerate(settings) {
+      const summary = runs.summary(buffer.marks.node?.run)
+      if (!summary) return
+      const input = await runs.input(summary.run)
+      const cursor = input.prompt.length
+      if (await moveToFixed({ document: documentBefore(input, summary.parent), cursor })) await run(settings, cursor)
+    },
+    async branch(settings, choice, at) {
+      const node = { run: choice.run, sample: choice.sample }
+      const document = at === undefined ? (await prepare(node))().document : buffer.document
+      const cut = at ?? (await runs.input(node.run)).prompt.length + choice.offset
+      if (await moveToFixed(branched(document, cut, choice))) await run(settings)
+    },
+    switchTo: async ({ run, sample }) => void (await moveTo(() => prepare({ run, sample }))),
+    restore: async (id) => void (await moveToFixed({ document: await call(shelvedRoute, { sessionId, id }) })),
+    open: async (text) => void (await moveToFixed({ document: { text, spans: [] } })),
+  }
+}

@@ -1,0 +1,55 @@
+// What the editor knows of its text beyond the characters. It follows every edit, and undo restores it.
+import { invertedEffects } from '@codemirror/commands'
+import { type ChangeDesc, type Extension, StateEffect, StateField, type Transaction } from '@codemirror/state'
+import type { Pending } from '../../../src/completion/playground/protocol.ts'
+import { type Kept, mapSpans, type NodeId, type Span, withSpan } from '../../../src/completion/playground/spans.ts'
+
+export interface Marks {
+  spans: Span[]
+  node?: NodeId
+  pending?: Pending
+}
+
+function mapThrough(spans: Span[], changes: ChangeDesc): Span[] {
+  const kept: Kept[] = []
+  changes.iterGaps((from, movedTo, length) => kept.push({ from, movedTo, length }))
+  return mapSpans(spans, kept)
+}
+
+export const setSpans = StateEffect.define<Span[]>({ map: mapThrough })
+export const addSpan = StateEffect.define<Span>()
+export const setNode = StateEffect.define<NodeId | undefined>()
+export const setPending = StateEffect.define<Pending | undefined>()
+
+function update(before: Marks, { changes, docChanged, effects }: Transaction): Marks {
+  let marks = before
+  if (docChanged) {
+    // Text typed where a sample is arriving goes after it, so that the sample stays in one piece.
+    const pending = before.pending && { ...before.pending, at: changes.mapPos(before.pending.at, -1) }
+    marks = { ...before, spans: mapThrough(before.spans, changes), pending }
+  }
+  for (const effect of effects) {
+    if (effect.is(setSpans)) marks = { ...marks, spans: effect.value }
+    else if (effect.is(addSpan)) marks = { ...marks, spans: withSpan(marks.spans, effect.value) }
+    else if (effect.is(setNode)) marks = { ...marks, node: effect.value }
+    else if (effect.is(setPending)) marks = { ...marks, pending: effect.value }
+  }
+  return marks
+}
+
+export const marksField = StateField.define<Marks>({ create: () => ({ spans: [] }), update })
+
+const covered = (spans: Span[]): number => spans.reduce((total, span) => total + span[1], 0)
+
+/** Only a change that loses something stores the spans, so that typing and streaming keep the history small. */
+function undoEffects({ startState, state, effects }: Transaction): StateEffect<unknown>[] {
+  const before = startState.field(marksField)
+  const after = state.field(marksField)
+  const losesSpans = effects.some((effect) => effect.is(setSpans)) || covered(after.spans) < covered(before.spans)
+  return [
+    ...(losesSpans ? [setSpans.of(before.spans)] : []),
+    ...(after.node === before.node ? [] : [setNode.of(before.node)]),
+  ]
+}
+
+export const marks: Extension = [marksField, invertedEffects.of(undoEffects)]

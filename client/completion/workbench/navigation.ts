@@ -1,0 +1,70 @@
+// Moving the document between nodes, without losing what was typed.
+import { type Document, type Pending, type RunInput, shelveRoute } from '../../../src/completion/playground/protocol.ts'
+import { type NodeId, splice } from '../../../src/completion/playground/spans.ts'
+import { call } from '../../harness/api.ts'
+import type { RunStore } from './run-store.ts'
+import type { TextBuffer } from './text-buffer.ts'
+
+export interface Destination {
+  document: Document
+  cursor?: number
+  pending?: Pending
+}
+
+export interface Navigation {
+  /** Fetches what a node's document is made of. The function that it gives builds it as it stands at that moment. */
+  prepare(node: NodeId): Promise<() => Required<Omit<Destination, 'pending'>> & Destination>
+  /** Shelves the present text unless a run holds it, then shows the destination. False if a later move took over. */
+  moveTo(prepare: () => Promise<() => Destination>): Promise<boolean>
+}
+
+/** The document as a run found it. */
+export const documentBefore = ({ prompt, suffix, spans }: RunInput, parent: NodeId | undefined): Document => ({
+  text: prompt + suffix,
+  spans,
+  node: parent,
+})
+
+export function createNavigation(sessionId: string, buffer: TextBuffer, runs: RunStore): Navigation {
+  let latestMove = 0
+
+  const prepare: Navigation['prepare'] = async (node) => {
+    const [input] = await Promise.all([runs.input(node.run), runs.loadTables(node.run)])
+    return () => {
+      const text = runs.tables(node.run)?.[node.sample]?.text ?? ''
+      const at = input.prompt.length
+      const document = { ...splice(documentBefore(input, undefined), at, at, text, { ...node, offset: 0 }), node }
+      const cursor = at + text.length
+      const id = runs.isFinal(node.run) ? undefined : runs.summary(node.run)?.id
+      return {
+        document,
+        cursor,
+        pending: id === undefined ? undefined : { id, sample: node.sample, at: cursor, written: text },
+      }
+    }
+  }
+
+  async function shelveUnsent(destination: () => Destination): Promise<void> {
+    const { node } = buffer.marks
+    const origin = node && runs.summary(node.run) && (await prepare(node))
+    const { document } = buffer
+    const isKept = [destination, origin].some((build) => build && build().document.text.startsWith(document.text))
+    if (!isKept) await call(shelveRoute, { sessionId, document })
+  }
+
+  async function moveTo(prepareDestination: () => Promise<() => Destination>): Promise<boolean> {
+    const move = ++latestMove
+    const destination = await prepareDestination()
+    // Again, if the user typed while the host was being asked.
+    for (let edits = -1; edits !== buffer.edits && move === latestMove;) {
+      edits = buffer.edits
+      await shelveUnsent(destination)
+    }
+    if (move !== latestMove) return false
+    const { document, ...options } = destination()
+    buffer.replace(document, options)
+    return true
+  }
+
+  return { prepare, moveTo }
+}

@@ -1,0 +1,122 @@
+import { type Accessor, batch, createMemo, createSignal } from 'solid-js'
+import {
+  runInputRoute,
+  type RunInput,
+  type RunsLine,
+  type RunSummary,
+  runTokensRoute,
+} from '../../../src/completion/playground/protocol.ts'
+import type { PackedTokens } from '../../../src/completion/tokens/packed.ts'
+import { TokenTable } from '../../../src/completion/tokens/table.ts'
+import { call } from '../../harness/api.ts'
+
+/** A switch needs two: that of the run it leaves and that of the one it goes to. */
+const CACHED_INPUTS = 4
+
+export interface RunStore {
+  /** Settled runs, then the one under way. Changes only when a run begins or settles. */
+  all: Accessor<RunSummary[]>
+  live: Accessor<Extract<RunsLine, { kind: 'live' }> | undefined>
+  /** As it is now, for the live run too. */
+  summary(run: number | undefined): RunSummary | undefined
+  lastSettled(): number
+  /** A run's samples, as a signal. Asking for a run that is not here yet fetches it. */
+  tables(run: number): TokenTable[] | undefined
+  /** False while `tables` still gives what was streamed, and not what the log holds. */
+  isFinal(run: number): boolean
+  loadTables(run: number): Promise<TokenTable[]>
+  input(run: number): Promise<RunInput>
+  /** Changes whenever any table does. */
+  tablesVersion: Accessor<number>
+  receive(line: Exclude<RunsLine, { kind: 'draft' }>): void
+}
+
+function unpack(packed: PackedTokens): TokenTable {
+  const table = new TokenTable()
+  table.appendPacked(packed)
+  return table
+}
+
+/** A session's runs. Summaries come by the feed; prompts and tokens are fetched only for the runs that are looked at. */
+export function createRunStore(sessionId: string, onError: (error: unknown) => void): RunStore {
+  const [settled, setSettled] = createSignal<RunSummary[]>([])
+  const [live, setLive] = createSignal<ReturnType<RunStore['live']>>()
+  const [tablesVersion, setTablesVersion] = createSignal(0)
+  const tables = new Map<number, { samples: TokenTable[]; isFinal: boolean }>()
+  const inputs = new Map<number, RunInput>()
+  const fetches = new Map<number, Promise<void>>()
+  /** Runs whose fetch failed are asked for again only once the feed is heard from. */
+  const failed = new Set<number>()
+  let nextFetch: { runs: number[]; done: Promise<void> } | undefined
+
+  const liveRun = createMemo(() => live()?.summary, undefined, { equals: (a, b) => a?.run === b?.run })
+  const all = createMemo(() => (liveRun() ? [...settled(), liveRun()!] : settled()))
+  const byNumber = createMemo(() => new Map(settled().map((summary) => [summary.run, summary])))
+  const tablesChanged = () => setTablesVersion((version) => version + 1)
+
+  async function fetchTables(runs: number[]): Promise<void> {
+    nextFetch = undefined
+    try {
+      const answer = await call(runTokensRoute, { sessionId, runs: runs.join(',') })
+      runs.forEach((run, index) => tables.set(run, { samples: answer[index].map(unpack), isFinal: true }))
+    } catch (error) {
+      for (const run of runs) failed.add(run)
+      throw error
+    } finally {
+      for (const run of runs) fetches.delete(run)
+    }
+    tablesChanged()
+  }
+
+  /** All the runs asked for in one task travel in one request. */
+  function request(run: number): Promise<void> | undefined {
+    if (tables.get(run)?.isFinal || !byNumber().has(run)) return undefined
+    if (!fetches.has(run)) {
+      const runs = nextFetch?.runs ?? []
+      nextFetch ??= { runs, done: Promise.resolve(runs).then(fetchTables) }
+      runs.push(run)
+      fetches.set(run, nextFetch.done)
+    }
+    return fetches.get(run)
+  }
+
+  function receive(line: Exclude<RunsLine, { kind: 'draft' }>): void {
+    failed.clear()
+    if (line.kind === 'settled') {
+      if (line.runs.length > 0) setSettled((runs) => [...runs, ...line.runs])
+      if (line.runs.some(({ run }) => run >= (live()?.summary.run ?? 0))) setLive(undefined)
+    } else {
+      const { run } = line.summary
+      if (line.restart) tables.set(run, { samples: line.tokens.map(unpack), isFinal: false })
+      else line.tokens.forEach((packed, sample) => tables.get(run)?.samples[sample].appendPacked(packed))
+      setLive(line)
+    }
+    tablesChanged()
+  }
+
+  return {
+    all,
+    live,
+    tablesVersion,
+    receive: (line) => batch(() => receive(line)),
+    summary: (run) => (run === undefined ? undefined : run === liveRun()?.run ? live()?.summary : byNumber().get(run)),
+    lastSettled: () => settled().at(-1)?.run ?? 0,
+    isFinal: (run) => tables.get(run)?.isFinal ?? false,
+    tables(run) {
+      tablesVersion()
+      if (!failed.has(run) && !fetches.has(run)) request(run)?.catch(onError)
+      return tables.get(run)?.samples
+    },
+    async loadTables(run) {
+      await request(run)
+      return tables.get(run)?.samples ?? []
+    },
+    async input(run) {
+      const input = inputs.get(run) ?? (await call(runInputRoute, { sessionId, run: String(run) }))
+      inputs.delete(run)
+      inputs.set(run, input)
+      if (inputs.size > CACHED_INPUTS) inputs.delete(inputs.keys().next().value!)
+      return input
+    },
+  }
+}

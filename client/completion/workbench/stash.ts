@@ -1,0 +1,28 @@
+// Saves that dsh has not taken yet, kept in the browser until it does.
+import * as v from 'valibot'
+import { DraftSave } from '../../../src/completion/playground/protocol.ts'
+
+const Stashed = v.pipe(v.string(), v.parseJson(), v.object({ format: v.literal(1), save: DraftSave }))
+
+const prefixOf = (sessionId: string): string => `dsh-promptlab.unsaved.${sessionId}.`
+
+/** False when the browser's storage is full or switched off. */
+export function stash(save: DraftSave): boolean {
+  try {
+    localStorage.setItem(prefixOf(save.sessionId) + save.writer, JSON.stringify({ format: 1, save }))
+    return true
+  } catch {
+    return false
+  }
+}
+
+export function unstash({ sessionId, writer }: DraftSave): void {
+  localStorage.removeItem(prefixOf(sessionId) + writer)
+}
+
+export function stashedSaves(sessionId: string): DraftSave[] {
+  return Object.keys(localStorage)
+    .filter((key) => key.startsWith(prefixOf(sessionId)))
+    .map((key) => v.safeParse(Stashed, localStorage.getItem(key)))
+    .flatMap((result) => (result.success ? [result.output.save] : []))
+}
