@@ -1,7 +1,8 @@
 import type { Attempt } from '../log/index.ts'
 import { redact } from '../redact.ts'
+import { completionOf } from './completion.ts'
 import { neutralRequest } from './neutral.ts'
-import { isSamePart, type Part, partsOf, wholeText } from './parts.ts'
+import { completionParts, isSamePart, type Part, partsOf, wholeText } from './parts.ts'
 
 /** The first place at which two lists of parts differ. One side has no part there if the other merely goes on. */
 export interface Parting {
@@ -62,15 +63,22 @@ export function messageNumber(parts: Part[], index: number): number | undefined 
   return parts.slice(0, index + 1).filter(({ section }) => section === 'messages').length
 }
 
+function meaningOf(attempt: Attempt): { parts: Part[]; settings: object } {
+  const completion = completionOf(attempt, undefined)
+  if (completion) return completionParts(completion)
+  const request = neutralRequest(attempt)
+  return { parts: partsOf(request), settings: request.config }
+}
+
 /**
  * Where the requests of two attempts first differ in meaning, or undefined if the model was asked the same. The logs
  * may be in different formats. Message ids, call ids and times do not count.
  */
 export function requestDifference(a: Attempt, b: Attempt): RequestDifference | undefined {
-  const [first, second] = [neutralRequest(a), neutralRequest(b)]
-  const [setting] = settingChanges(first.config, second.config)
+  const [first, second] = [meaningOf(a), meaningOf(b)]
+  const [setting] = settingChanges(first.settings, second.settings)
   if (setting) return { section: 'settings', name: setting.name, a: setting.before ?? '', b: setting.after ?? '' }
-  const sides = [partsOf(first), partsOf(second)]
+  const sides = [first.parts, second.parts]
   const parting = findParting(sides[0], sides[1])
   if (!parting) return undefined
   const { index, before, after } = parting

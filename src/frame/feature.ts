@@ -1,8 +1,93 @@
-import type { Feature } from '../harness/feature.ts'
+import type { Template } from '../completion/gemini/prompt.ts'
+import { configuredTemplate } from '../completion/gemini/template.ts'
+import { openEndpoints } from '../completion/targets.ts'
+import { DEFAULT_ENDPOINT } from '../config.ts'
+import { deepSeekRouteUrl } from '../harness/environment.ts'
+import type { Feature, Scope } from '../harness/feature.ts'
+import { HTTP_SERVICES, serve } from '../harness/http.ts'
+import { RouteError, unknownSession } from '../harness/route.ts'
+import { redact } from '../redact.ts'
+import { curlCommand, type Destination } from './curl.ts'
+import { excerptOf, search } from './excerpts.ts'
+import { frameAnswer, printJson, requestFile } from './export.ts'
+import { wholeText } from './parts.ts'
+import { attemptsRoute, EXCERPT_LENGTH, excerptRoute, exportRoute } from './protocol.ts'
+import { frameRoute, type RequestQuery, searchRoute, viewRoute } from './protocol.ts'
+import { startRows } from './rows.ts'
+import { select, type Selection } from './select.ts'
+import { rowsOf, summarizeAttempts, viewOf } from './view.ts'
+
+/** A mistake in the `completion` section is reported by the features that send completions. Here it only leaves gaps. */
+function readTemplate({ config }: Scope): Template | undefined {
+  try {
+    return configuredTemplate(config('completion'))
+  } catch {
+    return undefined
+  }
+}
+
+async function completionDestination({ ctx, config }: Scope, endpoint = DEFAULT_ENDPOINT): Promise<Destination> {
+  try {
+    const { baseUrl, apiKeyRef } = await openEndpoints(ctx, config('completion')).target(endpoint)
+    return { baseUrl: redact(baseUrl), keyVariable: apiKeyRef }
+  } catch {
+    return { keyVariable: 'API_KEY' }
+  }
+}
+
+const unknownRow = (row: number) => new RouteError(404, 'unknown-row', `This request has no row ${row}.`)
+
+function partText({ frame: { parts } }: Selection, row: number): string {
+  const part = parts[startRows(parts).indexOf(row)]
+  if (!part) throw unknownRow(row)
+  return wholeText(part)
+}
 
 export const preview: Feature = {
-  needs: [],
-  mount() {
-    throw new Error('This release does not include it.')
+  needs: HTTP_SERVICES,
+  mount(scope) {
+    const { ctx, sessions } = scope
+    const template = readTemplate(scope)
+
+    async function readLog(sessionId: string) {
+      const log = await sessions.read(sessionId)
+      if (!log) throw unknownSession(sessionId)
+      return log
+    }
+    const open = async (query: RequestQuery) => select(await readLog(query.sessionId), query, template)
+
+    async function curl(selection: Selection, masked: boolean): Promise<string> {
+      const { completion } = selection.frame
+      const destination = completion && (await completionDestination(scope, completion.endpoint))
+      return curlCommand(selection, masked, { gatewayUrl: deepSeekRouteUrl(ctx), completion: destination })
+    }
+
+    serve(ctx, frameRoute, async (query) => frameAnswer(await open(query), query.mask))
+    serve(ctx, viewRoute, async (query) => viewOf(await open(query), query.tab, query.from))
+    serve(ctx, searchRoute, async (query) => search(rowsOf(await open(query), query.tab), query.query))
+
+    serve(ctx, attemptsRoute, async ({ sessionId }) => {
+      const log = await readLog(sessionId)
+      const lastTurn = log.turns.at(-1)
+      return { attempts: summarizeAttempts(log, template), isRunning: lastTurn !== undefined && !lastTurn.end }
+    })
+
+    serve(ctx, excerptRoute, async (query) => {
+      const rows = rowsOf(await open(query), query.tab)
+      if (query.row >= rows.length) throw unknownRow(query.row)
+      return excerptOf(rows.at(query.row).text, query.from, EXCERPT_LENGTH)
+    })
+
+    serve(ctx, exportRoute, async (query) => {
+      const selection = await open(query)
+      const masked = !query.exact
+      const writers = {
+        file: () => `${printJson(requestFile(selection, masked))}\n`,
+        body: () => printJson(frameAnswer(selection, masked).body),
+        curl: () => curl(selection, masked),
+        part: () => (masked ? redact(partText(selection, query.row)) : partText(selection, query.row)),
+      }
+      return new Response(await writers[query.what]())
+    })
   },
 }

@@ -1,6 +1,7 @@
 // A request as one list, in the order in which the model reads it and a prefix cache matches it.
 import type { ContentBlock, Message } from '../log/index.ts'
 import { toolResultOf } from '../log/messages.ts'
+import type { Completion } from './completion.ts'
 import { estimateTokens } from './estimate.ts'
 import { type NeutralRequest, systemText, type Tool } from './neutral.ts'
 
@@ -45,7 +46,7 @@ function remembered(key: Message | Tool, create: () => Part): Part {
   return part
 }
 
-export function textPart(section: Part['section'], role: string, text: string): Part {
+function textPart(section: Part['section'], role: string, text: string): Part {
   return { section, label: { role, tokens: estimateTokens(text) }, passages: [{ type: 'text', text }] }
 }
 
@@ -90,13 +91,29 @@ function messagePart(message: Message, lastReply: Message | undefined): Part {
 
 export function partsOf({ system, tools, messages }: NeutralRequest): Part[] {
   const parts = system ? [textPart('system', 'system', system)] : []
-  for (const tool of tools) parts.push(remembered(tool, () => toolPart(tool)))
+  for (const tool of tools) if (!tool.deferLoading) parts.push(remembered(tool, () => toolPart(tool)))
   let lastReply: Message | undefined
   for (const message of messages) {
     parts.push(remembered(message, () => messagePart(message, lastReply)))
     if (message.role === 'assistant') lastReply = message
+    if (message.role === 'developer') parts.push(...announcedTools(message, tools))
   }
   return parts
+}
+
+/** A deferred tool reaches the model where a message announces it. */
+function announcedTools({ content }: Message, tools: Tool[]): Part[] {
+  const isAnnounced = ({ name }: Tool) =>
+    content.some((block) => block.type === 'tool-addition' && block.toolName === name)
+  return tools.filter((tool) => tool.deferLoading && isAnnounced(tool)).map(toolPart)
+}
+
+/** A raw completion as parts, and the rest of what it sets. */
+export function completionParts({ body, endpoint }: Completion): { parts: Part[]; settings: object } {
+  const { prompt, suffix, stream: _stream, stream_options: _options, ...settings } = body
+  const parts = [textPart('prompt', 'prompt', prompt)]
+  if (suffix) parts.push(textPart('prompt', 'suffix', suffix))
+  return { parts, settings: { endpoint, ...settings } }
 }
 
 /** Whether the model reads the same in both. Ids and sources do not count, as they differ between any two runs. */

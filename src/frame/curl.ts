@@ -1,0 +1,69 @@
+import { redact } from '../redact.ts'
+import { frameAnswer, printJson } from './export.ts'
+import { type Frame, isDeepSeekRoute, usedLayout } from './frame.ts'
+import type { Layout } from './protocol.ts'
+import type { Selection } from './select.ts'
+
+/** Where a command goes. With no `baseUrl` it is left to the user, as `$BASE_URL`. */
+export interface Destination {
+  baseUrl?: string
+  /** The variable that holds the key, if the server takes one. */
+  keyVariable?: string
+}
+
+export interface Destinations {
+  /** Where dsh's own DeepSeek route was pointed, if not at DeepSeek. */
+  gatewayUrl: string | undefined
+  /** The endpoint of a raw completion. */
+  completion?: Destination
+}
+
+type WireLayout = Exclude<Layout, 'neutral'>
+
+const DEEPSEEK = { chat: 'https://api.deepseek.com', messages: 'https://api.deepseek.com/anthropic' }
+const TOOL_CHANGES_BETA = 'mid-conversation-tool-changes-2026-07-01'
+
+const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
+
+/** A request that went elsewhere is not aimed at DeepSeek, nor one that went to a gateway past it. */
+function destinationOf(frame: Frame, layout: WireLayout, { gatewayUrl, completion }: Destinations): Destination {
+  if (layout === 'completion') return completion ?? {}
+  if (!isDeepSeekRoute(frame.attempt)) return { keyVariable: 'API_KEY' }
+  const keyVariable = 'DEEPSEEK_API_KEY'
+  const gateway = URL.parse(gatewayUrl ?? DEEPSEEK.chat)
+  if (gateway?.origin === DEEPSEEK.chat) return { baseUrl: DEEPSEEK[layout], keyVariable }
+  const isUsable = gateway && layout === usedLayout(frame).layout
+  return { baseUrl: isUsable ? redact(gateway.origin + gateway.pathname) : undefined, keyVariable }
+}
+
+function addressOf(layout: WireLayout, baseUrl: string | undefined): string {
+  const root = baseUrl?.replace(/\/+$/, '')
+  const messages = root?.endsWith('/v1') ? '/messages' : '/v1/messages'
+  const path = { chat: '/chat/completions', messages, completion: '/completions' }[layout]
+  return root === undefined ? `"$BASE_URL${path}"` : quote(root + path)
+}
+
+function headersOf(layout: WireLayout, keyVariable: string | undefined, json: string): string[] {
+  const headers = ['Content-Type: application/json']
+  if (keyVariable) headers.push(`${layout === 'messages' ? 'x-api-key:' : 'Authorization: Bearer'} $${keyVariable}`)
+  if (layout === 'messages') headers.push('anthropic-version: 2023-06-01')
+  if (json.includes('"type": "tool_addition"')) headers.push(`anthropic-beta: ${TOOL_CHANGES_BETA}`)
+  return headers
+}
+
+/**
+ * A POSIX shell command that sends the request again. The body is a quoted here-document, so the shell expands nothing
+ * in it and no argument limit applies. No line of indented JSON can be the bare word that ends it.
+ */
+export function curlCommand(selection: Selection, masked: boolean, destinations: Destinations): string {
+  const wanted = selection.layout === 'neutral' ? usedLayout(selection.frame).layout : selection.layout
+  const layout = wanted === 'neutral' ? 'chat' : wanted
+  const { baseUrl, keyVariable } = destinationOf(selection.frame, layout, destinations)
+  const json = printJson(frameAnswer({ ...selection, layout }, masked).body)
+  const lines = [
+    `curl --no-buffer --globoff ${addressOf(layout, baseUrl)}`,
+    ...headersOf(layout, keyVariable, json).map((header) => `-H "${header}"`),
+    `--data-binary @- <<'JSON'`,
+  ]
+  return `${lines.join(' \\\n  ')}\n${json}\nJSON\n`
+}

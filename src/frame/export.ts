@@ -1,0 +1,39 @@
+// A request as text that leaves dsh.
+import locale from '../../locale/frame.en.json' with { type: 'json' }
+import { redactJson } from '../redact.ts'
+import { bodyOf, neutralBody } from './frame.ts'
+import { notesOf } from './notes.ts'
+import type { FrameAnswer } from './protocol.ts'
+import type { Selection } from './select.ts'
+
+const FILE_FORMAT = 1
+
+/** JSON leaves these as they are, and a terminal may obey them: DEL, the C1 controls and the bidirectional ones. */
+const UNSAFE_IN_TERMINAL = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g
+
+/** Indented JSON that is safe to print and to paste. */
+export function printJson(value: unknown): string {
+  const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
+  return JSON.stringify(value, null, 2).replace(UNSAFE_IN_TERMINAL, escape)
+}
+
+export function frameAnswer({ frame, layout }: Selection, masked: boolean): FrameAnswer {
+  const { turn, step, attempt } = frame.attempt
+  const body = bodyOf(frame, layout)
+  return {
+    sessionId: frame.log.header.id,
+    ...(!frame.isNext && { turn, step, attempt }),
+    layout,
+    masked,
+    notes: notesOf(frame, layout).map((code) => ({ code, message: locale.frame[`note.${code}`] })),
+    body: masked ? redactJson(body) : body,
+  }
+}
+
+/** The download: the neutral request, and the body too if it is in another layout. */
+export function requestFile(selection: Selection, masked: boolean): object {
+  const { body, ...about } = frameAnswer(selection, masked)
+  if (selection.layout === 'neutral') return { format: FILE_FORMAT, ...about, ...body }
+  const neutral = neutralBody(selection.frame)
+  return { format: FILE_FORMAT, ...about, ...(masked ? redactJson(neutral) : neutral), body }
+}

@@ -1,0 +1,83 @@
+import type { Template } from '../completion/gemini/prompt.ts'
+import type { Attempt, Message, SessionLog } from '../log/index.ts'
+import { type Completion, completionOf } from './completion.ts'
+import { chatBody } from './layouts/chat.ts'
+import { cameByMessages, messagesBody } from './layouts/messages.ts'
+import { readsUpdatesInHistory, withToolUpdates } from './layouts/tool-updates.ts'
+import { type NeutralRequest, neutralRequest } from './neutral.ts'
+import { completionParts, type Part, partsOf } from './parts.ts'
+import type { Layout } from './protocol.ts'
+
+/** One rebuilt request. */
+export interface Frame {
+  log: SessionLog
+  attempt: Attempt
+  /** The history that the next request starts from, and not one that was sent. */
+  isNext: boolean
+  request: NeutralRequest
+  /** On our own routes. */
+  completion?: Completion
+  parts: Part[]
+  /** What was sent beside the parts. */
+  settings: object
+}
+
+const DEEPSEEK_ROUTES = new Set<string | undefined>(['deepseek-official', 'deepseek-account'])
+/** dsh 0.1.7 brought both this format and the Messages API. */
+const MESSAGES_FORMAT = 4
+
+export const isDeepSeekRoute = ({ header }: Attempt): boolean => DEEPSEEK_ROUTES.has(header?.config.provider)
+
+export function rebuild(log: SessionLog, attempt: Attempt, template: Template | undefined): Frame {
+  const request = neutralRequest(attempt)
+  const isNext = attempt.attempt === 0
+  const completion = isNext ? undefined : completionOf(attempt, template)
+  const base = { log, attempt, isNext, request }
+  if (!completion) return { ...base, parts: partsOf(withToolUpdates(request, log, attempt)), settings: request.config }
+  return { ...base, completion, ...completionParts(completion) }
+}
+
+/**
+ * The layout in which the request was sent. dsh converts old logs to its newest format, so the replies count for more
+ * than the format number: the first one from this attempt on, or else the last one before it.
+ */
+export function usedLayout({ log, attempt, completion }: Frame): { layout: Layout; isCertain: boolean } {
+  if (completion) return { layout: 'completion', isCertain: true }
+  if (!isDeepSeekRoute(attempt)) return { layout: 'neutral', isCertain: true }
+  const isWitness = (each: Attempt) => each.outcome === 'completed' && isDeepSeekRoute(each)
+  const witness =
+    log.attempts.find((each) => each.seq >= attempt.seq && isWitness(each)) ?? log.attempts.findLast(isWitness)
+  if (cameByMessages(witness?.message)) return { layout: 'messages', isCertain: true }
+  const isChat = log.header.version < MESSAGES_FORMAT || log.attempts.some(({ message }) => cameByMessages(message))
+  return { layout: isChat ? 'chat' : 'messages', isCertain: isChat }
+}
+
+/** The layouts that a request can be given in. */
+export const layoutsOf = ({ completion }: Frame): Layout[] =>
+  completion ? ['neutral', 'chat', 'messages', 'completion'] : ['neutral', 'chat', 'messages']
+
+/** `replayState` is an adapter's own record. It can hold text in pieces, in which no secret could be found and masked. */
+function withoutReplayState(message: Message): Message {
+  const { replayState, ...source } = message.source
+  return replayState ? { ...message, source } : message
+}
+
+export const neutralBody = ({ request }: Frame): NeutralRequest => ({
+  ...request,
+  messages: request.messages.map(withoutReplayState),
+})
+
+/** `layout` is one of `layoutsOf(frame)`. A member that is undefined was not sent. */
+export function bodyOf(frame: Frame, layout: Layout): object {
+  const { request, log, attempt } = frame
+  switch (layout) {
+    case 'neutral':
+      return neutralBody(frame)
+    case 'chat':
+      return chatBody(request)
+    case 'messages':
+      return messagesBody(withToolUpdates(request, log, attempt), readsUpdatesInHistory(attempt))
+    case 'completion':
+      return frame.completion!.body
+  }
+}

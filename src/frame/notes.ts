@@ -1,0 +1,39 @@
+import type { Message } from '../log/index.ts'
+import { toolResultOf } from '../log/index.ts'
+import { wasSent } from './attempts.ts'
+import { isCompletionRoute } from './completion.ts'
+import { type Frame, isDeepSeekRoute, usedLayout } from './frame.ts'
+import { hasToolUpdates } from './layouts/tool-updates.ts'
+import { hasSections } from './neutral.ts'
+import type { Layout, Note } from './protocol.ts'
+
+/** Everything that keeps the body in this layout from being what went on the wire, or may. */
+export function notesOf(frame: Frame, layout: Layout): Note[] {
+  const { attempt, request, isNext, completion } = frame
+  const { header } = attempt
+  const used = usedLayout(frame)
+  const isChatLike = layout === 'chat' || layout === 'messages'
+  const { reasoningEffort, maxTokens } = request.config
+  const has = (type: string) =>
+    request.messages.some((message: Message) =>
+      (toolResultOf(message) ?? message).content.some((block) => block.type === type),
+    )
+
+  const applies: [Note, boolean][] = [
+    ['next', isNext],
+    ['notSent', !wasSent(attempt)],
+    ['unanswered', !isNext && attempt.blocks.length === 0 && !attempt.finish && !attempt.message],
+    ['noHeader', !header],
+    ['otherProvider', header !== undefined && !isDeepSeekRoute(attempt) && !isCompletionRoute(attempt)],
+    ['otherLayout', layout !== 'neutral' && layout !== used.layout],
+    ['layoutAssumed', layout === used.layout && !used.isCertain],
+    ['images', !completion && has('image')],
+    ['files', !completion && has('file')],
+    ['noSchemas', typeof header?.tools === 'string' || request.tools.some(({ parameters }) => !parameters)],
+    ['toolUpdates', hasToolUpdates(request)],
+    ['sections', attempt.surface.nodes.some(({ message }) => hasSections(message))],
+    ['adapterDefaults', isChatLike && isDeepSeekRoute(attempt) && (!reasoningEffort || maxTokens === undefined)],
+    ['extensions', layout === 'messages' && used.layout === 'messages'],
+  ]
+  return [...applies.filter(([, isTrue]) => isTrue).map(([note]) => note), ...(completion?.notes ?? [])]
+}

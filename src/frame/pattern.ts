@@ -1,0 +1,2 @@
+/** Matches `query` literally, in any case. */
+export const literalPattern = (query: string): RegExp => new RegExp(query.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'gi')

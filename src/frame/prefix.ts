@@ -1,0 +1,46 @@
+// How much of one request a prefix cache could serve from the one before it.
+import type { Template } from '../completion/gemini/prompt.ts'
+import type { Attempt, SessionLog } from '../log/index.ts'
+import { isCompletionRoute } from './completion.ts'
+import { findParting, messageNumber, settingChanges } from './difference.ts'
+import { estimateTokens } from './estimate.ts'
+import { type Frame, rebuild } from './frame.ts'
+import { tokensOf, wholeText } from './parts.ts'
+import type { Change } from './protocol.ts'
+
+/** A cache belongs to one model at one provider. */
+const CACHE_KEYS = new Set(['provider', 'endpoint', 'model'])
+
+export function changeBetween(before: Frame, after: Frame): Change {
+  const { turn, step, attempt } = before.attempt
+  const settings = settingChanges(before.settings, after.settings)
+  const isOtherCache = settings.some(({ name }) => CACHE_KEYS.has(name))
+  const previousTokens = tokensOf(before.parts)
+  const whole = { previous: { turn, step, attempt }, settings, previousTokens, isOtherCache }
+  const parting = findParting(before.parts, after.parts)
+  if (!parting) return { ...whole, broke: isOtherCache, keptTokens: previousTokens }
+
+  const { index, offset } = parting
+  const side = parting.after && parting.before?.section !== 'tools' ? after.parts : before.parts
+  const { role, name } = side[index].label
+  const oldText = parting.before ? wholeText(parting.before) : ''
+  const isExtended = !parting.before || (before.completion && before.parts.length === 1 && offset === oldText.length)
+  return {
+    ...whole,
+    broke: isOtherCache || !isExtended,
+    keptTokens: tokensOf(before.parts.slice(0, index)) + estimateTokens(oldText.slice(0, offset)),
+    first: { role, name, number: messageNumber(side, index), offset },
+  }
+}
+
+const judged = new WeakMap<Attempt, boolean>()
+
+/** Whether `attempt` fails to start with all of `previous`. Most attempts only append, which takes no rebuilding. */
+export function brokePrefix(log: SessionLog, previous: Attempt, attempt: Attempt, template?: Template): boolean {
+  const onlyAppends = previous.surface.nodes === attempt.surface.nodes && previous.header === attempt.header
+  if (onlyAppends && !isCompletionRoute(attempt)) return false
+  const broke =
+    judged.get(attempt) ?? changeBetween(rebuild(log, previous, template), rebuild(log, attempt, template)).broke
+  if (attempt.outcome !== 'streaming') judged.set(attempt, broke)
+  return broke
+}

@@ -1,0 +1,205 @@
+import * as v from 'valibot'
+import { defineRoute, QueryNumber, SessionId } from '../harness/route.ts'
+import type { Outcome } from '../log/index.ts'
+import type { SettingChange } from './difference.ts'
+import type { Label, Part } from './parts.ts'
+
+export const LAYOUTS = ['neutral', 'chat', 'messages', 'completion'] as const
+export type Layout = (typeof LAYOUTS)[number]
+
+/** Each has its text in the locale files, under `note.<name>`. */
+export type Note =
+  | 'next'
+  | 'notSent'
+  | 'unanswered'
+  | 'noHeader'
+  | 'otherProvider'
+  | 'otherLayout'
+  | 'layoutAssumed'
+  | 'images'
+  | 'files'
+  | 'noSchemas'
+  | 'toolUpdates'
+  | 'sections'
+  | 'adapterDefaults'
+  | 'extensions'
+  | 'prefixAssumed'
+  | 'prefixUnknown'
+  | 'prefixChanged'
+  | 'noRecord'
+  | 'samples'
+
+export interface Numbers {
+  turn: number
+  step: number
+  attempt: number
+}
+
+/** Input tokens as the provider counted them. `cached` is part of `input`. */
+export interface Billed {
+  input: number
+  cached: number
+}
+
+export interface AttemptSummary extends Numbers {
+  outcome: Outcome | 'notSent'
+  inherited: boolean
+  broke: boolean
+  billed?: Billed
+}
+
+export interface Change {
+  previous: Numbers
+  settings: SettingChange[]
+  /** The request does not start with all of the previous one, or goes to another cache. */
+  broke: boolean
+  isOtherCache: boolean
+  /** Estimates: the previous request, and how much of it this one starts with. */
+  previousTokens: number
+  keptTokens: number
+  /** The first part that differs, and after how many of its characters. */
+  first?: { role: string; name?: string; number?: number; offset: number }
+}
+
+export type Head = Label & { number?: number }
+
+export interface Spending {
+  shares: Record<'system' | 'tools' | 'history' | 'results', number>
+  dearestTools: (Head & { row: number })[]
+  dearestMessages: (Head & { row: number; start: string })[]
+}
+
+/** One block of text in a list. A part is a row with a `head`, and the rows after it up to the next. */
+export interface Row {
+  /** On the first row of a section, with how many parts it has. */
+  section?: { name: Part['section']; size: number }
+  head?: Head
+  /** A block type; `schema` for a tool; `json` in a body; `lines` in an edit. */
+  type: string
+  name?: string
+  callId?: string
+  /** An `edited` row is only the head of the rows that follow. */
+  change?: 'added' | 'removed' | 'edited' | 'same' | 'skipped'
+  /** How many were `skipped`. */
+  lines?: number
+  /** The characters that differ from the other side. */
+  focus?: [from: number, to: number]
+  text: string
+}
+
+/** A stretch of a row's text. */
+export interface Excerpt {
+  text: string
+  from: number
+  /** Of the whole text. */
+  length: number
+}
+
+export interface View {
+  attempt: AttemptSummary
+  settings: Record<string, unknown>
+  failure?: string
+  layout: Layout
+  usedLayout: Layout
+  layouts: Layout[]
+  notes: Note[]
+  tokens: number
+  contextWindow?: number
+  change?: Change
+  /** With the `tokens` tab. */
+  spending?: Spending
+  /** With the `request` tab: the rows at which its sections start, and the first that the previous request lacked. */
+  anchors: Partial<Record<Part['section'] | 'fresh', number>>
+  rowCount: number
+  /** Up to `PAGE_ROWS` from row `from` on, each cut to its start. */
+  rows: (Row & Excerpt)[]
+  from: number
+}
+
+export const PAGE_ROWS = 80
+/** How many characters of one row the page holds at a time. */
+export const EXCERPT_LENGTH = 20_000
+
+const TABS = ['request', 'changes', 'tokens', 'body'] as const
+export type Tab = (typeof TABS)[number]
+
+const choice = <const Options extends readonly string[]>(options: Options) =>
+  v.picklist(options, `must be one of ${options.join(', ')}`)
+
+const Flag = v.pipe(
+  v.optional(choice(['0', '1']), '0'),
+  v.transform((value) => value === '1'),
+)
+
+const request = {
+  sessionId: SessionId,
+  turn: v.optional(QueryNumber),
+  step: v.optional(QueryNumber),
+  attempt: v.optional(QueryNumber),
+  next: Flag,
+  as: v.optional(choice(LAYOUTS)),
+}
+const list = { ...request, tab: choice(TABS) }
+
+const RequestQuery = v.object(request)
+export type RequestQuery = v.InferOutput<typeof RequestQuery>
+export type RequestInput = v.InferInput<typeof RequestQuery>
+
+export interface FrameAnswer extends Partial<Numbers> {
+  sessionId: string
+  layout: Layout
+  masked: boolean
+  notes: { code: Note; message: string }[]
+  body: object
+}
+
+export const frameRoute = defineRoute<FrameAnswer>()({
+  name: 'frame',
+  method: 'GET',
+  input: v.object({ ...request, mask: Flag }),
+})
+
+export const attemptsRoute = defineRoute<{ attempts: AttemptSummary[]; isRunning: boolean }>()({
+  name: 'frame-attempts',
+  method: 'GET',
+  input: v.object({ sessionId: SessionId }),
+})
+
+/** Without `from`, the page is the one at the end. */
+export const viewRoute = defineRoute<View>()({
+  name: 'frame-view',
+  method: 'GET',
+  input: v.object({ ...list, from: v.optional(QueryNumber) }),
+})
+
+export const excerptRoute = defineRoute<Excerpt>()({
+  name: 'frame-excerpt',
+  method: 'GET',
+  input: v.object({ ...list, row: QueryNumber, from: QueryNumber }),
+})
+
+export interface Matches {
+  /** An offset of -1 is a match in the row's heading. */
+  found: [row: number, offset: number][]
+  hasMore: boolean
+}
+
+export const MAX_QUERY_LENGTH = 200
+
+export const searchRoute = defineRoute<Matches>()({
+  name: 'frame-search',
+  method: 'GET',
+  input: v.object({ ...list, query: v.pipe(v.string(), v.nonEmpty(), v.maxLength(MAX_QUERY_LENGTH)) }),
+})
+
+/** Answers with plain text, to be saved or copied. `part` is the one that starts at `row` of the `request` tab. */
+export const exportRoute = defineRoute<never>()({
+  name: 'frame-export',
+  method: 'GET',
+  input: v.object({
+    ...request,
+    what: choice(['file', 'body', 'curl', 'part']),
+    row: v.optional(QueryNumber, '0'),
+    exact: Flag,
+  }),
+})

@@ -1,0 +1,74 @@
+// A request, or its body, as the rows of a list.
+import type { Head, Row } from './protocol.ts'
+import type { Part } from './parts.ts'
+
+/** Rows are made when asked for, so that a page of a huge request costs no more than one of a small request. */
+export interface Rows {
+  length: number
+  at(index: number): Row
+}
+
+export const listRows = (rows: Row[]): Rows => ({ length: rows.length, at: (index) => rows[index] })
+
+/** Each part with its place among the messages, from 1, if it is one. */
+export function numbered(parts: Part[]): (number | undefined)[] {
+  let count = 0
+  return parts.map(({ section }) => (section === 'messages' ? ++count : undefined))
+}
+
+/** The row at which each part starts, and last the number of rows. */
+export function startRows(parts: Part[]): number[] {
+  const starts = [0]
+  parts.forEach(({ passages }, index) => starts.push(starts[index] + passages.length))
+  return starts
+}
+
+export const headOf = ({ label }: Part, number: number | undefined): Head => ({ ...label, number })
+
+export function requestRows(parts: Part[]): Rows {
+  const numbers = numbered(parts)
+  const starts = startRows(parts)
+  const owners = new Uint32Array(starts[parts.length])
+  const sections = new Map<Part['section'], { first: number; size: number }>()
+  parts.forEach(({ section }, index) => {
+    owners.fill(index, starts[index], starts[index + 1])
+    if (!sections.has(section)) sections.set(section, { first: index, size: 0 })
+    sections.get(section)!.size++
+  })
+
+  function at(row: number): Row {
+    const index = owners[row]
+    const part = parts[index]
+    const passage = part.passages[row - starts[index]]
+    if (row > starts[index]) return passage
+    const { first, size } = sections.get(part.section)!
+    const section = first === index ? { name: part.section, size } : undefined
+    return { ...passage, section, head: headOf(part, numbers[index]) }
+  }
+  return { length: owners.length, at }
+}
+
+const LONG_LISTS = new Set(['messages', 'tools'])
+
+function indented(value: unknown, indent: string): string {
+  return JSON.stringify(value, null, 2).replaceAll('\n', `\n${indent}`)
+}
+
+/** Joined by line feeds, the rows are the body as indented JSON. Each message and each tool is one row. */
+export function bodyRows(body: object): Rows {
+  const members = Object.entries(body).filter(([, value]) => value !== undefined)
+  const texts: (() => string)[] = [() => '{']
+  members.forEach(([key, value], position) => {
+    const comma = position < members.length - 1 ? ',' : ''
+    if (!LONG_LISTS.has(key) || value.length === 0) {
+      texts.push(() => `  "${key}": ${indented(value, '  ')}${comma}`)
+      return
+    }
+    const items: unknown[] = value
+    texts.push(() => `  "${key}": [`)
+    items.forEach((item, at) => texts.push(() => `    ${indented(item, '    ')}${at < items.length - 1 ? ',' : ''}`))
+    texts.push(() => `  ]${comma}`)
+  })
+  texts.push(() => '}')
+  return { length: texts.length, at: (index) => ({ type: 'json', text: texts[index]() }) }
+}

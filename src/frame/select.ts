@@ -1,0 +1,38 @@
+import type { Template } from '../completion/gemini/prompt.ts'
+import { RouteError } from '../harness/route.ts'
+import type { SessionLog } from '../log/index.ts'
+import { attemptBefore, describeMissing, findAttempt, nextAttempt, type Position } from './attempts.ts'
+import { type Frame, layoutsOf, rebuild, usedLayout } from './frame.ts'
+import type { Layout } from './protocol.ts'
+
+export interface Choice extends Position {
+  next?: boolean
+  as?: Layout
+}
+
+export interface Selection {
+  frame: Frame
+  layout: Layout
+  /** The request that was sent before it, rebuilt on first use. */
+  previous(): Frame | undefined
+}
+
+const badChoice = (message: string) => new RouteError(400, 'bad-request', message)
+
+/** The request that a user asked for. Throws a `RouteError` whose message is fit to show. */
+export function select(log: SessionLog, choice: Choice, template: Template | undefined): Selection {
+  if (choice.step !== undefined && choice.turn === undefined) throw badChoice('A step needs its turn.')
+  if (choice.attempt !== undefined && choice.step === undefined) throw badChoice('An attempt needs its turn and step.')
+  if (choice.next && choice.turn !== undefined) throw badChoice('The next request has no turn yet.')
+  const attempt = choice.next ? nextAttempt(log) : findAttempt(log, choice)
+  if (!attempt) throw new RouteError(404, 'unknown-request', describeMissing(log, choice))
+
+  const frame = rebuild(log, attempt, template)
+  const layout = choice.as ?? usedLayout(frame).layout
+  if (!layoutsOf(frame).includes(layout)) {
+    throw badChoice('Only a request that Playground Mode or Gemini Mode has made has a completion body.')
+  }
+  const before = attemptBefore(log, attempt)
+  let previous: Frame | undefined
+  return { frame, layout, previous: () => before && (previous ??= rebuild(log, before, template)) }
+}

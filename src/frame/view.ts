@@ -1,0 +1,85 @@
+// What the dialog shows of a session and of one request.
+import type { Template } from '../completion/gemini/prompt.ts'
+import type { Attempt, SessionLog } from '../log/index.ts'
+import { attemptsOf, wasSent } from './attempts.ts'
+import { diffRows } from './diff.ts'
+import { findParting } from './difference.ts'
+import { previewOf } from './excerpts.ts'
+import { bodyOf, layoutsOf, usedLayout } from './frame.ts'
+import { notesOf } from './notes.ts'
+import { tokensOf } from './parts.ts'
+import { brokePrefix, changeBetween } from './prefix.ts'
+import { type AttemptSummary, type Billed, PAGE_ROWS, type Tab, type View } from './protocol.ts'
+import { bodyRows, listRows, requestRows, type Rows, startRows } from './rows.ts'
+import type { Selection } from './select.ts'
+import { spendingOf } from './spending.ts'
+
+export function billedOf({ usage }: Attempt): Billed | undefined {
+  if (!usage) return undefined
+  const cached = usage.cacheReadTokens ?? 0
+  return { input: usage.inputTokens + cached + (usage.cacheWriteTokens ?? 0), cached }
+}
+
+function summarize(each: Attempt, broke: boolean): AttemptSummary {
+  const { turn, step, attempt, inherited } = each
+  const outcome = wasSent(each) ? each.outcome : 'notSent'
+  return { turn, step, attempt, outcome, inherited, broke, billed: billedOf(each) }
+}
+
+export function summarizeAttempts(log: SessionLog, template: Template | undefined): AttemptSummary[] {
+  let previous: Attempt | undefined
+  return attemptsOf(log).map((attempt) => {
+    const broke = previous !== undefined && brokePrefix(log, previous, attempt, template)
+    if (wasSent(attempt)) previous = attempt
+    return summarize(attempt, broke)
+  })
+}
+
+export function rowsOf({ frame, layout, previous }: Selection, tab: Tab): Rows {
+  switch (tab) {
+    case 'request':
+      return requestRows(frame.parts)
+    case 'changes':
+      return listRows(diffRows(previous()?.parts ?? [], frame.parts))
+    case 'body':
+      return bodyRows(bodyOf(frame, layout))
+    case 'tokens':
+      return listRows([])
+  }
+}
+
+function anchorsOf({ frame: { parts }, previous }: Selection): View['anchors'] {
+  const starts = startRows(parts)
+  const anchors: View['anchors'] = {}
+  parts.forEach(({ section }, index) => (anchors[section] ??= starts[index]))
+  const before = previous()
+  const parting = before && findParting(before.parts, parts)
+  if (parting?.after) anchors.fresh = starts[parting.index]
+  return anchors
+}
+
+export function viewOf(selection: Selection, tab: Tab, firstRow = Infinity): View {
+  const { frame, layout } = selection
+  const before = selection.previous()
+  const change = before && changeBetween(before, frame)
+  const rows = rowsOf(selection, tab)
+  const from = Math.max(0, Math.min(firstRow, rows.length - PAGE_ROWS))
+  const length = Math.min(PAGE_ROWS, rows.length)
+  return {
+    attempt: summarize(frame.attempt, change?.broke ?? false),
+    settings: { ...frame.settings },
+    failure: frame.attempt.finish?.failure?.message,
+    layout,
+    usedLayout: usedLayout(frame).layout,
+    layouts: layoutsOf(frame),
+    notes: notesOf(frame, layout),
+    tokens: tokensOf(frame.parts),
+    contextWindow: frame.attempt.context?.contextWindow,
+    change,
+    spending: tab === 'tokens' ? spendingOf(frame.parts) : undefined,
+    anchors: tab === 'request' ? anchorsOf(selection) : {},
+    rowCount: rows.length,
+    rows: Array.from({ length }, (_, at) => previewOf(rows.at(from + at))),
+    from,
+  }
+}
