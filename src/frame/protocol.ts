@@ -120,7 +120,7 @@ export const PAGE_ROWS = 80
 /** How many characters of one row the page holds at a time. */
 export const EXCERPT_LENGTH = 20_000
 
-const TABS = ['request', 'changes', 'tokens', 'body'] as const
+export const TABS = ['request', 'changes', 'tokens', 'body'] as const
 export type Tab = (typeof TABS)[number]
 
 const choice = <const Options extends readonly string[]>(options: Options) =>

@@ -1,0 +1,33 @@
+import { type JSX, Show } from 'solid-js'
+import type { Head } from '../../src/frame/protocol.ts'
+import { roleName, t } from './strings.ts'
+
+/** Who wrote a part. Where a list holds only tools, their chips would all say the same. */
+export function HeadLabel(props: { head: Head; bare?: boolean }): JSX.Element {
+  const isTool = () => props.head.role === 'definition'
+  return (
+    <>
+      <Show when={props.head.number}>
+        <span class="pl-frame-number">{props.head.number}</span>
+      </Show>
+      <Show when={!(props.bare && isTool())}>
+        <span class="pl-chip pl-frame-role" data-role={props.head.detail && !isTool() ? 'injected' : props.head.role}>
+          {roleName(props.head.role)}
+        </span>
+      </Show>
+      <Show when={props.head.name}>
+        <code class="pl-frame-name">{props.head.name}</code>
+      </Show>
+      <Show when={props.head.isError}>
+        <span class="pl-chip pl-frame-role" data-role="error">
+          {t('error')}
+        </span>
+      </Show>
+    </>
+  )
+}
+
+export function detailOf({ role, detail, callId }: Head): string {
+  if (role === 'definition') return `(${detail})`
+  return detail ? t('injected', { source: detail }) : (callId ?? '')
+}

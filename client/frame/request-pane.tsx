@@ -1,0 +1,115 @@
+import { batch, createMemo, createSignal, For, type JSX, Match, Show, Switch } from 'solid-js'
+import type { Layout, Tab, View } from '../../src/frame/protocol.ts'
+import { Button } from '../ui/controls.tsx'
+import { ChangeSummary } from './changes.tsx'
+import type { Exporter } from './exports.tsx'
+import { RowList } from './row-list.tsx'
+import { Search, type Spot } from './search.tsx'
+import { SpendingView } from './spending.tsx'
+import { t } from './strings.ts'
+import { Summary } from './summary.tsx'
+import { PANEL_ID, Tabs } from './tabs.tsx'
+import type { Shown, Viewer } from './viewer.ts'
+
+function Jumps(props: { anchors: View['anchors']; onJump(row: number): void }): JSX.Element {
+  const names = () => Object.keys(props.anchors) as (keyof View['anchors'])[]
+  return (
+    <Show when={names().length > 1}>
+      <div class="pl-frame-tools" role="group" aria-label={t('jumpTo')}>
+        <span class="pl-muted">{t('jumpTo')}</span>
+        <For each={names()}>
+          {(name) => <Button onClick={() => props.onJump(props.anchors[name]!)}>{t(`section.${name}`)}</Button>}
+        </For>
+      </div>
+    </Show>
+  )
+}
+
+function LayoutPicker(props: { view: View; onLayout(layout: Layout): void }): JSX.Element {
+  function nameOf(layout: Layout): string {
+    const name = t(`layout.${layout}`)
+    return layout === props.view.usedLayout && layout !== 'neutral' ? t('layoutUsed', { layout: name }) : name
+  }
+  return (
+    <label class="pl-frame-tools">
+      <span class="pl-muted">{t('layout')}</span>
+      <select class="pl-input" onChange={(event) => props.onLayout(event.currentTarget.value as Layout)}>
+        <For each={props.view.layouts}>
+          {(layout) => (
+            <option value={layout} selected={layout === props.view.layout}>
+              {nameOf(layout)}
+            </option>
+          )}
+        </For>
+      </select>
+    </label>
+  )
+}
+
+export function RequestPane(props: {
+  shown: Shown
+  viewer: Viewer
+  exporter: Exporter
+  searchRef: (input: HTMLInputElement) => void
+}): JSX.Element {
+  const { viewer } = props
+  const view = () => props.shown.view
+  const tab = createMemo(() => props.shown.query.tab)
+  const [search, setSearch] = createSignal('')
+  const [spot, setSpot] = createSignal<Spot>()
+  /** A list keeps its place from step to step, except for a diff, which is another text each time. */
+  const listKey = createMemo(() => (tab() === 'changes' ? JSON.stringify(props.shown.query) : tab()))
+
+  function showTab(next: Tab, row?: number): void {
+    batch(() => {
+      viewer.setTab(next)
+      setSpot(row === undefined ? undefined : { row, offset: -1 })
+    })
+  }
+
+  return (
+    <>
+      <Summary view={view()} />
+      <div class="pl-frame-bar">
+        <Tabs tab={viewer.tab()} onTab={showTab} />
+        <Show when={tab() !== 'tokens'}>
+          <Search ref={props.searchRef} shown={props.shown} query={search()} onQuery={setSearch} onSpot={setSpot} />
+        </Show>
+      </div>
+      <div id={PANEL_ID} class="pl-frame-panel" role="tabpanel" aria-label={t(`tab.${tab()}`)}>
+        <Switch>
+          <Match when={tab() === 'request'}>
+            <Jumps anchors={view().anchors} onJump={(row) => setSpot({ row, offset: -1 })} />
+          </Match>
+          <Match when={tab() === 'changes'}>
+            <ChangeSummary view={view()} />
+          </Match>
+          <Match when={tab() === 'body'}>
+            <LayoutPicker view={view()} onLayout={viewer.setLayout} />
+          </Match>
+          <Match when={view().spending}>
+            {(spending) => (
+              <SpendingView
+                view={view()}
+                spending={spending()}
+                onPick={(row) => {
+                  setSearch('')
+                  showTab('request', row)
+                }}
+              />
+            )}
+          </Match>
+        </Switch>
+        <Show when={tab() !== 'tokens' && listKey()} keyed>
+          <RowList
+            shown={props.shown}
+            viewer={viewer}
+            search={search()}
+            spot={spot()}
+            onCopy={(row) => props.exporter.copy('part', row)}
+          />
+        </Show>
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,154 @@
+import { createEffect, createMemo, type JSX, onCleanup, Show, untrack } from 'solid-js'
+import { literalPattern } from '../../src/frame/pattern.ts'
+import { type Excerpt, EXCERPT_LENGTH, excerptRoute, type Row } from '../../src/frame/protocol.ts'
+import { errorMessage } from '../../src/error-message.ts'
+import { call } from '../harness/api.ts'
+import { Icon, IconButton, Notice } from '../ui/controls.tsx'
+import { RIGHT } from '../ui/icons.ts'
+import { detailOf, HeadLabel } from './head.tsx'
+import { createLatest } from './latest.ts'
+import { mark } from './marks.ts'
+import { Pager } from './pager.tsx'
+import type { Spot } from './search.tsx'
+import { count, t } from './strings.ts'
+import type { Shown } from './viewer.ts'
+
+const COPY = 'M5.5 5.5h8v8h-8zM10.5 3.5v-1h-8v8h1'
+const MAX_MARKS = 300
+const BEFORE_MATCH = 300
+
+export interface RowProps {
+  row: Row & Excerpt
+  index: number
+  query: Shown['query']
+  search: string
+  /** Set while the place to show is in this row. */
+  spot: Spot | undefined
+  /** Where its opened excerpt starts, if the user has opened it. */
+  openAt: number | undefined
+  onOpen(from: number | undefined): void
+  onReveal(target: Range | Element): void
+  onCopy(): void
+}
+
+function Caption(props: { row: Row }): JSX.Element {
+  const names = (): Record<string, string> => ({ reasoning: t('reasoning'), 'tool-call': t('toolCall') })
+  return (
+    <Show when={!['text', 'schema', 'json', 'lines'].includes(props.row.type)}>
+      <div class="pl-frame-caption">
+        {names()[props.row.type] ?? props.row.type}
+        <code class="pl-frame-name">{props.row.name}</code>
+        <code class="pl-frame-detail">{props.row.callId}</code>
+      </div>
+    </Show>
+  )
+}
+
+export function RowView(props: RowProps): JSX.Element {
+  let element!: HTMLDivElement
+  const node = new Text()
+  const openAt = createMemo(() => (props.openAt !== undefined && props.openAt >= props.row.length ? 0 : props.openAt))
+  const isOpen = () => openAt() !== undefined
+  const canFold = () => props.row.head?.role === 'system' || props.row.type === 'schema'
+  const isFoldable = () => canFold() && props.row.change !== 'edited'
+  const isFolded = () => isFoldable() && !isOpen()
+
+  const opened = createLatest(async (signal) => {
+    if (!isOpen()) return undefined
+    return call(excerptRoute, { ...props.query, row: String(props.index), from: String(openAt()) }, signal)
+  })
+  const excerpt = createMemo(() => (isOpen() && opened.value()) || props.row)
+
+  function reveal(target: Range | Element): void {
+    const frame = requestAnimationFrame(() => props.onReveal(target))
+    onCleanup(() => cancelAnimationFrame(frame))
+  }
+
+  function holds({ offset }: Spot): boolean {
+    const { from, text } = excerpt()
+    return !isFolded() && offset >= from && offset + props.search.length <= from + text.length
+  }
+
+  createEffect(() => {
+    const { spot } = props
+    if (!spot || spot.offset < 0 || untrack(() => holds(spot))) return
+    props.onOpen(spot.offset < EXCERPT_LENGTH - BEFORE_MATCH ? 0 : spot.offset - BEFORE_MATCH)
+  })
+
+  createEffect(() => {
+    const { text, from } = excerpt()
+    const { row, search, spot } = props
+    node.data = text
+    if (row.focus) mark(row.change === 'added' ? 'added' : 'removed', node, row.focus[0] - from, row.focus[1] - from)
+    const matches = search ? [...text.matchAll(literalPattern(search))].slice(0, MAX_MARKS) : []
+    for (const { index } of matches) mark('match', node, index, index + search.length)
+    if (!spot) return
+    if (spot.offset < 0) reveal(element)
+    else if (holds(spot)) reveal(mark('current', node, spot.offset - from, spot.offset - from + search.length))
+  })
+
+  const label = () => (
+    <>
+      <HeadLabel head={props.row.head!} bare={!props.row.change} />
+      <span class="pl-frame-detail">{detailOf(props.row.head!) || (isFolded() && props.row.text.slice(0, 200))}</span>
+    </>
+  )
+
+  return (
+    <div
+      ref={element}
+      class="pl-frame-row"
+      data-type={props.row.type}
+      data-role={props.row.head?.role}
+      data-change={props.row.change}
+      data-current={props.spot?.offset === -1 ? '' : undefined}
+    >
+      <Show when={props.row.section}>
+        {(section) => (
+          <h3>
+            {t(`section.${section().name}`)} <span class="pl-muted">{section().size > 1 && count(section().size)}</span>
+          </h3>
+        )}
+      </Show>
+      <Show when={props.row.head}>
+        <div class="pl-frame-head">
+          <Show when={isFoldable()} fallback={label()}>
+            <button
+              type="button"
+              class="pl-frame-fold"
+              aria-expanded={isOpen()}
+              onClick={() => props.onOpen(isOpen() ? undefined : 0)}
+            >
+              <Icon path={RIGHT} />
+              {label()}
+            </button>
+          </Show>
+          <Show when={props.row.change}>
+            <span class="pl-chip pl-frame-role" data-role={props.row.change}>
+              {t(`change.${props.row.change as 'added' | 'removed' | 'edited'}`)}
+            </span>
+          </Show>
+          <span class="pl-frame-cost">≈ {count(props.row.head?.tokens ?? 0)}</span>
+          <Show when={!props.row.change}>
+            <IconButton label={t('copy')} path={COPY} onClick={() => props.onCopy()} />
+          </Show>
+        </div>
+      </Show>
+      <Show when={!isFolded() && props.row.change !== 'edited'}>
+        <div class="pl-frame-block">
+          <Caption row={props.row} />
+          <div class="pl-frame-text" data-empty={props.row.length === 0 ? emptyText(props.row) : undefined}>
+            {node}
+          </div>
+          <Pager excerpt={excerpt()} isOpen={isOpen()} canClose={!isFoldable()} onOpen={props.onOpen} />
+          <Show when={opened.error()}>{(error) => <Notice tone="error">{errorMessage(error())}</Notice>}</Show>
+        </div>
+      </Show>
+    </div>
+  )
+}
+
+function emptyText({ change, lines = 0, type }: Row): string {
+  if (change === 'skipped') return t('skipped', { lines: count(lines) })
+  return type === 'lines' ? ' ' : t('emptyText')
+}

@@ -1,0 +1,24 @@
+import { frame as en } from '../../locale/frame.en.json'
+import { frame as zh } from '../../locale/frame.zh.json'
+import type { Numbers } from '../../src/frame/protocol.ts'
+import { translator } from '../ui/translate.ts'
+
+export const t = translator(en, zh)
+
+const numbers = new Intl.NumberFormat('en')
+export const count = (value: number): string => numbers.format(value)
+
+/** Neither 0% nor 100% unless it is so. */
+export function percent(part: number, whole: number): string {
+  if (part <= 0 || whole <= 0) return '0%'
+  if (part >= whole) return '100%'
+  return part < whole / 100 ? '<1%' : `${Math.min(99, Math.round((100 * part) / whole))}%`
+}
+
+export const placeName = (place: Numbers): string => t(place.attempt > 1 ? 'placeRetry' : 'place', { ...place })
+
+/** A plugin's own role keeps its name. */
+export function roleName(role: string): string {
+  const key = `role.${role}`
+  return key in en ? t(key as keyof typeof en) : role
+}

@@ -1,0 +1,58 @@
+import { For, type JSX, Show } from 'solid-js'
+import type { View } from '../../src/frame/protocol.ts'
+import { count, placeName, t } from './strings.ts'
+
+/** Which request this is, what it cost, and what the log cannot tell of it. */
+export function Summary(props: { view: View }): JSX.Element {
+  const attempt = () => props.view.attempt
+  const isNext = () => props.view.notes.includes('next')
+  const outcome = () => {
+    const { outcome } = attempt()
+    if (isNext()) return t('outcome.notSent')
+    return outcome === 'completed' ? undefined : t(`outcome.${outcome}`)
+  }
+  const billed = () => {
+    const { billed } = attempt()
+    return billed ? t('billed', { input: count(billed.input), cached: count(billed.cached) }) : t('notBilled')
+  }
+  const settings = () =>
+    Object.entries(props.view.settings)
+      .map(([name, value]) => (name === 'provider' || name === 'model' ? value : `${name} ${JSON.stringify(value)}`))
+      .join(' · ')
+
+  return (
+    <div class="pl-frame-summary">
+      <div class="pl-frame-line">
+        <strong aria-live="polite">{isNext() ? t('next') : placeName(attempt())}</strong>
+        <Show when={outcome()}>
+          <span class="pl-chip pl-frame-role" data-role={attempt().outcome === 'failed' ? 'error' : undefined}>
+            {outcome()}
+          </span>
+        </Show>
+        <Show when={attempt().broke}>
+          <span class="pl-chip pl-frame-role" data-role="edited">
+            {t('broke')}
+          </span>
+        </Show>
+        <span class="pl-spacer" />
+        <span>
+          {t('estimate', { tokens: count(props.view.tokens) })} · {billed()}
+        </span>
+      </div>
+      <div class="pl-frame-line pl-muted">
+        <span class="pl-frame-detail" title={settings()}>
+          {settings()}
+        </span>
+        <span>{t('rebuilt')}</span>
+      </div>
+      <Show when={props.view.notes.length > 0 || props.view.failure}>
+        <ul class="pl-frame-notes" tabindex="0">
+          <Show when={props.view.failure}>
+            <li>{props.view.failure}</li>
+          </Show>
+          <For each={props.view.notes}>{(note) => <li>{t(`note.${note}`)}</li>}</For>
+        </ul>
+      </Show>
+    </div>
+  )
+}

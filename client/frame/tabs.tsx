@@ -1,0 +1,34 @@
+import { For, type JSX } from 'solid-js'
+import { type Tab, TABS } from '../../src/frame/protocol.ts'
+import { t } from './strings.ts'
+
+export const PANEL_ID = 'pl-frame-panel'
+
+export function Tabs(props: { tab: Tab; onTab(tab: Tab): void }): JSX.Element {
+  function onKeyDown(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key]
+    if (!step) return
+    const position = (TABS.indexOf(props.tab) + step + TABS.length) % TABS.length
+    props.onTab(TABS[position])
+    event.currentTarget.querySelectorAll('button')[position].focus()
+  }
+
+  return (
+    <div class="pl-frame-tabs" role="tablist" onKeyDown={onKeyDown}>
+      <For each={TABS}>
+        {(tab) => (
+          <button
+            type="button"
+            role="tab"
+            aria-selected={tab === props.tab}
+            aria-controls={PANEL_ID}
+            tabindex={tab === props.tab ? 0 : -1}
+            onClick={() => props.onTab(tab)}
+          >
+            {t(`tab.${tab}`)}
+          </button>
+        )}
+      </For>
+    </div>
+  )
+}

@@ -1,0 +1,97 @@
+// Which request the dialog shows, and how.
+import { createEffect, createMemo, createSignal, on, onCleanup } from 'solid-js'
+import { attemptsRoute, viewRoute } from '../../src/frame/protocol.ts'
+import type { Layout, RequestInput, Tab, View } from '../../src/frame/protocol.ts'
+import { call } from '../harness/api.ts'
+import { createLatest } from './latest.ts'
+import type { PreviewTarget } from './open.ts'
+
+/** While a turn runs, the list is asked for again. A held response would take one of the browser's six connections. */
+const POLL_MS = 1500
+
+/** A view, with the query that names exactly its request. */
+export interface Shown {
+  view: View
+  query: RequestInput & { tab: Tab }
+}
+
+type Position = Omit<PreviewTarget, 'sessionId'> | 'next'
+
+export type Viewer = ReturnType<typeof createViewer>
+
+function queryOf(position: Position): Partial<RequestInput> {
+  if (position === 'next') return { next: '1' }
+  return { turn: position.turn?.toString(), step: position.step?.toString(), attempt: position.attempt?.toString() }
+}
+
+export function createViewer({ sessionId, ...start }: PreviewTarget) {
+  const [position, setPosition] = createSignal<Position>(start)
+  const [tab, setTab] = createSignal<Tab>('request')
+  const [layout, setLayout] = createSignal<Layout>()
+  /** Where the list stands, so that one answer brings the rows that will be on screen. No row means its end. */
+  let place: { row?: number } | undefined
+  let shownTab: Tab | undefined
+  /** What the dialog opened on. "The latest" must not move on when a tab is chosen while a turn runs. */
+  let opening: Position | undefined
+
+  const shown = createLatest<Shown>(async (signal) => {
+    const wanted = position() === start ? (opening ?? start) : position()
+    // Only some requests have a completion body, and for those it is the default.
+    const base = { sessionId, tab: tab(), as: layout() === 'completion' ? undefined : layout() }
+    const from = place && base.tab === shownTab ? place.row?.toString() : '0'
+    const view = await call(viewRoute, { ...base, ...queryOf(wanted), from }, signal)
+    opening ??= view.attempt
+    shownTab = base.tab
+    return { view, query: { ...base, ...queryOf(wanted === 'next' ? wanted : view.attempt) } }
+  })
+
+  const list = createLatest((signal) => call(attemptsRoute, { sessionId }, signal))
+  const attempts = () => list.value()?.attempts ?? []
+  createEffect(() => {
+    if (!list.value()?.isRunning) return
+    const timer = setTimeout(list.reload, POLL_MS)
+    onCleanup(() => clearTimeout(timer))
+  })
+
+  /** In `attempts`. One past its end is the next request. */
+  const index = createMemo(() => {
+    const wanted = position()
+    if (wanted === 'next') return attempts().length
+    const found = wanted.attempt === undefined ? shown.value()?.view.attempt : wanted
+    return attempts().findIndex(
+      ({ turn, step, attempt }) => turn === found?.turn && step === found.step && attempt === found.attempt,
+    )
+  })
+
+  function goTo(to: number): void {
+    if (to >= 0 && to <= attempts().length && to !== index()) setPosition(attempts()[to] ?? 'next')
+  }
+
+  // A request that was running has ended, or the history that the next one starts from has grown.
+  createEffect(
+    on(list.value, (now, before) => {
+      if (!now || !before) return
+      const listed = now.attempts[index()]
+      if (position() === 'next') shown.reload()
+      else if (listed && listed.outcome !== shown.value()?.view.attempt.outcome) setPosition({ ...listed })
+    }),
+  )
+
+  return {
+    sessionId,
+    shown: shown.value,
+    error: () => shown.error() ?? list.error(),
+    isEmpty: () => list.value()?.attempts.length === 0 && position() !== 'next',
+    attempts,
+    index,
+    goTo,
+    tab,
+    setTab,
+    setLayout,
+    retry() {
+      shown.reload()
+      list.reload()
+    },
+    reportPlace: (current: typeof place) => void (place = current),
+  }
+}
