@@ -11,6 +11,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   stats: async () => (await import('./stats.ts')).stats,
   compare: async () => (await import('./compare.ts')).compare,
   export: async () => (await import('./export.ts')).exportCommand,
+  request: async () => (await import('./request.ts')).request,
   list: async () => (await import('./list.ts')).list,
 }
 

@@ -3,7 +3,7 @@ import locale from '../../locale/frame.en.json' with { type: 'json' }
 import { redactJson } from '../redact.ts'
 import { bodyOf, neutralBody } from './frame.ts'
 import { notesOf } from './notes.ts'
-import type { FrameAnswer } from './protocol.ts'
+import type { FrameAnswer, Note } from './protocol.ts'
 import type { Selection } from './select.ts'
 
 const FILE_FORMAT = 1
@@ -17,6 +17,8 @@ export function printJson(value: unknown): string {
   return JSON.stringify(value, null, 2).replace(UNSAFE_IN_TERMINAL, escape)
 }
 
+export const noteText = (note: Note): string => locale.frame[`note.${note}`]
+
 export function frameAnswer({ frame, layout }: Selection, masked: boolean): FrameAnswer {
   const { turn, step, attempt } = frame.attempt
   const body = bodyOf(frame, layout)
@@ -25,7 +27,7 @@ export function frameAnswer({ frame, layout }: Selection, masked: boolean): Fram
     ...(!frame.isNext && { turn, step, attempt }),
     layout,
     masked,
-    notes: notesOf(frame, layout).map((code) => ({ code, message: locale.frame[`note.${code}`] })),
+    notes: notesOf(frame, layout).map((code) => ({ code, message: noteText(code) })),
     body: masked ? redactJson(body) : body,
   }
 }

@@ -1,0 +1,98 @@
+import { configuredTemplate } from '../completion/gemini/template.ts'
+import { readSection } from '../config.ts'
+import { diffRows } from '../frame/diff.ts'
+import { frameAnswer, noteText } from '../frame/export.ts'
+import { notesOf } from '../frame/notes.ts'
+import { changeBetween } from '../frame/prefix.ts'
+import { type Change, type Head, LAYOUTS, type Numbers, type Row } from '../frame/protocol.ts'
+import { select, type Selection } from '../frame/select.ts'
+import { billedOf } from '../frame/view.ts'
+import { redact, REDACTED_SECRET } from '../redact.ts'
+import { type Command, oneOf, wholeNumber } from './command.ts'
+import { openLog } from './open-log.ts'
+import { oneLine, paint, safe, warn, write, writeJson } from './terminal.ts'
+
+type Clean = (text: string) => string
+
+const ROLES = new Map([
+  ['system', 'system prompt'],
+  ['definition', 'tool'],
+  ['tool', 'tool result'],
+])
+
+const placeOf = ({ turn, step, attempt }: Numbers) => `turn ${turn}, step ${step}, attempt ${attempt}`
+
+function nameOf({ role, name, number }: Pick<Head, 'role' | 'name' | 'number'>): string {
+  const kind = number && role === 'system' ? role : (ROLES.get(role) ?? role)
+  const label = oneLine([kind, name].filter(Boolean).join(' '))
+  return number ? `message ${number} (${label})` : label
+}
+
+function verdictLines({ broke, isOtherCache, first, keptTokens, previousTokens, settings }: Change): string[] {
+  const after = first?.offset ? `, after ${first.offset} characters` : ''
+  return [
+    paint('bold', broke ? 'The prefix broke.' : 'The prefix was kept.'),
+    first ? `First difference: ${nameOf(first)}${after}.` : 'The text is the same.',
+    `About ${keptTokens} of the previous request's ${previousTokens} tokens stayed (estimated).`,
+    ...(isOtherCache ? ['It went to another model, which has a cache of its own.'] : []),
+    ...settings.map(({ name, before = 'not set', after = 'not set' }) => safe(`${name}: ${before} -> ${after}`)),
+  ]
+}
+
+function rowLines({ head, type, name, change, lines, text }: Row): string[] {
+  const heading = head ? [paint('cyan', `@@ ${nameOf(head)}: ${change}`)] : []
+  if (change === 'edited') return heading
+  if (change === 'skipped') return [paint('dim', `  … ${lines} lines unchanged`)]
+  const caption = ['text', 'schema', 'lines'].includes(type) ? '' : `[${[type, name].filter(Boolean).join(' ')}] `
+  const signed = (sign: string) => sign + safe(caption + text).replaceAll('\n', `\n${sign}`)
+  if (change === 'same') return [signed('  ')]
+  return [...heading, change === 'added' ? paint('green', signed('+ ')) : paint('red', signed('- '))]
+}
+
+function diffLines({ frame, previous }: Selection, clean: Clean): string[] {
+  const before = previous()
+  const change = before && changeBetween(before, frame)
+  const billed = billedOf(frame.attempt)
+  const place = frame.isNext ? 'the next request' : placeOf(frame.attempt)
+  return [
+    change ? `From ${placeOf(change.previous)} to ${place}` : `Nothing was sent before ${place}, so all of it is new.`,
+    ...(change ? verdictLines(change).map(clean) : []),
+    ...(billed ? [`Billed: ${billed.input} input tokens, ${billed.cached} of them from the cache.`] : []),
+    '',
+    ...diffRows(before?.parts ?? [], frame.parts, clean).flatMap(rowLines),
+  ]
+}
+
+export const request: Command = {
+  summary: 'Print what the model was sent, rebuilt from the log',
+  operands: ['LOG'],
+  options: {
+    turn: { type: 'string' },
+    step: { type: 'string' },
+    attempt: { type: 'string' },
+    next: { type: 'boolean' },
+    as: { type: 'string' },
+    diff: { type: 'boolean' },
+    'no-mask': { type: 'boolean' },
+  },
+  help: [
+    ['--turn T, --step S, --attempt A', 'The latest request that fits these (default: the last one sent)'],
+    ['--next', 'The history that the next request starts from'],
+    ['--as LAYOUT', `${LAYOUTS.join(', ')} (default: the one that the session used)`],
+    ['--diff', 'What changed since the request before it'],
+    ['--no-mask', 'Leave secrets in'],
+  ],
+  async run([name], flags) {
+    const [turn, step, attempt] = ['turn', 'step', 'attempt'].map((flag) => wholeNumber(flags, flag))
+    const choice = { turn, step, attempt, next: flags.next === true, as: oneOf(flags, 'as', LAYOUTS) }
+    const masked = !flags['no-mask']
+    const shippedTemplate = configuredTemplate(readSection({}, 'completion'))
+    const selection = select(await openLog(name), choice, shippedTemplate)
+    // Offline, "the configured prefix" is only the shipped one.
+    for (const note of notesOf(selection.frame, selection.layout)) if (note !== 'prefixChanged') warn(noteText(note))
+    if (flags.diff) return write(`${diffLines(selection, masked ? redact : String).join('\n')}\n`)
+    const { body } = frameAnswer(selection, masked)
+    if (masked && JSON.stringify(body).includes(REDACTED_SECRET)) warn('Secrets are masked. --no-mask leaves them in.')
+    return writeJson(body)
+  },
+}

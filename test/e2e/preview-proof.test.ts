@@ -1,0 +1,176 @@
+import assert from 'node:assert/strict'
+import { execFile } from 'node:child_process'
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { test } from 'uvu'
+import { REDACTED_SECRET } from '../../src/redact.ts'
+import { API_KEY, startDsh } from '../rig/dsh.ts'
+import { ROOT, scratch } from '../rig/paths.ts'
+import { until } from '../rig/until.ts'
+import { attemptsOf, cancelledTurn, chatBodies, eventfulSession, framesOf, get } from './preview-support.ts'
+import { PLANTED_KEY, QUIET_TOOL, storedLog } from './preview-support.ts'
+
+const features = { suggest: false }
+const run = promisify(execFile)
+
+let dsh, sessionId, sent, forkId, forkSent
+test.before(async () => {
+  dsh = await startDsh({ config: { features }, patch: QUIET_TOOL })
+  ;({ sessionId, sent } = await eventfulSession(dsh))
+})
+test.after(() => dsh.stop())
+test.before.each(() => dsh.endpoint.reset())
+
+const bodiesOf = async (id) => (await framesOf(dsh, id)).map(({ body }) => body)
+const codesOf = ({ notes }) => notes.map(({ code }) => code)
+const exported = async (query) => (await dsh.route(`frame-export?${new URLSearchParams({ sessionId, ...query })}`)).text()
+const completions = () => dsh.endpoint.requests.filter(({ kind }) => kind === 'completion').map(({ body }) => body)
+
+async function cli(...args) {
+  const options = { env: { DSH_HOME: dsh.home }, maxBuffer: 2 ** 26 }
+  return (await run(process.execPath, [join(ROOT, 'lib', 'cli.js'), 'request', ...args], options)).stdout
+}
+
+test('every attempt of an eventful session is rebuilt as the endpoint received it', async () => {
+  const attempts = await attemptsOf(dsh, sessionId)
+  assert.deepEqual(
+    attempts.map(({ turn, step, attempt, outcome, broke }) => `${turn}.${step}.${attempt} ${outcome}${broke ? ' broke' : ''}`),
+    [
+      '1.1.1 completed',
+      '1.2.1 completed',
+      '2.1.1 failed',
+      '2.1.2 completed',
+      '3.1.1 cancelled',
+      '4.1.1 cancelled',
+      '5.1.1 completed broke',
+      '6.1.1 failed',
+      '6.1.2 completed broke',
+    ],
+  )
+  const frames = await framesOf(dsh, sessionId)
+  assert.deepEqual(frames.map(({ body }) => body), sent)
+  assert.deepEqual(frames.flatMap(codesOf), ['unanswered'])
+
+  const [call, , empty] = sent[1].messages.slice(-3)
+  assert.ok(call.reasoning_content && call.tool_calls.length === 2)
+  assert.equal(empty.content, '(no output)')
+  assert.notEqual(sent[5].model, sent[6].model)
+  assert.ok(sent[8].messages.length < sent[7].messages.length)
+})
+
+test('the rebuilt JSON has its keys in the order in which they were sent', async () => {
+  assert.equal(JSON.stringify(await bodiesOf(sessionId)), JSON.stringify(sent))
+})
+
+test('a fork has the requests of its parent, then its own', async () => {
+  const atSeq = (await dsh.turnEnd(sessionId, 2)).events.at(-1).seq
+  forkId = (await dsh.rpc('session.fork', { sessionId, atSeq })).sessionId
+  await dsh.turn(forkId, 'A question of the fork.')
+  forkSent = [...sent.slice(0, 4), ...chatBodies(dsh)]
+  assert.deepEqual(await bodiesOf(forkId), forkSent)
+  assert.deepEqual((await attemptsOf(dsh, forkId)).map(({ inherited }) => inherited), [true, true, true, true, false])
+})
+
+test('it gives the latest request by default, and labels the next one', async () => {
+  const latest = await get(dsh, 'frame', { sessionId })
+  assert.deepEqual([latest.turn, latest.step, latest.attempt, latest.layout], [6, 1, 2, 'chat'])
+  const next = await get(dsh, 'frame', { sessionId, next: 1 })
+  assert.deepEqual(codesOf(next), ['next'])
+  assert.deepEqual(next.body.messages, [...sent.at(-1).messages, { role: 'assistant', content: 'Still 8080.' }])
+  assert.deepEqual(codesOf(await get(dsh, 'frame', { sessionId, as: 'messages' })), ['otherLayout'])
+})
+
+test('a request that is still waiting for its first chunk is the latest', async () => {
+  const waiting = await dsh.createSession()
+  dsh.endpoint.script({ when: ({ kind }) => kind === 'chat', delayMs: 60_000 })
+  await dsh.prompt(waiting, 'Take your time.')
+  await until(() => chatBodies(dsh).length > 0)
+  assert.deepEqual((await get(dsh, 'frame', { sessionId: waiting })).body, chatBodies(dsh)[0])
+  await dsh.rpc('session.cancel', { sessionId: waiting })
+})
+
+test('the route is read-only and guarded, and says what it cannot find', async () => {
+  const url = `${dsh.url}/api/promptlab/frame?sessionId=${sessionId}`
+  const head = await fetch(url, { method: 'HEAD' })
+  assert.deepEqual([head.status, await head.text()], [200, ''])
+  assert.equal((await fetch(url, { method: 'POST' })).status, 405)
+  assert.equal((await fetch(url, { headers: { origin: 'http://other.invalid' } })).status, 403)
+  for (const [query, status, message] of [
+    ['sessionId=nobody', 404, /no session "nobody"/],
+    [`sessionId=${sessionId}&turn=1&step=9`, 404, /no request at turn 1, step 9\. Its last one is turn 6/],
+    [`sessionId=${await dsh.createSession()}`, 404, /no request yet/],
+    [`sessionId=${sessionId}&turn=x`, 400, /turn: must be a whole number/],
+    [`sessionId=${sessionId}&step=1`, 400, /needs its turn/],
+    [`sessionId=${sessionId}&as=completion`, 400, /completion body/],
+  ]) {
+    const response = await dsh.route(`frame?${query}`)
+    assert.equal(response.status, status, query)
+    assert.match((await response.json()).error.message, message)
+  }
+})
+
+test('the curl command sends the same body again, and its text runs nothing', async () => {
+  const command = await exported({ what: 'curl', turn: 2, exact: 1 })
+  assert.ok(command.includes('Bearer $DEEPSEEK_API_KEY') && !command.includes(API_KEY))
+  assert.ok(command.startsWith(`curl --no-buffer --globoff '${dsh.endpoint.url}/chat/completions'`))
+  const cwd = scratch()
+  await run('sh', ['-c', command], { cwd, env: { PATH: process.env.PATH, DEEPSEEK_API_KEY: 'from-the-shell' } })
+  const [again] = dsh.endpoint.requests
+  assert.deepEqual([again.body, again.headers.authorization], [sent[3], 'Bearer from-the-shell'])
+  assert.ok(!existsSync(join(cwd, 'pwned')))
+})
+
+test('a planted key is in no export, unless the exact copy is asked for', async () => {
+  for (const as of ['neutral', 'chat', 'messages']) {
+    for (const what of ['file', 'body', 'curl']) {
+      assert.ok(!(await exported({ what, as, turn: 2 })).includes(PLANTED_KEY), `${what} as ${as}`)
+      assert.ok((await exported({ what, as, turn: 2, exact: 1 })).includes(PLANTED_KEY))
+    }
+  }
+})
+
+test('masking changes nothing else in a request', async () => {
+  const masked = await exported({ what: 'body', turn: 2 })
+  assert.deepEqual(JSON.parse(masked.replaceAll(REDACTED_SECRET, PLANTED_KEY)), sent[3])
+})
+
+test('after a restart it reads the same, and neither resumes nor changes a session', async () => {
+  await dsh.restart()
+  const file = await storedLog(dsh, sessionId)
+  const stored = readFileSync(file)
+  assert.deepEqual(await bodiesOf(sessionId), sent)
+  assert.deepEqual(await bodiesOf(forkId), forkSent)
+  await dsh.restart()
+  assert.deepEqual(readFileSync(file), stored)
+  assert.equal(dsh.endpoint.requests.length, 0)
+})
+
+test('the CLI gives the same from the file', async () => {
+  assert.deepEqual(JSON.parse(await cli(sessionId, '--no-mask')), sent.at(-1))
+  assert.deepEqual(JSON.parse(await cli(sessionId, '--turn', '4', '--no-mask')), sent[5])
+  assert.ok(!(await cli(sessionId, '--turn', '2')).includes(PLANTED_KEY))
+  assert.match(await cli(sessionId, '--diff'), /The prefix broke\.\nFirst difference: message 1 [^]*\+ .*asked about a port/)
+})
+
+test('Gemini requests are rebuilt, also after the prefix has changed', async () => {
+  const gemini = await dsh.createSession('completion-gemini')
+  await dsh.turn(gemini, 'Hello')
+  await cancelledTurn(dsh, gemini, 2, 'Go on', { text: 'One two three four', hold: { after: 2 } })
+  const completion = { model: 'other', geminiPrefix: 'A new prefix.' }
+  await dsh.configure({ features, completion }, (status) => JSON.stringify(status).includes('"other"'))
+  await dsh.turn(gemini, 'Again')
+  const frames = await framesOf(dsh, gemini)
+  assert.deepEqual(frames.map(({ body }) => body), completions())
+  assert.deepEqual(frames.map(codesOf), [['prefixChanged'], ['prefixAssumed', 'prefixChanged'], []])
+  assert.deepEqual((await attemptsOf(dsh, gemini)).map(({ broke }) => broke), [false, false, true])
+  const command = await exported({ sessionId: gemini, what: 'curl' })
+  assert.ok(command.includes(`'${dsh.endpoint.url}/v1/completions'`) && !command.includes('Authorization'))
+})
+
+test('a mistake in the completion config leaves the preview on', async () => {
+  await dsh.configure({ features, completion: { baseURL: 'typo' } }, (status) => status.features.gemini.state === 'failed')
+  assert.deepEqual((await get(dsh, 'frame', { sessionId })).body, sent.at(-1))
+})
+
+test.run()

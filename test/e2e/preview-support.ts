@@ -1,0 +1,99 @@
+import { globSync, mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { zstdCompressSync } from 'node:zlib'
+import { openSession } from '../rig/browser.ts'
+import { until } from '../rig/until.ts'
+
+export const PLANTED_KEY = ['sk', '7f3a9c1e5b2d4f6a8c0e1b3d5f7a9c2e'].join('-')
+export const MARKUP = `<img src=x onerror="window.hacked=1"><script>window.hacked=1</script> $(touch pwned) \`id\` '\nJSON\n`
+
+export const chatBodies = (dsh) => dsh.endpoint.requests.filter(({ kind }) => kind === 'chat').map(({ body }) => body)
+
+export async function get(dsh, name, query) {
+  return (await dsh.route(`${name}?${new URLSearchParams(query)}`)).json()
+}
+
+export const attemptsOf = async (dsh, sessionId) => (await get(dsh, 'frame-attempts', { sessionId })).attempts
+
+/** The answer of the `frame` route for every attempt of a session. */
+export async function framesOf(dsh, sessionId) {
+  const attempts = await attemptsOf(dsh, sessionId)
+  return Promise.all(attempts.map(({ turn, step, attempt }) => get(dsh, 'frame', { sessionId, turn, step, attempt })))
+}
+
+/** Cancels a turn in mid-answer if `reply` has a `hold`, and else as soon as the endpoint has the request. */
+export async function cancelledTurn(dsh, sessionId, turn, text, reply) {
+  const before = dsh.endpoint.requests.length
+  dsh.endpoint.script({ when: ({ kind }) => kind !== 'title', ...reply })
+  await dsh.prompt(sessionId, text)
+  await until(() => dsh.endpoint.requests.slice(before).some(({ kind }) => kind !== 'title'))
+  const hasText = ({ data }) => data?.turn === turn && data.chunk?.type === 'text-delta'
+  if (reply.hold) await until(async () => (await dsh.events(sessionId)).some(hasText))
+  await dsh.rpc('session.cancel', { sessionId })
+  await dsh.turnEnd(sessionId, turn)
+}
+
+const isSummaryCall = (body) => /compaction|summar/i.test(body.messages.at(-1).content)
+
+/**
+ * A session with reasoning, parallel calls, an empty result, a retry, two cancels, a model switch and a compaction.
+ * `sent` holds the bodies that the endpoint got for its steps.
+ */
+export async function eventfulSession(dsh) {
+  const sessionId = await dsh.createSession()
+  writeFileSync(join(dsh.workspacePath, 'notes.txt'), `The port is 8080.\nDEEPSEEK_API_KEY=${PLANTED_KEY}\n`)
+  dsh.endpoint.reset()
+  dsh.endpoint.script(
+    {
+      reasoning: 'Two things are needed, and neither depends on the other.',
+      text: 'Let me look.',
+      toolCalls: [
+        { id: 'call_notes', name: 'read', arguments: { file_path: 'notes.txt' } },
+        { id: 'call_quiet', name: 'quiet', arguments: {} },
+      ],
+    },
+    { reasoning: 'The notes name it.', text: 'The port is 8080. 端口是 8080。' },
+    { status: 500, message: 'Try again.' },
+    { text: 'It stays text.' },
+  )
+  await dsh.turn(sessionId, 'Which port do the notes name?')
+  await dsh.turn(sessionId, MARKUP)
+  await cancelledTurn(dsh, sessionId, 3, 'Count to ten.', { text: 'One two three four', hold: { after: 2 } })
+  await cancelledTurn(dsh, sessionId, 4, 'Never mind.', { delayMs: 60_000 })
+  const route = { sessionId, provider: 'deepseek-official' }
+  await dsh.rpc('session.selectModel', { ...route, model: 'deepseek-v4-pro', reasoningEffort: 'off' })
+  dsh.endpoint.script({ text: 'A long one it is.' })
+  await dsh.turn(sessionId, `Read this. ${'Some words to fill the window with. '.repeat(200)}`)
+  dsh.endpoint.script(
+    { status: 400, message: "This model's maximum context length is 1000 tokens." },
+    { text: 'The user asked about a port.', when: ({ body }) => isSummaryCall(body) },
+    { text: 'Still 8080.' },
+  )
+  await dsh.turn(sessionId, 'And the port again?')
+  return { sessionId, sent: chatBodies(dsh).filter((body) => !isSummaryCall(body)) }
+}
+
+export const QUIET_TOOL = [{ insert: [{ id: 'quiet', name: import.meta.resolve('./fixtures/quiet-tool.mjs') }] }]
+
+export const storedLog = (dsh, sessionId) =>
+  until(() => globSync(join(dsh.home, 'sessions', '*', sessionId, 'session*.zstd'))[0], 'the log on disk')
+
+/** Stores a generated log in dsh's home, beside that of the real session `neighbourId`. */
+export async function plantSession(dsh, neighbourId, id, makeText) {
+  const folder = join(dirname(dirname(await storedLog(dsh, neighbourId))), id)
+  mkdirSync(folder)
+  const text = makeText({ format: 0, id, cwd: dsh.workspacePath })
+  const headerEnd = text.indexOf('\n') + 1
+  const frames = [text.slice(0, headerEnd), text.slice(headerEnd)].map((part) => zstdCompressSync(part))
+  writeFileSync(join(folder, 'session.jsonl.zstd'), Buffer.concat(frames))
+  await dsh.rpc('session.create', { workspaceId: await dsh.workspace(), sessionId: id })
+  return id
+}
+
+export async function openPreview(page, dsh, sessionId, name = 'Request preview') {
+  await openSession(page, dsh, sessionId)
+  await page.getByRole('button', { name }).click()
+  const dialog = page.getByRole('dialog', { name })
+  await dialog.locator('.pl-frame-row').first().waitFor()
+  return dialog
+}
