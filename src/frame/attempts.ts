@@ -49,7 +49,7 @@ function withSilentAttempts(log: SessionLog): Attempt[] {
   let newest: MessageEntry | undefined
   let started: Entry | undefined
 
-  function closeStep(endSeq: number): void {
+  function closeStep(endSeq: number, outcome: Attempt['outcome']): void {
     if (!started || !newest || !header) return
     const { turn, step, time, inherited } = started
     const end = turns.get(turn)?.end?.kind
@@ -59,7 +59,6 @@ function withSilentAttempts(log: SessionLog): Attempt[] {
     const surface = cutAt(previous?.surface.nodes ?? [], newest) ?? cutAt(later, newest)
     if (!surface) return
     const attempt = previous?.turn === turn && previous.step === step ? previous.attempt + 1 : 1
-    const outcome = end === 'aborted' ? 'cancelled' : (end ?? 'streaming')
     attempts.push(
       silentAttempt({ turn, step, attempt, seq: endSeq, time, inherited, outcome, surface, header, context }),
     )
@@ -74,11 +73,12 @@ function withSilentAttempts(log: SessionLog): Attempt[] {
     else if (entry.type === 'request/context') context = entry.data
     else if (entry.type === 'step/start' || entry.type === 'llm/retry-started') started = entry
     else if (entry.type === 'step/end') {
-      closeStep(entry.seq)
+      // dsh 0.1.0 can fail to log the end of a turn that was cancelled this early.
+      closeStep(entry.seq, turns.get(entry.turn)?.end?.kind === 'interrupted' ? 'interrupted' : 'cancelled')
       started = undefined
     }
   }
-  closeStep(log.nextSeq)
+  closeStep(log.nextSeq, 'streaming')
   return attempts
 }
 

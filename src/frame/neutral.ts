@@ -22,7 +22,7 @@ export function toolsOf(header: RequestHeader | undefined): Tool[] {
   return header.tools.map((tool) => (typeof tool?.name === 'string' ? tool : { name: String(tool) }))
 }
 
-export const hasSections = (message: Message): boolean => message.source.sections !== undefined
+export const hasSections = ({ role, source }: Message): boolean => role === 'system' && source.sections !== undefined
 
 /** The newest dsh logs one trimmed block for each section, and leaves the separator to the adapter. */
 export function systemText(message: Message): string {

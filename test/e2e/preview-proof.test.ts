@@ -24,7 +24,8 @@ test.before.each(() => dsh.endpoint.reset())
 
 const bodiesOf = async (id) => (await framesOf(dsh, id)).map(({ body }) => body)
 const codesOf = ({ notes }) => notes.map(({ code }) => code)
-const exported = async (query) => (await dsh.route(`frame-export?${new URLSearchParams({ sessionId, ...query })}`)).text()
+const exported = async (query) =>
+  (await dsh.route(`frame-export?${new URLSearchParams({ sessionId, ...query })}`)).text()
 const completions = () => dsh.endpoint.requests.filter(({ kind }) => kind === 'completion').map(({ body }) => body)
 
 async function cli(...args) {
@@ -35,7 +36,9 @@ async function cli(...args) {
 test('every attempt of an eventful session is rebuilt as the endpoint received it', async () => {
   const attempts = await attemptsOf(dsh, sessionId)
   assert.deepEqual(
-    attempts.map(({ turn, step, attempt, outcome, broke }) => `${turn}.${step}.${attempt} ${outcome}${broke ? ' broke' : ''}`),
+    attempts.map(
+      ({ turn, step, attempt, outcome, broke }) => `${turn}.${step}.${attempt} ${outcome}${broke ? ' broke' : ''}`,
+    ),
     [
       '1.1.1 completed',
       '1.2.1 completed',
@@ -49,7 +52,10 @@ test('every attempt of an eventful session is rebuilt as the endpoint received i
     ],
   )
   const frames = await framesOf(dsh, sessionId)
-  assert.deepEqual(frames.map(({ body }) => body), sent)
+  assert.deepEqual(
+    frames.map(({ body }) => body),
+    sent,
+  )
   assert.deepEqual(frames.flatMap(codesOf), ['unanswered'])
 
   const [call, , empty] = sent[1].messages.slice(-3)
@@ -69,7 +75,10 @@ test('a fork has the requests of its parent, then its own', async () => {
   await dsh.turn(forkId, 'A question of the fork.')
   forkSent = [...sent.slice(0, 4), ...chatBodies(dsh)]
   assert.deepEqual(await bodiesOf(forkId), forkSent)
-  assert.deepEqual((await attemptsOf(dsh, forkId)).map(({ inherited }) => inherited), [true, true, true, true, false])
+  assert.deepEqual(
+    (await attemptsOf(dsh, forkId)).map(({ inherited }) => inherited),
+    [true, true, true, true, false],
+  )
 })
 
 test('it gives the latest request by default, and labels the next one', async () => {
@@ -150,7 +159,10 @@ test('the CLI gives the same from the file', async () => {
   assert.deepEqual(JSON.parse(await cli(sessionId, '--no-mask')), sent.at(-1))
   assert.deepEqual(JSON.parse(await cli(sessionId, '--turn', '4', '--no-mask')), sent[5])
   assert.ok(!(await cli(sessionId, '--turn', '2')).includes(PLANTED_KEY))
-  assert.match(await cli(sessionId, '--diff'), /The prefix broke\.\nFirst difference: message 1 [^]*\+ .*asked about a port/)
+  assert.match(
+    await cli(sessionId, '--diff'),
+    /The prefix broke\.\nFirst difference: message 1 [^]*\+ .*asked about a port/,
+  )
 })
 
 test('Gemini requests are rebuilt, also after the prefix has changed', async () => {
@@ -161,15 +173,24 @@ test('Gemini requests are rebuilt, also after the prefix has changed', async () 
   await dsh.configure({ features, completion }, (status) => JSON.stringify(status).includes('"other"'))
   await dsh.turn(gemini, 'Again')
   const frames = await framesOf(dsh, gemini)
-  assert.deepEqual(frames.map(({ body }) => body), completions())
+  assert.deepEqual(
+    frames.map(({ body }) => body),
+    completions(),
+  )
   assert.deepEqual(frames.map(codesOf), [['prefixChanged'], ['prefixAssumed', 'prefixChanged'], []])
-  assert.deepEqual((await attemptsOf(dsh, gemini)).map(({ broke }) => broke), [false, false, true])
+  assert.deepEqual(
+    (await attemptsOf(dsh, gemini)).map(({ broke }) => broke),
+    [false, false, true],
+  )
   const command = await exported({ sessionId: gemini, what: 'curl' })
   assert.ok(command.includes(`'${dsh.endpoint.url}/v1/completions'`) && !command.includes('Authorization'))
 })
 
 test('a mistake in the completion config leaves the preview on', async () => {
-  await dsh.configure({ features, completion: { baseURL: 'typo' } }, (status) => status.features.gemini.state === 'failed')
+  await dsh.configure(
+    { features, completion: { baseURL: 'typo' } },
+    (status) => status.features.gemini.state === 'failed',
+  )
   assert.deepEqual((await get(dsh, 'frame', { sessionId })).body, sent.at(-1))
 })
 

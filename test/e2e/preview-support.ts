@@ -30,7 +30,9 @@ export async function cancelledTurn(dsh, sessionId, turn, text, reply) {
   const hasText = ({ data }) => data?.turn === turn && data.chunk?.type === 'text-delta'
   if (reply.hold) await until(async () => (await dsh.events(sessionId)).some(hasText))
   await dsh.rpc('session.cancel', { sessionId })
-  await dsh.turnEnd(sessionId, turn)
+  // After a cancel before the first chunk, dsh 0.1.0 may log no end of the turn.
+  const isStepEnd = ({ type, data }) => type === 'step/end' && data.turn === turn
+  await until(async () => (await dsh.events(sessionId)).some(isStepEnd))
 }
 
 const isSummaryCall = (body) => /compaction|summar/i.test(body.messages.at(-1).content)
@@ -63,13 +65,15 @@ export async function eventfulSession(dsh) {
   const route = { sessionId, provider: 'deepseek-official' }
   await dsh.rpc('session.selectModel', { ...route, model: 'deepseek-v4-pro', reasoningEffort: 'off' })
   dsh.endpoint.script({ text: 'A long one it is.' })
-  await dsh.turn(sessionId, `Read this. ${'Some words to fill the window with. '.repeat(200)}`)
+  await dsh.prompt(sessionId, `Read this. ${'Some words to fill the window with. '.repeat(200)}`)
+  await dsh.turnEnd(sessionId, 5)
   dsh.endpoint.script(
     { status: 400, message: "This model's maximum context length is 1000 tokens." },
     { text: 'The user asked about a port.', when: ({ body }) => isSummaryCall(body) },
     { text: 'Still 8080.' },
   )
-  await dsh.turn(sessionId, 'And the port again?')
+  await dsh.prompt(sessionId, 'And the port again?')
+  await dsh.turnEnd(sessionId, 6)
   return { sessionId, sent: chatBodies(dsh).filter((body) => !isSummaryCall(body)) }
 }
 
