@@ -1,0 +1,149 @@
+import assert from 'node:assert/strict'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'uvu'
+import { screenshot, startBrowser } from '../rig/browser.ts'
+import { startDsh } from '../rig/dsh.ts'
+import { until } from '../rig/until.ts'
+import { otherPlugin } from './other-plugin.ts'
+
+const MODES = { playground: 'completion-plan-b', gemini: 'completion-gemini', chat: 'chatmode' }
+const ROUTES = { playground: 'completion-beta', gemini: 'completion-gemini' }
+const FEATURES = Object.keys(MODES)
+const configWith = (switches) => ({ features: { suggest: false, ...switches } })
+
+let dsh
+test.before(async () => void (dsh = await startDsh({ config: configWith() })))
+test.after(() => dsh.stop())
+test.before.each(() => dsh.endpoint.reset())
+
+const sent = () => dsh.endpoint.requests.filter(({ kind }) => kind !== 'title')
+const presets = async () => (await dsh.rpc('agentPreset.list')).presets
+const failedIn = ({ features }) => FEATURES.filter((feature) => features[feature].state !== 'on')
+const settled = () =>
+  until(async () => {
+    const status = await dsh.status().catch(() => undefined)
+    return status?.features && !/still starting|lacks a service/.test(JSON.stringify(status)) && status
+  })
+
+function switchTo(feature, isOn, rows = []) {
+  const isApplied = ({ features }) => features[feature].state === (isOn ? 'on' : 'off')
+  return dsh.configure(configWith({ [feature]: isOn }), isApplied, rows)
+}
+
+/** Stands for another plugin's mode. Gives its folder. */
+function addPreset(id) {
+  const folder = join(dsh.home, '.agent-presets', id)
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(
+    join(folder, 'agent.cordis.yml'),
+    '[{ id: persona, name: "@deepseek-ai/dsh-persona", config: { text: Hi } }]',
+  )
+  return folder
+}
+
+test('the picker shows each mode in English and Chinese, with its name whole', async () => {
+  await settled()
+  const ours = (await presets()).filter(({ id }) => Object.values(MODES).includes(id))
+  assert.equal(ours.length, FEATURES.length)
+  for (const text of ours.flatMap(({ name, description }) => [name, description])) {
+    assert.match(text, /[A-Za-z]{4}.*\p{Script=Han}/u)
+  }
+  await dsh.createSession()
+  const browser = await startBrowser()
+  try {
+    for (const locale of ['en-US', 'zh-CN']) {
+      const page = await browser.newPage(dsh, { locale })
+      await page.getByRole('button', { name: /^(Standard mode|标准模式)/ }).click()
+      for (const { name } of ours) {
+        const label = page.getByRole('menuitem').getByText(name, { exact: true })
+        assert.ok(await label.evaluate((element) => element.scrollWidth <= element.clientWidth), name)
+      }
+      await screenshot(page, `mode-picker-${locale}`)
+      await page.getByRole('menuitem', { name: /Gemini Mode/ }).click()
+      await page.locator('.pl-model').waitFor()
+      await page.getByRole('button', { name: /^Gemini Mode/ }).click()
+      await page.getByRole('menuitem', { name: /^(Standard mode|标准模式)/ }).click()
+      await page.locator('.pl-model').waitFor({ state: 'detached' })
+      assert.deepEqual(page.errors, [])
+      await page.close()
+    }
+  } finally {
+    await browser.close()
+  }
+})
+
+for (const [feature, mode] of Object.entries(MODES)) {
+  test(`while ${feature} is off its sessions are readable and send nothing, and then they continue`, async () => {
+    const session = await dsh.createSession(mode)
+    dsh.endpoint.script({ text: ' Answer.', times: Infinity })
+    await dsh.turn(session, 'Before')
+    const [{ path }] = sent()
+
+    await switchTo(feature, false)
+    assert.ok(!(await presets()).some(({ id }) => id === mode))
+    // dsh itself refuses the prompt where it can tell that the route is gone.
+    const refusal = await dsh.turn(session, 'While off').then(
+      ({ reason }) => reason.error,
+      (error) => error,
+    )
+    assert.match(refusal.message, /is off, so nothing was sent|no adapter/)
+    await dsh.restart()
+    assert.match(JSON.stringify(await dsh.events(session)), /Before.*Answer/)
+    await assert.rejects(dsh.prompt(session, 'Still off'), /not found/)
+    assert.equal(sent().length, 1)
+
+    await switchTo(feature, true)
+    assert.equal((await dsh.turn(session, 'After')).reason.kind, 'completed')
+    assert.deepEqual(
+      sent().map((request) => request.path),
+      [path, path],
+    )
+  })
+
+  test(`a taken mode id fails only ${feature}, and the status says where it comes from`, async () => {
+    const folder = addPreset(mode)
+    await dsh.restart()
+    const status = await settled()
+    rmSync(folder, { recursive: true })
+    assert.deepEqual(failedIn(status), [feature])
+    assert.ok(status.features[feature].reason.includes(folder))
+    assert.match(status.features[feature].reason, /Another plugin.*Remove/)
+  })
+}
+
+for (const [feature, id] of Object.entries(ROUTES)) {
+  test(`a taken route id fails only ${feature}, and the status names the plugin`, async () => {
+    await switchTo('chat', false, [])
+    await dsh.configure(configWith(), (status) => status.features[feature].state === 'failed', [
+      otherPlugin({ route: { id, mode: 'none' } }),
+    ])
+    await dsh.restart()
+    const status = await until(async () => {
+      const current = await settled()
+      return failedIn(current).length > 0 && current
+    })
+    assert.deepEqual(failedIn(status), [feature])
+    assert.match(status.features[feature].reason, /other-plugin.*Remove that plugin/)
+    assert.equal((await dsh.turn(await dsh.createSession('chatmode'), 'Hi')).reason.kind, 'completed')
+  })
+}
+
+test('a session of the plugin that Gemini Mode replaces continues', async () => {
+  const folder = addPreset(MODES.gemini)
+  await switchTo('gemini', false, [otherPlugin({ route: { id: ROUTES.gemini, mode: MODES.gemini } })])
+  await dsh.restart()
+  const session = await dsh.createSession(MODES.gemini)
+  const old = await dsh.turn(session, 'An old question')
+  assert.equal(old.message.source.replayState, undefined)
+
+  rmSync(folder, { recursive: true })
+  await switchTo('chat', false)
+  await dsh.restart()
+  await settled()
+  await dsh.turn(session, 'A new one')
+  const rounds = `\nUser\nAn old question\nGemini\n${old.text}\nUser\nA new one\nGemini\n<think>\n**Analyzing`
+  assert.equal(sent().at(-1).body.prompt.slice(-rounds.length), rounds)
+})
+
+test.run()
