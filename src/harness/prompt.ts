@@ -8,6 +8,7 @@ interface Prompt {
 
 interface SessionController {
   prompt(request: Prompt & { requestId: string }, signal: AbortSignal): Promise<unknown>
+  resolveAgent(sessionId: string): Promise<{ agent: { followup(message: object): void } } | { error: Error }>
 }
 
 interface ApiProxy {
@@ -23,6 +24,13 @@ interface ApiProxy {
 const literalParts = (text: string): Prompt['content'] =>
   text.split(/(?<=dsh-session)(?=:)/).map((part) => ({ type: 'text', text: part }))
 
+/** Newer dsh's `prompt` refuses blank text, which a base model can well continue. The agent itself takes any. */
+async function queueBlank(controller: SessionController, { sessionId, content }: Prompt, rpcId: string): Promise<void> {
+  const resolved = await controller.resolveAgent(sessionId)
+  if ('error' in resolved) throw resolved.error
+  resolved.agent.followup({ id: crypto.randomUUID(), role: 'user', content, source: { kind: 'user', rpcId } })
+}
+
 /**
  * Queues a turn whose text parts, joined, are exactly `text`, and resumes the session if need be. The adapter finds
  * `requestId` as the message's `source.rpcId`. Resolves on acceptance; throws dsh's reason for a refusal.
@@ -30,6 +38,7 @@ const literalParts = (text: string): Prompt['content'] =>
 export async function promptSession(ctx: Context, sessionId: string, text: string, requestId: string): Promise<void> {
   const prompt: Prompt = { sessionId, mode: 'queue', content: literalParts(text) }
   const controller = ctx.get<SessionController>('sessionController')
+  if (controller && text.trim() === '') return queueBlank(controller, prompt, requestId)
   if (controller) return void (await controller.prompt({ ...prompt, requestId }, new AbortController().signal))
   const { result } = await requireService<ApiProxy>(ctx, 'apiProxy').sessions.prompt({
     rpcId: requestId,
