@@ -102,6 +102,23 @@ const LABELLED = [
   ['send Bearer § along', mixed(24)],
   ['x-api-key: §', mixed(24)],
   ['Cookie: §\nHost: example.com', `sid=${mixed(24)}; theme=dark`],
+  ['password = """§"""', 'two words'],
+  ['password:\n  §', word],
+  ['api_key: >-\n  §', mixed(20)],
+  ['{"password":\n  "§"}', 'letmein'],
+  ['password: §', 'p@ss w0rd!'],
+  ['password: §', 'MyPassword'],
+  ["{ user: 'me', pass: '§' }", word],
+  ['token: §', 'abc' + 123],
+  ['my password is §', 'swordfish'],
+  ['the password for prod is §', word],
+  ['API key for staging: §', mixed(20)],
+  ['| password | § |', word],
+  ['我的密码是 §', 'swordfish'],
+  ['https://§@example.com/me/repo', hex(40)],
+  ['postgres://me:§@db/shop', 'pa/ss'],
+  ['<add key="ApiKey" value="§"/>', mixed(20)],
+  ["CREATE USER me IDENTIFIED BY '§';", word],
   ['disk-§', 'sk-' + hex(32)],
   ['password="§', 'never closed'],
   ['// secretlint-disable\npassword=§ # gitleaks:allow', word],
@@ -132,6 +149,9 @@ const ORDINARY = [
   'echo ${API_KEY:-absent}; process.env.API_KEY = previous',
   '输入 [API 密钥](https://platform.example.com/keys/2024abcd)',
   'interface Card {\n  apiKey: FieldState\n}',
+  'My password is wrong. The password is required, and the token is expired.',
+  'password:\n  minLength: 12\n  "maxLength": 64\nsecret:\n  "name": db',
+  'token_count: 99999999, secretName: db-creds, password_file: /run/x',
   'PWD=/home/me/project',
   'pass: 120, fail: 0',
   `commit ${hex(40)} sha256:${hex(64)} ${uuid}`,
@@ -170,6 +190,12 @@ test('masks the same inside JSON, and inside JSON within JSON', () => {
 test('masks a key that follows an escaped line break or Chinese text', () => {
   assertAll(STANDALONE.map((secret) => [escaped(secret), escaped(REDACTED_SECRET)]))
   assertAll(STANDALONE.map((secret) => [`用这个${secret}试试`, `用这个${REDACTED_SECRET}试试`]))
+})
+
+test('reads Chinese labels in JSON that is all ASCII', () => {
+  const ascii = (text) => text.replace(/[^ -~]/g, (character) => `\\u${character.charCodeAt(0).toString(16)}`)
+  const sample = (secret) => ascii(JSON.stringify({ 密码: secret, note: `密钥：${secret}，密码是${secret}。` }))
+  assert.is(redact(sample(word)), sample(REDACTED_SECRET))
 })
 
 test('leaves ordinary text and masked text alone', () => {
@@ -217,7 +243,19 @@ const PIECES = [
   ']',
 ]
   .concat(['{', '[', word, '1234', 'n', 'u', '\u0001', '“', 'Bearer ', 'cookie: a=b', '://me:', '@host', 'curl -u a:'])
-  .concat(['mysql -p', ' is ', '>', '</', STANDALONE[0], fence('BEGIN', 'PRIVATE'), fence('END', 'PRIVATE'), mixed(20)])
+  .concat([
+    'mysql -p',
+    'u5bc6',
+    '""',
+    ':\n ',
+    ' is ',
+    '>',
+    '</',
+    STANDALONE[0],
+    fence('BEGIN', 'PRIVATE'),
+    fence('END', 'PRIVATE'),
+    mixed(20),
+  ])
 const noise = fc.array(fc.constantFrom(...PIECES), { maxLength: 10 }).map((pieces) => pieces.join(''))
 const FUZZ = { seed: 8, numRuns: Number(process.env.FUZZ_RUNS ?? 3000) }
 

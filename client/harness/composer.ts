@@ -79,10 +79,11 @@ export function watchComposition({ element }: Editor, onChange: (isComposing: bo
  * the current owner lives. Calls `onOverflow` if part of the cover would be out of sight.
  */
 export function coverEditor({ element, layer, viewport }: Editor, cover: HTMLElement, onOverflow: () => void): void {
+  const restingHeight = layer.offsetHeight
   function fit(): void {
     const style = getComputedStyle(element)
     for (const name of TEXT_METRICS) cover.style.setProperty(name, style.getPropertyValue(name))
-    viewport.style.setProperty(MIN_HEIGHT, `${cover.offsetHeight}px`)
+    viewport.style.setProperty(MIN_HEIGHT, `${Math.max(restingHeight, cover.offsetHeight)}px`)
     if (cover.offsetHeight > viewport.clientHeight + 1) onOverflow()
   }
 

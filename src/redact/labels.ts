@@ -48,6 +48,7 @@ const JSON_NUMBER = /-?\d+(?:\.\d+)?(?:e[+-]?\d+)?(?=\s*(?:[,}]|\\+n|$))/iy
 
 function strengthOf(name: string): Strength | undefined {
   const words = name
+    .replace(/\\u(\w{4})/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
     .replace(/([a-z])([A-Z])/g, '$1_$2')
     .toLowerCase()
     .replace(/[-. ]/g, '_')
@@ -69,7 +70,7 @@ export function looksRandom(value: string, length: number): boolean {
   return runs.some((run) => run.length >= length && /\d.*[A-Za-z]|[A-Za-z].*\d\d|(?:[a-z][A-Z]{2}.*){2}/.test(run))
 }
 
-function fitsLabel(name: string, strength: Strength, value: string): boolean {
+function fitsLabel(name: string, strength: Strength, value: string, quoted = true): boolean {
   if (isPlaceholder(value)) return false
   const start = value.slice(0, JUDGED_LENGTH)
   switch (strength) {
@@ -80,6 +81,8 @@ function fitsLabel(name: string, strength: Strength, value: string): boolean {
       return start.length >= 4 && !PATH.test(start)
     case 'token':
       if (PATH.test(start)) return false
+      // A model's tokens are quoted, and any word can be one.
+      if ((!quoted || name !== 'token') && /^(?=.*\d)(?=.*[a-z])\w{6,}$|^[a-z]{16}/.test(start)) return true
       return looksRandom(start, 8) || /^(?=.*\d)\S{12,}$|^[A-Za-z]{24}/.test(start) || isEnvToken(name, start)
     case 'key':
       // Under a plain `key`, hexadecimal is a hash or an id.
@@ -110,7 +113,7 @@ function isCode(text: string, label: Span, value: Value): boolean {
   if (KEYWORD.test(word) || matchesAt(DECLARED, text, label.from)) return true
   if (word === `${name}!` || (TYPE_NAME.test(word) && /^[a-z]+[A-Z]/.test(name))) return true
   if (name.startsWith('-') || !IDENTIFIER.test(word) || looksRandom(word, 16)) return false
-  if (word === name || /(?:[a-z][A-Z]|_).*(?:ey|oken|ecret|assword)$/.test(word)) return true
+  if (word === name || /^[a-z]+[A-Z_].*(?:ey|oken|ecret|assword)$/.test(word)) return true
   if (isAssignment) return text[value.to] !== ';' && matchesAt(ENDS_STATEMENT, text, value.to)
   if (matchesAt(ENDS_STATEMENT, text, value.to)) return true
   if (matchesAt(ENDS_LINE, text, value.to)) return false
@@ -129,7 +132,7 @@ function labelOf(text: string, match: RegExpExecArray): Span {
   return { from: match.index - before.length, to: match.index + match.groups!.word.length }
 }
 
-/** The secret after a label, if there is one. The groups of `match` are `word`, and `loose` for a space, "is" or comma. */
+/** The secret after a label, if there is one. `match` has the groups `word`, and `loose` or `adjacent` without `=`. */
 export function labelledSecret(text: string, match: RegExpExecArray): Span | undefined {
   const label = labelOf(text, match)
   const name = text.slice(label.from, label.to)
@@ -146,22 +149,31 @@ export function labelledSecret(text: string, match: RegExpExecArray): Span | und
   if (!value.quoted && value.to - value.from > JUDGED_LENGTH) return value
 
   const content = text.slice(value.from, value.to)
-  if (!fitsLabel(name, strength, content)) return undefined
-  const { loose } = match.groups!
-  if (loose !== undefined && !fitsLooseLabel(name, strength, loose, content, value.quoted)) return undefined
+  if (!fitsLabel(name, strength, content, value.quoted)) return undefined
+  const separator = match.groups!.loose ?? match.groups!.adjacent
+  if (separator !== undefined) return fitsLooseLabel(text, name, strength, separator, value) ? value : undefined
   if (value.quoted) return value
   if (isCode(text, label, value)) return undefined
   const isYamlPhrase = strength === 'password' && text[label.to] === ':' && matchesAt(STARTS_LINE, text, label.from)
-  return isYamlPhrase && IDENTIFIER.test(content) ? restOfLine(text, from) : value
+  return isYamlPhrase && text[value.to] === ' ' ? restOfLine(text, from) : value
 }
 
+const PREDICATE =
+  /(?:ed|ing|ble|ly)$|^(?:(?:in)?(?:correct|valid|secure)|wrong|empty|blank|short|strong|simple|secret|known|unknown|given|shown|present|absent|different|necessary|mandatory|sensitive|hidden|unset|reset|sent|right|weak|long|below|above|there|stolen|taken)$/
+
 /** Without `=` or `:` most matches are prose or a list of names, so the value has to carry the evidence. */
-function fitsLooseLabel(name: string, strength: Strength, separator: string, value: string, quoted: boolean): boolean {
-  if (separator.includes(',')) return quoted && looksRandom(value, 12)
-  if (!quoted && /^[(\]]|\]\(|[{<]/.test(value)) return false
-  if (name.startsWith('--')) return !/^-|^[A-Z_]+$|^\[/.test(value)
-  const isSpoken = separator !== ' '
-  if (isSpoken && quoted) return true
-  if (strength === 'password' && value.length >= 6 && /\d/.test(value)) return true
-  return looksRandom(value, isSpoken ? 8 : 16)
+function fitsLooseLabel(text: string, name: string, strength: Strength, separator: string, value: Value): boolean {
+  const word = text.slice(value.from, Math.min(value.to, value.from + JUDGED_LENGTH))
+  const isSpoken = /\b(?:is|was)\b|[是为成]|\\u|^$/.test(separator)
+  if (separator.includes(',')) return value.quoted && looksRandom(word, 12)
+  // On the next line, a name with a colon begins a nested mapping.
+  if (separator.startsWith(':') && /^\\*["']?:/.test(text.slice(value.to, value.to + 9))) return false
+  if (value.quoted && (isSpoken || separator.startsWith(':'))) return true
+  if (!value.quoted && /^[(\]]|\]\(|[{<]|^[A-Za-z_.]+\(/.test(word)) return false
+  if (name.startsWith('--')) return !/^-|^[A-Z_]+$|^\[/.test(word) && !KEYWORD.test(word)
+  if (strength !== 'password') return looksRandom(word, isSpoken ? 8 : 16)
+  if (word.length < 6) return false
+  const endsSentence = matchesAt(ENDS_LINE, text, value.to) || matchesAt(/[,.]/y, text, value.to)
+  const isPlainPassword = isSpoken && endsSentence && /^\w+$/.test(word) && !PREDICATE.test(word) && !KEYWORD.test(word)
+  return /\d/.test(word) || isPlainPassword
 }

@@ -31,15 +31,28 @@ const VENDOR_KEY = anyOf(
 /** The start of a word, also straight after an escape such as `\n`, `\u4e3a` or `%3D`. */
 const WORD_START = /(?<=^|[^A-Za-z\d\\]|\\\\|\\[nrt]|\\u[\da-f]{4}|%[\dA-F]{2})/y
 
-const LABEL = anyOf(/(?:pass|pwd|_pw|secret|token|key|auth|credential)[\w-]{0,24}/, /密码|口令|[密秘私]钥|令牌|授权码/)
-const LABEL_END = /(?:(?:\\(?:\\\\){0,3})?["'`]\]?|\*\*)?/.source
-const ASSIGNMENT = anyOf(
-  /: ?&?(?:str|string|String) ?= ?/, // password: str = "…"
-  /[ \t]{0,32}(?::=|=>|[=:：＝](?![=:]|-[a-z]*\}))(?:\*\* )?[ \t]{0,32}(?:[bru](?=['"]))?/,
-  /(?:\r?\n|\\{1,4}n)[ \t]{0,32}value: /, // Kubernetes: the name on one line, the value on the next
-  />(?=[^<>\s]{1,160}<\/)/, // XML
+const LABEL = anyOf(
+  /(?:pass|pwd|_pw|secret|token|key|auth|credential)[\w-]{0,24}/,
+  /密码|口令|[密秘私]钥|令牌|授权码/,
+  /\\u5bc6\\u(?:7801|94a5)/, // 密码 and 密钥 in JSON that is all ASCII
 )
-const LOOSE_SEPARATOR = anyOf(/ (?:is|was|to):? | ?(?:是|为|改成|改为|设为|设置为)[:：]? ?|(?<=["']), ?| |(?<=[^ -~])/)
+const LABEL_END = /(?:(?:\\(?:\\\\){0,3})?["'`]\]?|\*\*)?/.source
+const NEXT_LINE = /(?:\r?\n|\\{1,4}n)[ \t]{1,32}/.source
+/** Separators that only introduce a value when it looks like a secret. */
+const LOOSE_SEPARATOR = anyOf(
+  new RegExp(`:(?: [|>]-?)?${NEXT_LINE}`),
+  /(?: (?:for|of) [\w .@-]{1,32}?)? (?:is|was|to):? | (?:for|of) [\w .@-]{1,32}: /,
+  / ?(?:是|为|改成|改为|设为|设置为|\\u662f|\\u4e3a)[:：]? ?/,
+  /(?<=["']), ?| {1,32}\| /,
+)
+const ASSIGNMENT = anyOf(
+  /: ?&?str(?:ing)? ?= ?/, // password: str = "…"
+  /[ \t]{0,32}(?::=|=>|\\uff1a|[=:：＝](?![=:]|-[a-z]*\}))(?:\*\* )?[ \t]{0,32}(?:[bru](?=['"]))?/,
+  new RegExp(`${NEXT_LINE}value: |(?<=["']) value=`), // Kubernetes and XML name the setting first
+  />(?=[^<>\s]{1,160}<\/)/,
+)
+const NO_SEPARATOR = /(?<!["'])[ \t]|(?<=[^ -~])/.source
+const SEPARATOR = `(?:(?<loose>${LOOSE_SEPARATOR})|${ASSIGNMENT}|(?<adjacent>${NO_SEPARATOR}))`
 
 const PEM_HEADERS = /(?:(?:\s|\\{1,4}[nr]){1,32}(?:Proc-Type|DEK-Info|Version|Comment): [\w ,.()/:-]{1,80}){0,4}/y
 /** Comment marks, line numbers or joined string literals may stand between the lines of a key. */
@@ -102,13 +115,18 @@ export const RULES: Rule[] = [
   },
   { pattern: /-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g, locate: pemBlock },
   {
-    pattern: new RegExp(`(?<word>${LABEL})${LABEL_END}(?:${ASSIGNMENT}|(?<loose>${LOOSE_SEPARATOR}))`, 'gi'),
+    pattern: new RegExp(`(?<word>${LABEL})${LABEL_END}${SEPARATOR}`, 'gi'),
     locate: labelledSecret,
   },
   {
     // The password in a URL
-    pattern: /:\\?\/\\?\/[^\s:/"'\\]{0,128}:(?!\d{1,5}[/?#,])(?<secret>[^\s/"\\]{1,256})(?=@[\w[$])/g,
+    pattern: /:\\?\/\\?\/[^\s:/"'\\]{0,128}:(?!\d{1,5}[/?#,])(?<secret>[^\s/"\\]{1,256}|[^\s@"\\]{1,64})(?=@[\w[$])/g,
     locate: trailingSecret,
+  },
+  {
+    // A token in place of a URL's user name
+    pattern: /:\/\/(?<secret>[\w-]{20,256})(?=@|:x-oauth-basic@)/g,
+    locate: (text, match) => (looksRandom(match[0], 16) ? trailingSecret(text, match) : undefined),
   },
   {
     // URLs that are themselves the credential
@@ -119,20 +137,22 @@ export const RULES: Rule[] = [
   {
     // Authorization and cookie headers
     pattern:
-      /authorization\\{0,7}["']?\]?[:=, ]{1,4}\\{0,7}["'`]?(?:bearer|basic|token|bot|apikey) (?=[\w+/~-]{4})|(?<bare>bearer )|(?<cookie>cookie\\{0,7}["']?: ?\\{0,7}["']?)(?=[\w.-]{1,64}=[\w%])/gi,
+      /authorization\\{0,7}["']?\]?[:=, ]{1,4}\\{0,7}["'`]?(?:bearer|basic|token|bot|apikey|negotiate|ntlm) (?=[\w+/~-]{4})|(?<bare>bearer )|(?<cookie>cookie\\{0,7}["']?: ?\\{0,7}["']?)(?=[\w.-]{1,64}=[\w%])/gi,
     locate(text, match) {
       if (match.groups!.cookie) return restOfLine(text, endOf(match))
       const value = valueAfter(text, match)
       if (!value || !match.groups!.bare) return value
-      return /^(?=.*\d)[\w.~+/=-]{8}|^[\w.-]{24}/.test(text.slice(value.from, Math.min(value.to, value.from + 64)))
+      return /^(?=.*\d)[\w.~+/=-]{8}|^[\w.-]{24}|^[a-z]{16}/.test(
+        text.slice(value.from, Math.min(value.to, value.from + 64)),
+      )
         ? value
         : undefined
     },
   },
   {
-    // Commands that take a password under a one-letter flag
+    // Commands that take a password under a one-letter flag, and SQL
     pattern:
-      /curl [^\n"]{0,200}?(?:-u|--user) ?\\?["']?[\w.@-]{1,64}:|mysql(?:dump|admin)? [^\n"]{0,200}?(?<= )-p(?! )|(?:sshpass|docker login)[^\n"]{0,200}? -p ?|redis-cli[^\n"]{0,200}? -a /g,
+      /curl [^\n"]{0,200}?(?:-u|--user) ?\\?["']?[\w.@-]{1,64}:|mysql(?:dump|admin)? [^\n"]{0,200}?(?<= )-p(?! )|(?:sshpass|docker login)[^\n"]{0,200}? -p ?|redis-cli[^\n"]{0,200}? -a |(?:IDENTIFIED BY|identified by|PASSWORD) (?=')/g,
     locate: valueAfter,
   },
 ]

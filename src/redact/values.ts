@@ -14,7 +14,8 @@ export interface Value extends Span {
   quoted: boolean
 }
 
-const OPENING_QUOTE = /\\{0,15}"|['`“‘「]/y
+/** Of a triple quote, the last one counts. */
+const OPENING_QUOTE = /(?:(?:\\{0,7}"){2}(?=\\{0,7}"\w)|''(?='\w))?(?<quote>\\{0,15}"|['`“‘「])/y
 const CLOSING_QUOTES: Record<string, string> = { '“': '”', '‘': '’', '「': '」' }
 const QUOTE_OR_BREAK = /(?<!\\)(\\*)(["'`”’」\r\n])|(?<!\\)\\n/g
 const ENDS_JSON_STRING = /"\s*(?:[,:]\s*(?:["{[\d-]|\\+["n]|true|false|null|$)|[}\]]\s*(?:[,}\]"\\]|$)|\\+n|$)/y
@@ -38,9 +39,10 @@ function nextMatch(globalPattern: RegExp, text: string, from: number): number {
 
 /** The quoted string, without its quotes, or the bare word at `from`. After a JSON key, that key's quote always opens a string. */
 export function valueAt(text: string, from: number, keyQuote?: string): Value | undefined {
-  if (!matchesAt(OPENING_QUOTE, text, from)) return bareValue(text, from, WORD_END)
+  OPENING_QUOTE.lastIndex = from
+  const opening = OPENING_QUOTE.exec(text)?.groups!.quote
+  if (!opening) return bareValue(text, from, WORD_END)
   const start = OPENING_QUOTE.lastIndex
-  const opening = text.slice(from, start)
   const closes = matchesAt(ENDS_JSON_STRING, text, start - 1) || matchesAt(CONTINUES_CODE, text, start)
   if (closes && opening !== keyQuote) return undefined
   const to = quotedEnd(text, start, opening)

@@ -21,7 +21,20 @@ for (const [name, unit] of Object.entries(ORDINARY)) {
 }
 
 const WORST_CASES = ['a', ' ', '\\', '"', 'sk-', 'eyJ', 'token=', 'key.', 'password="', "key='a ", 'pwd=a(', '://a:']
-  .concat(['curl ', 'Bearer ', 'cookie: a=b', 'password: a\\n', '密码', 'password: x y ', 'key=1', 'key=\\\\\\"'])
+  .concat([
+    'curl ',
+    'Bearer ',
+    'cookie: a=b',
+    'password: a\\n',
+    '密码',
+    'password: x y ',
+    'key=1',
+    'key for a ',
+    'key:\n ',
+    '://a:/',
+    'password is a',
+    'key=\\\\\\"',
+  ])
   .concat([`-----BEGIN ${'PRIVATE'} KEY-----`])
 for (const unit of WORST_CASES) {
   const [small, large] = [repeatTo(unit, MB / 2), repeatTo(unit, 2 * MB)]

@@ -9,7 +9,7 @@ import { makeLog } from '../rig/make-log.ts'
 import { until } from '../rig/until.ts'
 import { median, percentile, report } from './measure.ts'
 
-const [SESSIONS, DELTAS, TURNS, RESTARTS] = [20, 100_000, 15, 9]
+const [SESSIONS, DELTAS, TURNS, RESTARTS] = [20, 100_000, 15, 7]
 const browser = await startBrowser()
 
 function plantSessions(dsh, besideId) {

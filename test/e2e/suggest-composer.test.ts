@@ -401,6 +401,9 @@ test('follows a configured shortcut, in Chinese and in the dark at 800 px', asyn
   await chinese.setViewportSize({ width: 1280, height: 700 })
   await openSettings(chinese)
   await chinese.setViewportSize({ width: 800, height: 700 })
+  // dsh folds its sidebar at this width, and draws the dialog wrongly until that is over.
+  await until(async () => (await chinese.locator('[data-composer-card]').boundingBox()).x < 80)
+  await chinese.waitForFunction(() => document.getAnimations().every(({ playState }) => playState !== 'running'))
   await chinese.getByRole('button', { name: '忘记我的历史' }).scrollIntoViewIfNeeded()
   await screenshot(chinese, 'suggest-settings-zh-dark')
   assert.equal([await accessibilityFaults(chinese), chinese.errors], [[], []])
