@@ -1,6 +1,6 @@
 /* What a person's earlier prompts and reactions say about their style, and which provider may hear of them. */
 import type { SuggestConfig } from '../config.ts'
-import { type Digest, SAMPLE_BYTES } from './digest.ts'
+import { type Digest, lastPromptTime, SAMPLE_BYTES } from './digest.ts'
 import type { Outcome } from './protocol.ts'
 import { cut, jsonBytes, newest } from './sizes.ts'
 
@@ -19,11 +19,12 @@ const opening = (text: string) => text.slice(0, 40)
 /** Whether `provider` has already seen every text of `outcome`, which belongs to the session of `digest`. */
 export function wasServedBy(provider: string, outcome: Outcome, digest: Digest): boolean {
   if ((outcome.provider ?? provider) !== provider || !digest.providers.includes(provider)) return false
-  if (digest.providers.length === 1) return true
-  // The session changed provider, so each text has to be traced.
+  const isSoleProvider = digest.providers.length === 1
   const { originalText, finalText } = outcome
-  if (originalText !== undefined && outcome.provider === undefined) return false
+  if (originalText !== undefined && outcome.provider === undefined && !isSoleProvider) return false
   if (finalText === undefined) return true
+  // A digest vouches only for the turns in it: a later message may have gone to another provider.
+  if (isSoleProvider && outcome.at < lastPromptTime(digest)) return true
   return digest.prompts.some((prompt) => prompt.provider === provider && prompt.text === sample(finalText))
 }
 

@@ -32,7 +32,8 @@ async function sentFor(sessionId, request) {
 }
 
 test.before(async () => {
-  dsh = await startDsh()
+  const printLog = { id: 'print-log', name: new URL('fixtures/print-log.mjs', import.meta.url).href }
+  dsh = await startDsh({ patch: [{ insert: [printLog] }] })
   const local = { api: 'openai-completions', baseURL: `${dsh.endpoint.url}/v1`, apiKeyEnv: 'DEEPSEEK_API_KEY' }
   const models = [{ id: LOCAL.model, contextWindow: 200_000, maxTokens: 4096 }]
   await dsh.rpc('settings.update', { ns: 'llm-pi-ai', patch: { providers: { local: { ...local, models } } } })
@@ -169,7 +170,8 @@ test('metrics hold the last 50 calls, with times and usage and no text', async (
   assert.ok(order.every((time, i) => time >= (order[i - 1] ?? 0)))
   assert.is(bytes.message, Buffer.byteLength(callsTo(dsh).at(-1).body.messages[1].content))
   assert.ok(usage.outputTokens > 0)
-  assert.not.match(JSON.stringify(records), 'MEASURED')
+  await until(() => dsh.output().includes(JSON.stringify(records.at(-1))), 'the record to be logged')
+  assert.not.match(JSON.stringify(records) + dsh.output(), 'MEASURED')
 })
 
 test('after forgetting, nothing older is drawn on, also after a restart', async () => {

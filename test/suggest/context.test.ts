@@ -85,6 +85,15 @@ test('a provider gets nothing that another served', () => {
   assert.equal(build(LOCAL).userPreferenceMemory.manualPrompts, ['served'])
 })
 
+test('a message that is newer than its digest may have gone elsewhere, and is held back', () => {
+  const outcomes = [
+    outcome('old', 'submitted', 'manual', undefined, 'before', { at: 5 }),
+    outcome('old', 'submitted', 'manual', undefined, 'to a local model, still running', { at: 20 }),
+  ]
+  const { userPreferenceMemory } = build({ digests: [digest('old', said('served'))], outcomes })
+  assert.equal(userPreferenceMemory.manualPrompts, ['before', 'served'])
+})
+
 test('naming a provider widens that for the current session only', () => {
   const text = sent({ ...LOCAL, config: { provider: 'cloud', model: 'any' } })
   assert.equal(text.match(/\w*HERE \w+/g), ['HERE edit', 'HERE legacy', 'HERE turn', 'HERE turn', 'HERE skipped'])
