@@ -142,7 +142,9 @@ test('a planted key is in no request, reply, metric, digest or output', async ()
   willReply(dsh, { text: `Saved ${API_KEY}` })
   const sessionId = await sessionWith(`Planted: ${API_KEY}`)
   await digested('Planted')
-  const outcomes = [{ sessionId, action: 'submitted', origin: 'manual', finalText: API_KEY, at: Date.now() }]
+  const outcomes = [
+    { sessionId, action: 'submitted', origin: 'manual', finalText: `Planted: ${API_KEY}`, at: Date.now() },
+  ]
   const skipped = [{ text: API_KEY, provider: CLOUD.provider }]
   const sent = await sentFor(sessionId, { draft: `Use ${API_KEY}`, outcomes, skipped })
   assert.is(sent.match(/REDACTED_SECRET/g).length, 6, 'five fields and the instruction')
