@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { build, transform } from 'esbuild'
@@ -17,6 +16,19 @@ const cssAsText = {
       const { code } = await transform(await readFile(path, 'utf8'), { loader: 'css', minify: true, charset: 'utf8' })
       return { contents: code, loader: 'text' }
     }),
+}
+
+/** The client reads CodeMirror from the script that the editor fetches on first use. */
+const fetchedCodeMirror = {
+  name: 'fetched-codemirror',
+  setup(bundler) {
+    const namespace = 'fetched'
+    bundler.onResolve({ filter: /\/codemirror\.ts$/ }, () => ({ path: 'codemirror', namespace }))
+    bundler.onLoad({ filter: /./, namespace }, () => ({
+      contents: "module.exports = require('./with-codemirror.tsx').codeMirror",
+      resolveDir: 'client/completion',
+    }))
+  },
 }
 
 const forBrowser = {
@@ -46,15 +58,21 @@ async function writePresetFolders() {
 await rm('lib', { recursive: true, force: true })
 await Promise.all([
   build({ ...forNode, entryPoints: { index: 'src/index.ts', mode: 'src/mode-row.ts' }, outdir: 'lib' }),
-  existsSync('src/cli/main.ts') && build({ ...forNode, entryPoints: ['src/cli/main.ts'], outfile: 'lib/cli.js' }),
-  existsSync('client/theater/standalone.tsx') &&
-    build({ ...forBrowser, entryPoints: ['client/theater/standalone.tsx'], outfile: 'lib/player.js' }),
+  build({ ...forNode, entryPoints: ['src/cli/main.ts'], outfile: 'lib/cli.js' }),
+  build({
+    ...forBrowser,
+    entryPoints: ['client/completion/codemirror.ts'],
+    outfile: 'lib/codemirror.js',
+    format: 'esm',
+  }),
+  build({ ...forBrowser, entryPoints: ['client/theater/standalone.tsx'], outfile: 'lib/player.js' }),
   build({
     ...forBrowser,
     entryPoints: ['client/index.tsx'],
     outfile: 'lib/client.js',
     format: 'cjs',
     external: ['react'],
+    plugins: [...forBrowser.plugins, fetchedCodeMirror],
     banner: { js: 'window.__ModuleLoader__.load({id:"dsh-promptlab",factory:(require)=>{var module={exports:{}};' },
     footer: { js: 'return module.exports}});' },
   }),

@@ -27,7 +27,7 @@ function NodeDetails(props: { row: TreeRow }): JSX.Element {
   const numbers = () =>
     (['maxTokens', 'temperature', 'topP', 'candidates'] as const)
       .filter((name) => settings()[name] !== undefined)
-      .map((name) => `${t(name)} ${settings()[name]}`)
+      .map((name) => `${t(name)}\u00a0${settings()[name]}`)
   const stops = () =>
     settings().stops?.length
       ? [

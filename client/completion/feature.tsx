@@ -1,4 +1,4 @@
-import { createEffect, createMemo, createSignal, type JSX, lazy, on, onCleanup, Show } from 'solid-js'
+import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, Show } from 'solid-js'
 import { PLAYGROUND_MODE } from '../../src/completion/ids.ts'
 import type { Session } from '../harness/session.ts'
 import { addSessionView, addTab, replaceComposer, selectTab } from '../harness/slots.tsx'
@@ -10,11 +10,11 @@ import frameCss from './completion.css'
 import editorCss from './editor/editor.css'
 import logprobCss from './logprob/logprob.css'
 import { t } from './strings.ts'
+import { withCodeMirror } from './with-codemirror.tsx'
 
-// CodeMirror is evaluated only when one of these is first shown.
-const CompletionTab = lazy(() => import('./completion-tab.tsx'))
-const LogprobTab = lazy(() => import('./logprob/logprob-tab.tsx'))
-const FirstPrompt = lazy(() => import('./first-prompt.tsx'))
+const CompletionTab = withCodeMirror(() => import('./completion-tab.tsx'))
+const LogprobTab = withCodeMirror(() => import('./logprob/logprob-tab.tsx'))
+const FirstPrompt = withCodeMirror(() => import('./first-prompt.tsx'))
 
 /** dsh draws the tab bar some frames after a session stops being blank. */
 function openEditor(framesLeft = 120): void {

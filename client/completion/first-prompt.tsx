@@ -1,7 +1,7 @@
-import type { EditorView } from '@codemirror/view'
 import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, onMount, Show } from 'solid-js'
 import type { Session } from '../harness/session.ts'
 import { Button } from '../ui/controls.tsx'
+import type { EditorView } from './codemirror.ts'
 import { Editor } from './editor/editor.tsx'
 import { OpenFileButton } from './file-buttons.tsx'
 import { createStart, Problems, RunButton, WhenLoaded } from './run-controls.tsx'

@@ -49,7 +49,7 @@ export const chatMode: Mode = {
   name: 'Chat Mode · 聊天模式',
   description: 'A plain chat with no tools. Type / for a skill. 纯聊天，不使用工具。输入 / 可调用技能。',
   order: 52,
-  replaces: 'a separate Chat Mode plugin',
+  replaces: 'dsh-chatmode',
   rows: [NATIVE_TOOLS_ROW, SKILL_FOLDERS_ROW, COMPACTION_ROW],
   mountRow,
 }

@@ -1,8 +1,15 @@
-import { type EditorState, type Extension, RangeSetBuilder, StateEffect } from '@codemirror/state'
-import { Decoration, type DecorationSet, ViewPlugin } from '@codemirror/view'
 import { SHADE_FLOORS, shadeOf } from '../probability.ts'
 import { marksField } from '../workbench/marks.ts'
 import type { RunStore } from '../workbench/run-store.ts'
+import {
+  Decoration,
+  type DecorationSet,
+  type EditorState,
+  type Extension,
+  RangeSetBuilder,
+  StateEffect,
+  ViewPlugin,
+} from '../codemirror.ts'
 import { stretchField } from './on-screen.ts'
 import { type PlacedToken, tokensIn } from './tokens-in.ts'
 

@@ -1,15 +1,16 @@
-import { history, isolateHistory } from '@codemirror/commands'
+import { createSignal } from 'solid-js'
+import type { Document, Pending } from '../../../src/completion/playground/protocol.ts'
+import { commonPrefixLength, isSameNode, type NodeId } from '../../../src/completion/playground/spans.ts'
 import {
   Annotation,
   EditorState,
   type Extension,
+  history,
+  isolateHistory,
   type StateCommand,
   Transaction,
   type TransactionSpec,
-} from '@codemirror/state'
-import { createSignal } from 'solid-js'
-import type { Document, Pending } from '../../../src/completion/playground/protocol.ts'
-import { commonPrefixLength, isSameNode, type NodeId } from '../../../src/completion/playground/spans.ts'
+} from '../codemirror.ts'
 import { addSpan, type Marks, marks, marksField, setNode, setPending, setSpans } from './marks.ts'
 
 /** On changes that the host can make again from what it has, which therefore need no save. */

@@ -1,8 +1,6 @@
-import { removeTools, replaceSystemPrompt } from '../../harness/bare-request.ts'
 import type { Mode } from '../../harness/modes.ts'
-import { pinRoute } from '../../harness/pinned-mode.ts'
-import { callOnlyForHumans } from '../../harness/steps.ts'
 import { GEMINI_MODE } from '../ids.ts'
+import { mountRawModeRow } from '../raw-mode-row.ts'
 
 export const geminiMode: Mode = {
   id: GEMINI_MODE,
@@ -11,11 +9,5 @@ export const geminiMode: Mode = {
   order: 51,
   replaces: 'dsh-completion-playground',
   rows: [],
-  mountRow(ctx) {
-    pinRoute(ctx, geminiMode)
-    callOnlyForHumans(ctx)
-    // None of this would be sent, but dsh would log it, show it and count it as context.
-    replaceSystemPrompt(ctx, () => '')
-    removeTools(ctx)
-  },
+  mountRow: (ctx) => mountRawModeRow(ctx, geminiMode),
 }

@@ -1,6 +1,6 @@
 import type { Mode } from '../../harness/modes.ts'
-import { pinRoute } from '../../harness/pinned-mode.ts'
 import { PLAYGROUND_MODE } from '../ids.ts'
+import { mountRawModeRow } from '../raw-mode-row.ts'
 
 export const playgroundMode: Mode = {
   id: PLAYGROUND_MODE,
@@ -9,5 +9,5 @@ export const playgroundMode: Mode = {
   order: 50,
   replaces: 'dsh-completion-playground',
   rows: [],
-  mountRow: (ctx) => pinRoute(ctx, playgroundMode),
+  mountRow: (ctx) => mountRawModeRow(ctx, playgroundMode),
 }

@@ -56,7 +56,7 @@ export interface RunSummary {
   /** As far as they are known: a run of another plugin has only what dsh logged. */
   settings: Partial<Settings>
   host?: string
-  /** The last words of the prompt. */
+  /** The end of the prompt, as far as the user typed or chose it. */
   lead: string
   fillsMiddle: boolean
   samples: (SampleFacts & { preview: string })[]
@@ -107,6 +107,13 @@ export const runTokensRoute = defineRoute<PackedTokens[][]>()({
       v.array(QueryNumber),
     ),
   }),
+})
+
+/** Answers with a script. */
+export const codeMirrorRoute = defineRoute<never>()({
+  name: 'codemirror',
+  method: 'GET',
+  input: v.object({ attempt: v.optional(v.string()) }),
 })
 
 export const treeRoute = defineRoute<object>()({ name: 'run-tree', method: 'GET', input: inSession({}) })

@@ -16,6 +16,8 @@ export interface Run {
   samples: { facts: SampleFacts; text: string; tokens?: PackedTokens }[]
 }
 
+const LEAD_LENGTH = 14
+
 const promptIn = (turn: Turn): Message | undefined =>
   turn.messages.findLast(({ message }) => isPrompt(message))?.message
 
@@ -64,6 +66,12 @@ export function parentOf(run: Run, previous: Run | undefined): NodeId | undefine
   return sample === -1 ? undefined : { run: previous.turn.turn, sample }
 }
 
+function leadOf(prompt: string, ticket: Ticket | undefined): string {
+  const [at = 0, length = 0] = ticket?.spans.findLast(([at, , , , , swapped]) => !swapped && at < prompt.length) ?? []
+  const own = prompt.slice(at + length)
+  return own.length > LEAD_LENGTH ? `…${tail(own, LEAD_LENGTH)}` : own
+}
+
 export function summarize(run: Run, previous: Run | undefined): RunSummary {
   const { turn, message, ticket } = run
   const { model, maxTokens, temperature, stop } = turn.attempts.at(-1)?.header?.config ?? {}
@@ -73,7 +81,7 @@ export function summarize(run: Run, previous: Run | undefined): RunSummary {
     parent: parentOf(run, previous),
     settings: ticket?.settings ?? { model, maxTokens, temperature, stops: stop },
     host: run.host,
-    lead: tail(textOf(message.content), 16),
+    lead: leadOf(textOf(message.content), ticket),
     fillsMiddle: Boolean(ticket?.suffix),
     samples: run.samples.map(({ facts, text }) => ({ ...facts, preview: head(text, 80) })),
   }
