@@ -1,0 +1,107 @@
+import { execFileSync, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { test } from 'uvu'
+import * as assert from 'uvu/assert'
+import { dshPlugin, installedBundle } from '../rig/bundle.ts'
+import { dshApi } from '../rig/dsh-api.ts'
+import { startDsh } from '../rig/dsh.ts'
+import { ROOT, scratch } from '../rig/paths.ts'
+import { PLAYGROUND } from '../rig/playground.ts'
+import { until } from '../rig/until.ts'
+
+const statesOf = (status) => [...new Set(Object.values(status.features).map(({ state }) => state))]
+
+async function installAndComplete(...spec) {
+  const home = scratch()
+  dshPlugin(home, 'add', ...spec)
+  const dsh = await startDsh({ home })
+  try {
+    assert.equal(statesOf(await dsh.status()), ['on'])
+    dsh.endpoint.script({ text: ' world' })
+    assert.is((await dsh.turn(await dsh.createSession(PLAYGROUND), 'Hello')).text, ' world')
+    assert.match(await (await fetch(dsh.url)).text(), 'dsh-promptlab')
+  } finally {
+    await dsh.stop()
+  }
+}
+
+test('the rig runs on the Node that it pins', () => {
+  assert.is(
+    process.versions.node,
+    JSON.parse(readFileSync(join(ROOT, 'test/rig/package.json'), 'utf8')).devDependencies.node,
+  )
+})
+
+test('no lockfile holds a download address', () => {
+  for (const file of ['package-lock.json', 'test/rig/package-lock.json', 'test/rig/dsh/pnpm-lock.yaml']) {
+    assert.not.match(readFileSync(join(ROOT, file), 'utf8'), /"resolved"|tarball:/, file)
+  }
+})
+
+test('it installs from the tarball', () => installAndComplete(installedBundle().tarball))
+
+test('it installs from a folder', () => {
+  const folder = scratch()
+  execFileSync('tar', ['-xzf', installedBundle().tarball, '-C', folder])
+  return installAndComplete(join(folder, 'package'))
+})
+
+test('it installs from a git URL, which builds it', () => {
+  const repository = scratch()
+  const sources = [
+    'package.json',
+    'package-lock.json',
+    'cordis.patch.yml',
+    'build.mjs',
+    'tsconfig.json',
+    '.gitignore',
+    'src',
+    'client',
+    'locale',
+  ]
+  for (const source of sources) cpSync(join(ROOT, source), join(repository, source), { recursive: true })
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@localhost', ...args], {
+      cwd: repository,
+      stdio: 'pipe',
+    })
+  git('init')
+  git('add', '.')
+  git('commit', '-m', 'The sources')
+  const url = `git+${pathToFileURL(repository)}`
+  return installAndComplete(url, `--allow-build=dsh-promptlab@${url}`)
+})
+
+test('npm start brings up the demo, keeps its home, and leaves ~/.dsh alone', async () => {
+  const [home, userHome] = [scratch(), scratch()]
+  const env = { PATH: process.env.PATH, HOME: userHome }
+
+  async function sessionsOfOneStart() {
+    const child = spawn(process.execPath, [join(ROOT, 'test/rig/start.ts'), '--home', home], {
+      env,
+      stdio: ['ignore', 'pipe', 'inherit'],
+    })
+    let output = ''
+    child.stdout.on('data', (text) => (output += text))
+    try {
+      const url = await until(() => /Open (http:\S+)/.exec(output)?.[1], 'npm start', 150_000)
+      assert.match(output, 'demo endpoint')
+      const dsh = dshApi(() => url)
+      assert.equal(statesOf(await dsh.status()), ['on'])
+      return (await dsh.rpc('session.list')).items.map(({ sessionId }) => sessionId).sort()
+    } finally {
+      child.kill('SIGINT')
+      await once(child, 'exit')
+    }
+  }
+
+  const first = await sessionsOfOneStart()
+  assert.is(first.length, 5)
+  assert.equal(await sessionsOfOneStart(), first)
+  assert.not(existsSync(join(userHome, '.dsh')), readdirSync(userHome).join())
+})
+
+test.run()

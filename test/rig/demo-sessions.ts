@@ -1,0 +1,60 @@
+import { PLAYGROUND, postRun } from './playground.ts'
+
+const OPENING = 'Once upon a time there was a lighthouse'
+
+async function playground(dsh) {
+  const sessionId = await dsh.createSession(PLAYGROUND)
+  await postRun(dsh, sessionId, OPENING, { maxTokens: 70, candidates: 8 })
+  const { text } = await dsh.turnEnd(sessionId, 1)
+  const parent = { run: 1, sample: 0 }
+  await postRun(dsh, sessionId, OPENING + text, {
+    maxTokens: 50,
+    candidates: 8,
+    samples: 3,
+    parent,
+    spans: [[OPENING.length, text.length, 1, 0, 0, 0]],
+  })
+  await dsh.turnEnd(sessionId, 2)
+  return sessionId
+}
+
+async function conversation(dsh, mode, ...prompts) {
+  const sessionId = await dsh.createSession(mode)
+  for (const prompt of prompts) await dsh.turn(sessionId, prompt)
+  return sessionId
+}
+
+function agent(dsh, endpoint, ending) {
+  const when = ({ kind, body }) => kind === 'chat' && Boolean(body.tools)
+  endpoint.script(
+    {
+      when,
+      reasoning: 'The user asks what the workspace holds. Listing its files will tell me, so I will do that first.',
+      toolCalls: [{ name: 'glob', arguments: { pattern: '*' } }],
+    },
+    {
+      when,
+      delayMs: 500,
+      text: `This is a scripted answer from the demo endpoint. The workspace is empty, so ${ending}`,
+    },
+  )
+  return conversation(dsh, undefined, 'What is in this workspace?')
+}
+
+/** One session for each feature to be tried on, all written by the demo endpoint. */
+export async function addDemoSessions(dsh, endpoint) {
+  const sessions = [
+    [
+      'Demo: agent, second try',
+      () => agent(dsh, endpoint, 'a good first step is a test that says what the project should do.'),
+    ],
+    [
+      'Demo: agent',
+      () => agent(dsh, endpoint, 'a good first step is a README. Open the Theater tab to replay this turn.'),
+    ],
+    ['Demo: Chat Mode', () => conversation(dsh, 'chatmode', 'Tell me about the harbor.')],
+    ['Demo: Gemini Mode', () => conversation(dsh, 'completion-gemini', 'Tell me about the lighthouse.')],
+    ['Demo: Playground', () => playground(dsh)],
+  ]
+  for (const [title, write] of sessions) await dsh.rpc('session.rename', { sessionId: await write(), title })
+}

@@ -1,0 +1,65 @@
+import { nanoid } from 'nanoid'
+import { DEFAULT_SETTINGS } from '../../src/completion/playground/settings.ts'
+import { openSession, openTab } from './browser.ts'
+import { until } from './until.ts'
+
+export const PLAYGROUND = 'completion-plan-b'
+
+/** Starts a run as the editor does. Members beside `suffix`, `parent` and `spans` are settings. */
+export function postRun(dsh, sessionId, prompt, { suffix = '', parent, spans = [], ...settings } = {}) {
+  const ticket = { settings: { ...DEFAULT_SETTINGS, maxTokens: 8, ...settings }, suffix, parent, spans }
+  return dsh.route('run', { sessionId, id: nanoid(), prompt, ticket })
+}
+
+/** A session with runs that each go on from the one before, as a user pressing Run again and again would make it. */
+export async function chainOfRuns(dsh, prompt, count, settings) {
+  const sessionId = await dsh.createSession(PLAYGROUND)
+  const spans = []
+  let text = prompt
+  for (let run = 1; run <= count; run++) {
+    await postRun(dsh, sessionId, text, {
+      ...settings,
+      spans,
+      parent: run > 1 ? { run: run - 1, sample: 0 } : undefined,
+    })
+    // dsh's own history would send the whole session again for each run.
+    await until(async () => !(await dsh.rpc('session.list')).items.find((item) => item.sessionId === sessionId).running)
+    const [[written]] = await (await dsh.route(`run-tokens?sessionId=${sessionId}&runs=${run}`)).json()
+    spans.push([text.length, written.text.length, run, 0, 0, 0])
+    text += written.text
+  }
+  return { sessionId, text }
+}
+
+export const completionRequests = (dsh) => dsh.endpoint.requests.filter(({ kind }) => kind === 'completion')
+
+/** The whole document, which the page holds only part of when it is long. */
+export const documentText = (page) =>
+  page.locator('.cm-content').evaluate(async (content) => {
+    const script = performance
+      .getEntriesByType('resource')
+      .findLast(({ name }) => name.includes('promptlab/codemirror'))
+    const { EditorView } = await import(script.name)
+    return EditorView.findFromDOM(content).state.doc.toString()
+  })
+
+export async function expectDocument(page, expected) {
+  let seen
+  await until(async () => (seen = await documentText(page)) === expected).catch(() => {
+    throw new Error(`The document is ${JSON.stringify(seen?.slice(-300))}, not ${JSON.stringify(expected.slice(-300))}`)
+  })
+}
+
+export async function openEditor(page, dsh, sessionId, tab = 'Completion') {
+  await openSession(page, dsh, sessionId)
+  await openTab(page, tab)
+  await page.locator('.cm-content').waitFor()
+}
+
+export const button = (page, name) => page.getByRole('button', { name, exact: true })
+
+/** Waits until the status line shows this end, and the editor is ready for the next run. */
+export async function runEnded(page, end = 'stop') {
+  await page.locator(`.pl-status-line [data-end="${end}"]`).waitFor()
+  await button(page, 'Run').waitFor()
+}
