@@ -4,7 +4,10 @@ import { deltaRates, type Mark, marksOf } from '../../src/theater/rail.ts'
 import type { Deck } from './deck.ts'
 import { cueLabel, t } from './strings.ts'
 
-const PLOT_PARTS = 180
+/** A bar covers enough time for several deltas, or a steady stream would look ragged. */
+const BAR_MS = 200
+const FEWEST_BARS = 24
+const MOST_BARS = 160
 const MARKS = 60
 const TITLE_CHARACTERS = 80
 
@@ -18,7 +21,10 @@ function barsPath(rates: number[], peak: number): string {
 export function Scrubber(props: { deck: Deck }): JSX.Element {
   const { deck } = props
   const [hover, setHover] = createSignal<number>()
-  const rates = createMemo(() => deltaRates(deck.overview(), deck.pace(), PLOT_PARTS))
+  const rates = createMemo(() => {
+    const count = Math.min(MOST_BARS, Math.max(FEWEST_BARS, Math.floor(deck.pace().duration / BAR_MS)))
+    return deltaRates(deck.overview(), deck.pace(), count)
+  })
   const peak = createMemo(() => Math.max(...rates()))
   const bars = createMemo(() => barsPath(rates(), peak()))
   const marks = createMemo(() => marksOf(deck.overview(), deck.pace(), MARKS))
@@ -42,7 +48,13 @@ export function Scrubber(props: { deck: Deck }): JSX.Element {
   }
 
   const plot = (kind: string, style?: () => JSX.CSSProperties) => (
-    <svg class={kind} style={style?.()} viewBox={`0 0 ${PLOT_PARTS} 1`} preserveAspectRatio="none" aria-hidden="true">
+    <svg
+      class={kind}
+      style={style?.()}
+      viewBox={`0 0 ${rates().length} 1`}
+      preserveAspectRatio="none"
+      aria-hidden="true"
+    >
       <path d={bars()} />
     </svg>
   )
@@ -71,7 +83,7 @@ export function Scrubber(props: { deck: Deck }): JSX.Element {
           <Show when={hover() !== undefined}>
             <div class="pl-th-tip" style={{ left: `${hover()! * 100}%` }}>
               {formatClock(hover()! * deck.duration())} ·{' '}
-              {t('rate', { rate: formatNumber(rates()[Math.round(hover()! * (PLOT_PARTS - 1))]) })}
+              {t('rate', { rate: formatNumber(rates()[Math.round(hover()! * (rates().length - 1))]) })}
             </div>
           </Show>
         </div>

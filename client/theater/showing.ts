@@ -11,6 +11,7 @@ export type Showing = ReturnType<typeof createShowing>
 
 function createShowing(sessionId: string, title: string) {
   const [name, setName] = createSignal(title)
+  const own = followedSession(sessionId, name)
   const [other, setOther] = createSignal<Deck>()
   const [isAlone, setIsAlone] = createSignal(false)
   const [loading, setLoading] = createSignal<{ name: string; share: number }>()
@@ -35,7 +36,10 @@ function createShowing(sessionId: string, title: string) {
     onProgress(0)
     try {
       const deck = await load({ signal, onProgress })
-      if (!signal.aborted) setOther(deck)
+      if (signal.aborted) return
+      // Two runs start together.
+      own.deck()?.jump((player) => player.restart())
+      setOther(deck)
     } catch (error) {
       if (!signal.aborted) setFailure(t('readFailed', { name, reason: errorMessage(error) }))
     }
@@ -43,7 +47,7 @@ function createShowing(sessionId: string, title: string) {
   }
 
   return {
-    own: followedSession(sessionId, name),
+    own,
     setName,
     other,
     isAlone,

@@ -21,11 +21,17 @@ const COLUMNS = [
 /** A page of steps, which turns as the playhead moves, and the totals. */
 export function Timings(props: { deck: Deck }): JSX.Element {
   const { deck } = props
+  let body!: HTMLTableSectionElement
   const takes = () => deck.overview().takes
   const totals = createMemo(() => totalsOf(deck.overview()))
   const current = createMemo(() => countWhile(takes().length, (at) => takes()[at].firstBeat < deck.shown()) - 1)
   const [start, setStart] = createSignal(0)
   createEffect(() => setStart(Math.floor(Math.max(0, current()) / PAGE) * PAGE))
+
+  createEffect(() => {
+    const row = body.children[current() - start()]
+    if (row) requestAnimationFrame(() => row.scrollIntoView({ block: 'nearest' }))
+  })
 
   const beatLink = (beat: number, label: string, title: string) => (
     <button type="button" class="pl-th-link" title={title} onClick={() => deck.jump((player) => player.goToBeat(beat))}>
@@ -59,7 +65,7 @@ export function Timings(props: { deck: Deck }): JSX.Element {
               <For each={COLUMNS}>{(column) => <th scope="col">{t(column)}</th>}</For>
             </tr>
           </thead>
-          <tbody>
+          <tbody ref={body}>
             <Index each={takes().slice(start(), start() + PAGE)}>
               {(take, at) => (
                 <tr aria-current={start() + at === current()}>

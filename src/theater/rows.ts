@@ -48,7 +48,8 @@ export function foldedLength({ kind, text, index }: Cue): number {
     .slice(0, FOLD_CHARACTERS * scale)
     .split('\n', FOLD_LINES * scale)
     .join('\n')
-  if (text.length - length < 2) return text.length
+  // Hiding less than it shows would not be worth a click.
+  if (text.length < length * 2 + FOLD_LINES) return text.length
   return splitsPair(text, length) ? length - 1 : length
 }
 
