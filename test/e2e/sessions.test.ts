@@ -1,0 +1,116 @@
+// The reader on what the real dsh writes and serves.
+import { readFileSync } from 'node:fs'
+import { test } from 'uvu'
+import * as assert from 'uvu/assert'
+import { isPrompt, readLog, surfaceBefore, textOf } from '../../src/log/index.ts'
+import { applyPatch } from '../../src/theater/patch.ts'
+import { record } from '../../src/theater/recorder.ts'
+import { createTape } from '../../src/theater/tape.ts'
+import { summarize } from '../log/summary.ts'
+import { startDsh } from '../rig/dsh.ts'
+import { until } from '../rig/until.ts'
+import { storedLog } from './theater-support.ts'
+
+const LONG = Array.from({ length: 400 }, (_, count) => ` 第${count}`)
+let dsh, id, fork
+
+async function served(sessionId) {
+  const leave = new AbortController()
+  const response = await fetch(`${dsh.url}/api/promptlab/tape?sessionId=${sessionId}`, { signal: leave.signal })
+  let text = ''
+  for await (const piece of response.body.pipeThrough(new TextDecoderStream()))
+    if ((text += piece).endsWith('}\n')) break
+  leave.abort()
+  const tape = createTape()
+  applyPatch(tape, JSON.parse(text.trim().split('\n')[0]).patch)
+  return tape
+}
+
+async function downloaded(sessionId) {
+  return readLog(await (await fetch(`${dsh.url}/api/session.export?sessionId=${sessionId}`)).blob())
+}
+
+test.before(async () => {
+  dsh = await startDsh({ config: { features: { suggest: false } } })
+  id = await dsh.createSession('standard')
+  const echo = (word) => ({ name: 'bash', arguments: { command: `echo ${word}`, description: word } })
+  dsh.endpoint.script(
+    { status: 500 },
+    { reasoning: 'Two calls', toolCalls: [echo('one'), echo('two')] },
+    { text: LONG },
+  )
+  await dsh.turn(id, 'First', 'request-1')
+  fork = (await dsh.rpc('session.fork', { sessionId: id })).sessionId
+  dsh.endpoint.script({ text: 'Forked' })
+  await dsh.turn(fork, 'Aside')
+  dsh.endpoint.script({ text: ['Half', ' way', '.'], hold: { after: 2 } })
+  await dsh.prompt(id, 'Second')
+  await until(async () => JSON.stringify(await dsh.events(id)).includes('" way"'))
+  await dsh.rpc('session.cancel', { sessionId: id })
+  await dsh.turnEnd(id, 2)
+})
+
+test.after(() => dsh?.stop())
+
+test('the download holds every attempt, as the endpoint served it', async () => {
+  const log = await downloaded(id)
+  assert.equal(
+    log.attempts.map(({ turn, step, attempt, outcome, blocks }) => [
+      turn,
+      step,
+      attempt,
+      outcome,
+      blocks.map((block) => block.name ?? block.text),
+    ]),
+    [
+      [1, 1, 1, 'failed', []],
+      [1, 1, 2, 'completed', ['Two calls', 'bash', 'bash']],
+      [1, 2, 1, 'completed', [LONG.join('')]],
+      [2, 1, 1, 'cancelled', ['Half way']],
+    ],
+  )
+  const { message } = log.turns[0].messages.find((entry) => isPrompt(entry.message))
+  assert.equal([textOf(message.content), message.source.rpcId, log.presetId], ['First', 'request-1', 'standard'])
+  const sent = dsh.endpoint.requests.filter(({ kind }) => kind === 'chat')[2].body.messages
+  assert.is(surfaceBefore(log.attempts[2]).length + 1, sent.length)
+  assert.is(log.attempts[2].header.system, sent[0].content)
+})
+
+test('a fork marks what it inherited', async () => {
+  assert.equal(
+    (await downloaded(fork)).turns.map(({ inherited }) => inherited),
+    [true, false],
+  )
+  assert.equal((await served(fork)).cues.filter(({ name }) => name === 'fork').length, 1)
+})
+
+test('live, stored, on disk and downloaded, it is one session, and reading does not resume it', async () => {
+  const live = await served(id)
+  const zipped = await downloaded(id)
+  await dsh.restart()
+  const path = await storedLog(dsh, id)
+  const bytes = readFileSync(path)
+  const onDisk = await readLog(bytes)
+  assert.equal(summarize(onDisk), summarize(zipped))
+  for (const tape of [await served(id), record(onDisk)]) assert.equal([tape.cues, tape.takes], [live.cues, live.takes])
+  await dsh.restart()
+  assert.ok(readFileSync(path).equals(bytes))
+})
+
+test('the list has titles and no blank session, and an unknown session is a 404', async () => {
+  await dsh.createSession()
+  await dsh.rpc('session.rename', { sessionId: fork, title: 'The fork' })
+  await dsh.rpc('workspace.archiveSession', { sessionId: fork })
+  const sessions = await (await dsh.route('sessions')).json()
+  assert.equal(
+    sessions.map(({ id, title, archived, cwd }) => [id, title, archived, cwd]),
+    [
+      [id, 'First', false, dsh.workspacePath],
+      [fork, 'The fork', true, dsh.workspacePath],
+    ],
+  )
+  for (const path of ['tape?sessionId=none', 'take?sessionId=none&take=0', `take?sessionId=${id}&take=9`])
+    assert.is((await dsh.route(path)).status, 404)
+})
+
+test.run()
