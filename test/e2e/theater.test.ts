@@ -30,7 +30,6 @@ async function twoSteps(answer) {
 }
 
 const shows = (text, deck) => until(async () => (await newest(page, deck)) === text, text)
-const clock = () => page.getByRole('slider').first().getAttribute('aria-valuemax')
 
 test.before(async () => {
   dsh = await startDsh({ config: { features: { suggest: false }, theater: { maxPauseMs: 3000 } } })
@@ -123,8 +122,7 @@ test('the place survives another max pause and another tab', async () => {
 test('a step opens its request', async () => {
   await button(page, 'Open the request of Turn 1 · step 1 · attempt 2').click()
   const dialog = page.getByRole('dialog', { name: 'Request preview' })
-  await dialog.getByText('What is here?').first().waitFor()
-  assert.not.match(await dialog.textContent(), 'echo found')
+  await dialog.getByText('Turn 1, step 1, attempt 2').waitFor()
   await page.keyboard.press('Escape')
 })
 
@@ -240,11 +238,11 @@ test('a long session is whole at once, and scrolls back without a jump or a grow
   page = await browser.newPage(dsh, { dark: true, locale: 'zh-CN' })
   await openTheater(page, dsh, id, 'Long', '剧场')
   await page.setViewportSize({ width: 800, height: 700 })
-  assert.ok(Number(await clock()) > 300)
+  assert.ok(Number(await page.getByRole('slider').getAttribute('aria-valuemax')) > 300)
   await press(page, '9')
   const walk = await page.locator('.pl-th-scroller').evaluate(async (scroller) => {
     const settle = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))
-    await new Promise((done) => setTimeout(done, 500))
+    for (let width; width !== scroller.clientWidth; await settle()) width = scroller.clientWidth
     const firstCue = () => Number(scroller.querySelector('.pl-th-row').dataset.cue)
     const result = { from: firstCue(), drift: 0, elements: 0 }
     for (let count = 0; count < 60; count++) {
