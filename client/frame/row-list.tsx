@@ -2,11 +2,11 @@ import { createVirtualizer } from '@tanstack/solid-virtual'
 import {
   createComputed,
   createEffect,
+  on,
   createMemo,
   createSignal,
   For,
   type JSX,
-  on,
   onCleanup,
   onMount,
   Show,
@@ -18,6 +18,7 @@ import { call } from '../harness/api.ts'
 import { Button, Notice } from '../ui/controls.tsx'
 import { createLatest } from './latest.ts'
 import { RowView } from './row.tsx'
+import { createScrolling } from './scrolling.ts'
 import type { Spot } from './search.tsx'
 import { t } from './strings.ts'
 import type { Shown, Viewer } from './viewer.ts'
@@ -69,44 +70,26 @@ export function RowList(props: {
 
   const [openAt, setOpenAt] = createStore<Record<number, number | undefined>>({})
 
-  /** Someone who reads at the end wants to stay there: while stepping, and while rows turn out taller than estimated. */
-  let followsEnd = false
-  function onScroll(): void {
-    const { scrollTop, scrollHeight, clientHeight } = scroller
-    followsEnd = scrollTop > 0 && scrollHeight - scrollTop - clientHeight < 2
-    props.viewer.reportPlace({ row: followsEnd ? undefined : firstToFetch() })
-  }
+  const scrolling = createScrolling(
+    virtualizer,
+    () => scroller,
+    () => props.spot,
+  )
+  const onScroll = () => props.viewer.reportPlace({ row: scrolling.isAtEnd() ? undefined : firstToFetch() })
   onCleanup(() => props.viewer.reportPlace(undefined))
-  createEffect(
-    on([rowCount, () => virtualizer.getTotalSize()], () => followsEnd && scroller.scrollTo(0, scroller.scrollHeight)),
-  )
 
-  /** A spot is scrolled to once, and not again whenever its row comes back on screen. */
-  let pending: Spot | undefined
-  createComputed(() => (pending = props.spot))
-  createEffect(
-    on(
-      () => props.spot,
-      (spot) => {
-        if (!spot || items().some(({ index }) => index === spot.row)) return
-        followsEnd = false
-        scroller.scrollTo(0, virtualizer.getOffsetForIndex(spot.row, 'start')?.[0] ?? 0)
-      },
-    ),
-  )
-
-  function reveal(target: Range | Element): void {
-    if (!pending) return
-    pending = undefined
-    followsEnd = false
-    const [box, view] = [target.getBoundingClientRect(), scroller.getBoundingClientRect()]
-    if (target instanceof Element) scroller.scrollBy(0, box.top - view.top)
-    else if (box.top < view.top || box.bottom > view.bottom) scroller.scrollBy(0, box.top - view.top - view.height / 3)
+  // Someone who reads at the end wants to stay there while stepping. This runs before the new rows are in the page.
+  function onOtherRequest(): void {
+    scrolling.stop()
+    if (scrolling.isAtEnd()) scrolling.toEnd()
   }
+  createComputed(on(() => props.shown, onOtherRequest, { defer: true }))
 
-  function open(row: number, from: number | undefined): void {
-    followsEnd = false
-    setOpenAt(row, from)
+  function onKeyDown(event: KeyboardEvent): void {
+    scrolling.stop()
+    if (event.key !== 'End') return
+    event.preventDefault()
+    scrolling.toEnd()
   }
 
   function Slot(slot: { index: number; start: number }): JSX.Element {
@@ -118,7 +101,7 @@ export function RowList(props: {
     })
     return (
       <div ref={element} class="pl-frame-slot" data-index={slot.index} style={{ top: `${slot.start}px` }}>
-        <Show when={row()} fallback={<div style={{ height: `${ESTIMATED_HEIGHT}px` }} />}>
+        <Show when={row()} fallback={<div aria-busy="true" style={{ height: `${ESTIMATED_HEIGHT}px` }} />}>
           {(loaded) => (
             <RowView
               row={loaded()}
@@ -127,8 +110,8 @@ export function RowList(props: {
               search={props.search}
               spot={props.spot?.row === slot.index ? props.spot : undefined}
               openAt={openAt[slot.index]}
-              onOpen={(from) => open(slot.index, from)}
-              onReveal={reveal}
+              onOpen={(from) => setOpenAt(slot.index, from)}
+              onReveal={scrolling.reveal}
               onCopy={() => props.onCopy(slot.index)}
             />
           )}
@@ -151,6 +134,8 @@ export function RowList(props: {
         tabindex="0"
         aria-label={t(`tab.${props.shown.query.tab}`)}
         onScroll={onScroll}
+        on:wheel={{ passive: true, handleEvent: scrolling.stop }}
+        onKeyDown={onKeyDown}
       >
         <div style={{ height: `${virtualizer.getTotalSize()}px` }}>
           <For each={items()}>{(item) => <Slot index={item.index} start={item.start} />}</For>

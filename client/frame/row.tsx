@@ -1,4 +1,4 @@
-import { createEffect, createMemo, type JSX, onCleanup, Show, untrack } from 'solid-js'
+import { createEffect, createMemo, createRenderEffect, type JSX, Show, untrack } from 'solid-js'
 import { literalPattern } from '../../src/frame/pattern.ts'
 import { type Excerpt, EXCERPT_LENGTH, excerptRoute, type Row } from '../../src/frame/protocol.ts'
 import { errorMessage } from '../../src/error-message.ts'
@@ -59,10 +59,8 @@ export function RowView(props: RowProps): JSX.Element {
   })
   const excerpt = createMemo(() => (isOpen() && opened.value()) || props.row)
 
-  function reveal(target: Range | Element): void {
-    const frame = requestAnimationFrame(() => props.onReveal(target))
-    onCleanup(() => cancelAnimationFrame(frame))
-  }
+  // One lasting node, which marks can point into. It is filled before the list measures the row.
+  createRenderEffect(() => (node.data = excerpt().text))
 
   function holds({ offset }: Spot): boolean {
     const { from, text } = excerpt()
@@ -78,13 +76,12 @@ export function RowView(props: RowProps): JSX.Element {
   createEffect(() => {
     const { text, from } = excerpt()
     const { row, search, spot } = props
-    node.data = text
     if (row.focus) mark(row.change === 'added' ? 'added' : 'removed', node, row.focus[0] - from, row.focus[1] - from)
     const matches = search ? [...text.matchAll(literalPattern(search))].slice(0, MAX_MARKS) : []
     for (const { index } of matches) mark('match', node, index, index + search.length)
     if (!spot) return
-    if (spot.offset < 0) reveal(element)
-    else if (holds(spot)) reveal(mark('current', node, spot.offset - from, spot.offset - from + search.length))
+    if (spot.offset < 0) props.onReveal(element)
+    else if (holds(spot)) props.onReveal(mark('current', node, spot.offset - from, spot.offset - from + search.length))
   })
 
   const label = () => (

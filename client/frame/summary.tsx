@@ -17,7 +17,9 @@ export function Summary(props: { view: View }): JSX.Element {
   }
   const settings = () =>
     Object.entries(props.view.settings)
-      .map(([name, value]) => (name === 'provider' || name === 'model' ? value : `${name} ${JSON.stringify(value)}`))
+      .map(([name, value]) =>
+        ['provider', 'host', 'model'].includes(name) ? value : `${name} ${JSON.stringify(value)}`,
+      )
       .join(' · ')
 
   return (

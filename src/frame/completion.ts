@@ -1,15 +1,18 @@
 // The raw bodies of our own two routes, made by the code that sends them.
-import type { CompletionBody } from '../completion/body.ts'
+import { type CompletionBody, completionBody } from '../completion/body.ts'
 import type { Template } from '../completion/gemini/prompt.ts'
 import { rebuildGeminiRequest } from '../completion/gemini/rebuild.ts'
 import { GEMINI_ROUTE, PLAYGROUND_ROUTE } from '../completion/ids.ts'
-import type { Attempt } from '../log/index.ts'
+import { readRecord } from '../completion/playground/record.ts'
+import { playgroundBody } from '../completion/playground/ticket.ts'
+import { type Attempt, isPrompt, surfaceBefore, textOf } from '../log/index.ts'
 import type { Note } from './protocol.ts'
 
 export interface Completion {
   body: CompletionBody
-  /** The name of the endpoint in the config, if it was not the default one. */
+  /** Of a Playground run with a record: the endpoint's name in the config, and its host at the time. */
   endpoint?: string
+  host?: string
   notes: Note[]
 }
 
@@ -25,8 +28,23 @@ function geminiCompletion(attempt: Attempt, configured: Template | undefined): C
   return { body, notes }
 }
 
+function playgroundCompletion(attempt: Attempt): Completion {
+  const prompt = textOf(surfaceBefore(attempt).findLast(({ message }) => isPrompt(message))?.message.content ?? [])
+  const record = readRecord(attempt.message?.source.replayState)
+  if (!record) {
+    const { model, maxTokens = 0, temperature, stop: stops = [] } = attempt.header!.config
+    return {
+      body: completionBody({ model, prompt, maxTokens, temperature, stops, candidates: 0 }),
+      notes: ['noRecord'],
+    }
+  }
+  const { ticket, host } = record
+  const { endpoint, samples } = ticket.settings
+  return { body: playgroundBody(prompt, ticket), endpoint, host, notes: samples > 1 ? ['samples'] : [] }
+}
+
 /** `template` is today's Gemini prefix and postfix, if the config can be read. */
 export function completionOf(attempt: Attempt, template: Template | undefined): Completion | undefined {
   if (attempt.header?.config.provider === GEMINI_ROUTE) return geminiCompletion(attempt, template)
-  return undefined
+  return isCompletionRoute(attempt) ? playgroundCompletion(attempt) : undefined
 }

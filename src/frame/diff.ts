@@ -1,9 +1,9 @@
 // What differs between two requests, as rows.
 import { diffLines } from 'diff'
 import { sharedStart } from './difference.ts'
-import { isSameKind, isSamePart, type Part, wholeText } from './parts.ts'
+import { isSameKind, isSamePart, numbered, type Part, wholeText } from './parts.ts'
 import type { Row } from './protocol.ts'
-import { headOf, numbered } from './rows.ts'
+import { headOf } from './rows.ts'
 
 const CONTEXT_LINES = 2
 /** Past so many changed lines, a text counts as replaced: the search for the shortest diff is quadratic. */

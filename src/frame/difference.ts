@@ -2,7 +2,16 @@ import type { Attempt } from '../log/index.ts'
 import { redact } from '../redact.ts'
 import { completionOf } from './completion.ts'
 import { neutralRequest } from './neutral.ts'
-import { completionParts, isSamePart, type Part, partsOf, wholeText } from './parts.ts'
+import {
+  completionParts,
+  isSameKind,
+  isSamePart,
+  type Meaning,
+  numbered,
+  type Part,
+  partsOf,
+  wholeText,
+} from './parts.ts'
 
 /** The first place at which two lists of parts differ. One side has no part there if the other merely goes on. */
 export interface Parting {
@@ -11,6 +20,9 @@ export interface Parting {
   after?: Part
   /** How many characters the two parts share at their start. */
   offset: number
+  /** The one of the two to name, and its place among the messages. */
+  subject: Part
+  number?: number
 }
 
 export interface SettingChange {
@@ -41,29 +53,33 @@ export function sharedStart(a: string, b: string): number {
   return length
 }
 
-export function findParting(before: Part[], after: Part[]): Parting | undefined {
+const SECTION_ORDER: Part['section'][] = ['system', 'tools', 'prompt', 'messages']
+const rank = (part: Part | undefined): number => (part ? SECTION_ORDER.indexOf(part.section) : Infinity)
+
+export function findParting(first: Meaning, second: Meaning): Parting | undefined {
+  const isPartial = first.isPartial || second.isPartial
+  const [a, b] = [first, second].map(({ parts }) => (isPartial ? parts.slice(0, 1) : parts))
   let index = 0
-  while (index < before.length && index < after.length && isSamePart(before[index], after[index])) index++
-  const [a, b] = [before.at(index), after.at(index)]
-  if (!a && !b) return undefined
-  const offset = a && b && a.label.role === b.label.role ? sharedStart(wholeText(a), wholeText(b)) : 0
-  return { index, before: a, after: b, offset }
+  while (index < a.length && index < b.length && isSamePart(a[index], b[index])) index++
+  const [before, after] = [a.at(index), b.at(index)]
+  if (!before && !after) return undefined
+  const offset = before && after && isSameKind(before, after) ? sharedStart(wholeText(before), wholeText(after)) : 0
+  // Where one side has moved on to the next section, the part that it lacks is what differs.
+  const isDropped =
+    rank(before) < rank(after) || (before?.section === 'tools' && !b.some((part) => isSameKind(part, before)))
+  const side = isDropped ? a : b
+  return { index, before, after, offset, subject: side[index], number: numbered(side)[index] }
 }
 
-export function settingChanges(before: object, after: object): SettingChange[] {
-  const [a, b] = [before, after].map((settings) => new Map(Object.entries(settings)))
+/** A setting that is unknown on one side is not a change. */
+export function settingChanges(first: Meaning, second: Meaning): SettingChange[] {
+  const [a, b] = [first, second].map(({ settings }) => new Map(Object.entries(settings)))
   return [...new Set([...a.keys(), ...b.keys()])]
     .map((name) => ({ name, before: JSON.stringify(a.get(name)), after: JSON.stringify(b.get(name)) }))
-    .filter((change) => change.before !== change.after)
+    .filter(({ before, after }) => before !== after && (before || !first.isPartial) && (after || !second.isPartial))
 }
 
-/** The place among the messages, from 1, of the part at `index`. */
-export function messageNumber(parts: Part[], index: number): number | undefined {
-  if (parts[index].section !== 'messages') return undefined
-  return parts.slice(0, index + 1).filter(({ section }) => section === 'messages').length
-}
-
-function meaningOf(attempt: Attempt): { parts: Part[]; settings: object } {
+function meaningOf(attempt: Attempt): Meaning {
   const completion = completionOf(attempt, undefined)
   if (completion) return completionParts(completion)
   const request = neutralRequest(attempt)
@@ -76,18 +92,15 @@ function meaningOf(attempt: Attempt): { parts: Part[]; settings: object } {
  */
 export function requestDifference(a: Attempt, b: Attempt): RequestDifference | undefined {
   const [first, second] = [meaningOf(a), meaningOf(b)]
-  const [setting] = settingChanges(first.settings, second.settings)
+  const [setting] = settingChanges(first, second)
   if (setting) return { section: 'settings', name: setting.name, a: setting.before ?? '', b: setting.after ?? '' }
-  const sides = [first.parts, second.parts]
-  const parting = findParting(sides[0], sides[1])
+  const parting = findParting(first, second)
   if (!parting) return undefined
-  const { index, before, after } = parting
-  // Where one side has a tool or a system prompt and the other has moved on, that is what differs.
-  const side = before && (!after || after.section === 'messages' || before.section === 'system') ? sides[0] : sides[1]
-  const { section, label } = side[index]
+  const { before, after, subject, number } = parting
+  const { section, label } = subject
   // Masked before they are cut, since half a secret is no longer recognised.
   const texts = [before, after].map((part) => (part?.section === section ? redact(wholeText(part)) : ''))
   const offset = sharedStart(texts[0], texts[1])
   const [left, right] = texts.map((text) => text.slice(Math.max(0, offset - EXCERPT_BEFORE), offset + EXCERPT_AFTER))
-  return { section, name: label.name ?? label.role, number: messageNumber(side, index), a: left, b: right }
+  return { section, name: label.name ?? label.role, number, a: left, b: right }
 }

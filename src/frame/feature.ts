@@ -7,6 +7,7 @@ import type { Feature, Scope } from '../harness/feature.ts'
 import { HTTP_SERVICES, serve } from '../harness/http.ts'
 import { RouteError, unknownSession } from '../harness/route.ts'
 import { redact } from '../redact.ts'
+import type { Completion } from './completion.ts'
 import { curlCommand, type Destination } from './curl.ts'
 import { excerptOf, search } from './excerpts.ts'
 import { frameAnswer, printJson, requestFile } from './export.ts'
@@ -26,12 +27,17 @@ function readTemplate({ config }: Scope): Template | undefined {
   }
 }
 
-async function completionDestination({ ctx, config }: Scope, endpoint = DEFAULT_ENDPOINT): Promise<Destination> {
+/** The run's own endpoint. If that is unknown or has moved, the command names none, so that no text goes astray. */
+async function completionDestination({ ctx, config }: Scope, completion: Completion): Promise<Destination> {
+  const unknown = { keyVariable: 'API_KEY' }
+  if (completion.notes.includes('noRecord')) return unknown
   try {
-    const { baseUrl, apiKeyRef } = await openEndpoints(ctx, config('completion')).target(endpoint)
-    return { baseUrl: redact(baseUrl), keyVariable: apiKeyRef }
+    const endpoints = openEndpoints(ctx, config('completion'))
+    const { baseUrl, apiKeyRef } = await endpoints.target(completion.endpoint ?? DEFAULT_ENDPOINT)
+    const hasMoved = completion.host !== undefined && completion.host !== new URL(baseUrl).host
+    return hasMoved ? unknown : { baseUrl: redact(baseUrl), keyVariable: apiKeyRef }
   } catch {
-    return { keyVariable: 'API_KEY' }
+    return unknown
   }
 }
 
@@ -58,7 +64,7 @@ export const preview: Feature = {
 
     async function curl(selection: Selection, masked: boolean): Promise<string> {
       const { completion } = selection.frame
-      const destination = completion && (await completionDestination(scope, completion.endpoint))
+      const destination = completion && (await completionDestination(scope, completion))
       return curlCommand(selection, masked, { gatewayUrl: deepSeekRouteUrl(ctx), completion: destination })
     }
 

@@ -5,11 +5,11 @@ import { chatBody } from './layouts/chat.ts'
 import { cameByMessages, messagesBody } from './layouts/messages.ts'
 import { readsUpdatesInHistory, withToolUpdates } from './layouts/tool-updates.ts'
 import { type NeutralRequest, neutralRequest } from './neutral.ts'
-import { completionParts, type Part, partsOf } from './parts.ts'
+import { completionParts, type Meaning, partsOf } from './parts.ts'
 import type { Layout } from './protocol.ts'
 
 /** One rebuilt request. */
-export interface Frame {
+export interface Frame extends Meaning {
   log: SessionLog
   attempt: Attempt
   /** The history that the next request starts from, and not one that was sent. */
@@ -17,9 +17,6 @@ export interface Frame {
   request: NeutralRequest
   /** On our own routes. */
   completion?: Completion
-  parts: Part[]
-  /** What was sent beside the parts. */
-  settings: object
 }
 
 const DEEPSEEK_ROUTES = new Set<string | undefined>(['deepseek-official', 'deepseek-account'])

@@ -33,6 +33,14 @@ export interface Part {
   passages: Passage[]
 }
 
+/** What a request asks of the model, whatever its layout. */
+export interface Meaning {
+  parts: Part[]
+  settings: object
+  /** Only the first part and some of the settings are known. */
+  isPartial?: boolean
+}
+
 /** What the chat template spends on each message. */
 const FRAMING_TOKENS = 4
 const PLAIN_SOURCES = new Set(['user', 'model', 'tool'])
@@ -109,11 +117,11 @@ function announcedTools({ content }: Message, tools: Tool[]): Part[] {
 }
 
 /** A raw completion as parts, and the rest of what it sets. */
-export function completionParts({ body, endpoint }: Completion): { parts: Part[]; settings: object } {
+export function completionParts({ body, host, notes }: Completion): Meaning {
   const { prompt, suffix, stream: _stream, stream_options: _options, ...settings } = body
   const parts = [textPart('prompt', 'prompt', prompt)]
   if (suffix) parts.push(textPart('prompt', 'suffix', suffix))
-  return { parts, settings: { endpoint, ...settings } }
+  return { parts, settings: { host, ...settings }, isPartial: notes.includes('noRecord') }
 }
 
 /** Whether the model reads the same in both. Ids and sources do not count, as they differ between any two runs. */
@@ -131,3 +139,9 @@ export const isSameKind = (a: Part, b: Part): boolean => a.label.role === b.labe
 export const wholeText = (part: Part): string => part.passages.map(({ text }) => text).join('\n')
 
 export const tokensOf = (parts: Part[]): number => parts.reduce((sum, { label }) => sum + label.tokens, 0)
+
+/** For each part that is a message, its place among the messages, from 1. */
+export function numbered(parts: Part[]): (number | undefined)[] {
+  let count = 0
+  return parts.map(({ section }) => (section === 'messages' ? ++count : undefined))
+}

@@ -2,34 +2,33 @@
 import type { Template } from '../completion/gemini/prompt.ts'
 import type { Attempt, SessionLog } from '../log/index.ts'
 import { isCompletionRoute } from './completion.ts'
-import { findParting, messageNumber, settingChanges } from './difference.ts'
+import { findParting, settingChanges } from './difference.ts'
 import { estimateTokens } from './estimate.ts'
 import { type Frame, rebuild } from './frame.ts'
 import { tokensOf, wholeText } from './parts.ts'
 import type { Change } from './protocol.ts'
 
 /** A cache belongs to one model at one provider. */
-const CACHE_KEYS = new Set(['provider', 'endpoint', 'model'])
+const CACHE_KEYS = new Set(['provider', 'host', 'model'])
 
 export function changeBetween(before: Frame, after: Frame): Change {
   const { turn, step, attempt } = before.attempt
-  const settings = settingChanges(before.settings, after.settings)
+  const settings = settingChanges(before, after)
   const isOtherCache = settings.some(({ name }) => CACHE_KEYS.has(name))
   const previousTokens = tokensOf(before.parts)
   const whole = { previous: { turn, step, attempt }, settings, previousTokens, isOtherCache }
-  const parting = findParting(before.parts, after.parts)
+  const parting = findParting(before, after)
   if (!parting) return { ...whole, broke: isOtherCache, keptTokens: previousTokens }
 
-  const { index, offset } = parting
-  const side = parting.after && parting.before?.section !== 'tools' ? after.parts : before.parts
-  const { role, name } = side[index].label
+  const { index, offset, subject, number } = parting
+  const { role, name } = subject.label
   const oldText = parting.before ? wholeText(parting.before) : ''
   const isExtended = !parting.before || (before.completion && before.parts.length === 1 && offset === oldText.length)
   return {
     ...whole,
     broke: isOtherCache || !isExtended,
     keptTokens: tokensOf(before.parts.slice(0, index)) + estimateTokens(oldText.slice(0, offset)),
-    first: { role, name, number: messageNumber(side, index), offset },
+    first: { role, name, number, offset },
   }
 }
 

@@ -1,6 +1,6 @@
 // A request, or its body, as the rows of a list.
 import type { Head, Row } from './protocol.ts'
-import type { Part } from './parts.ts'
+import { numbered, type Part } from './parts.ts'
 
 /** Rows are made when asked for, so that a page of a huge request costs no more than one of a small request. */
 export interface Rows {
@@ -9,12 +9,6 @@ export interface Rows {
 }
 
 export const listRows = (rows: Row[]): Rows => ({ length: rows.length, at: (index) => rows[index] })
-
-/** Each part with its place among the messages, from 1, if it is one. */
-export function numbered(parts: Part[]): (number | undefined)[] {
-  let count = 0
-  return parts.map(({ section }) => (section === 'messages' ? ++count : undefined))
-}
 
 /** The row at which each part starts, and last the number of rows. */
 export function startRows(parts: Part[]): number[] {

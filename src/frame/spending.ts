@@ -1,6 +1,6 @@
-import type { Part } from './parts.ts'
+import { numbered, type Part } from './parts.ts'
 import type { Spending } from './protocol.ts'
-import { headOf, numbered, startRows } from './rows.ts'
+import { headOf, startRows } from './rows.ts'
 
 const DEAREST = 8
 const START_LENGTH = 120

@@ -48,12 +48,13 @@ export function rowsOf({ frame, layout, previous }: Selection, tab: Tab): Rows {
   }
 }
 
-function anchorsOf({ frame: { parts }, previous }: Selection): View['anchors'] {
+function anchorsOf({ frame, previous }: Selection): View['anchors'] {
+  const { parts } = frame
   const starts = startRows(parts)
   const anchors: View['anchors'] = {}
   parts.forEach(({ section }, index) => (anchors[section] ??= starts[index]))
   const before = previous()
-  const parting = before && findParting(before.parts, parts)
+  const parting = before && findParting(before, frame)
   if (parting?.after) anchors.fresh = starts[parting.index]
   return anchors
 }

@@ -4,12 +4,14 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { test } from 'uvu'
+import { DEFAULT_SETTINGS } from '../../src/completion/playground/settings.ts'
 import { REDACTED_SECRET } from '../../src/redact.ts'
 import { API_KEY, startDsh } from '../rig/dsh.ts'
 import { ROOT, scratch } from '../rig/paths.ts'
 import { until } from '../rig/until.ts'
 import { attemptsOf, cancelledTurn, chatBodies, eventfulSession, framesOf, get } from './preview-support.ts'
-import { PLANTED_KEY, QUIET_TOOL, storedLog } from './preview-support.ts'
+import { PLANTED_KEY, QUIET_TOOL } from './preview-support.ts'
+import { storedLog } from './theater-support.ts'
 
 const features = { suggest: false }
 const run = promisify(execFile)
@@ -184,6 +186,23 @@ test('Gemini requests are rebuilt, also after the prefix has changed', async () 
   )
   const command = await exported({ sessionId: gemini, what: 'curl' })
   assert.ok(command.includes(`'${dsh.endpoint.url}/v1/completions'`) && !command.includes('Authorization'))
+})
+
+test('Playground runs are rebuilt, and one without a record says what it lacks', async () => {
+  const playground = await dsh.createSession('completion-plan-b')
+  const settings = { ...DEFAULT_SETTINGS, maxTokens: 8, topP: 0.9, stops: ['\n\n'], samples: 2 }
+  const ticket = { settings, suffix: ' the end.', spans: [] }
+  const id = 'a'.repeat(21)
+  assert.equal((await dsh.route('run', { sessionId: playground, id, prompt: ' Once upon ', ticket })).status, 200)
+  await dsh.turnEnd(playground, 1)
+  await cancelledTurn(dsh, playground, 2, ' Once upon a', { text: 'One two three four', hold: { after: 2 } })
+  const [whole, cancelled] = await framesOf(dsh, playground)
+  const [first, second, third] = completions()
+  assert.deepEqual([whole.body, whole.body, whole.layout], [first, second, 'completion'])
+  const { top_p: _topP, logprobs: _logprobs, ...known } = third
+  assert.deepEqual(cancelled.body, known)
+  assert.deepEqual([whole, cancelled].map(codesOf), [['samples'], ['noRecord']])
+  assert.ok((await exported({ sessionId: playground, what: 'curl' })).includes('"$BASE_URL/completions"'))
 })
 
 test('a mistake in the completion config leaves the preview on', async () => {

@@ -1,6 +1,5 @@
-import { globSync, mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
-import { zstdCompressSync } from 'node:zlib'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { openSession } from '../rig/browser.ts'
 import { until } from '../rig/until.ts'
 
@@ -78,21 +77,6 @@ export async function eventfulSession(dsh) {
 }
 
 export const QUIET_TOOL = [{ insert: [{ id: 'quiet', name: import.meta.resolve('./fixtures/quiet-tool.mjs') }] }]
-
-export const storedLog = (dsh, sessionId) =>
-  until(() => globSync(join(dsh.home, 'sessions', '*', sessionId, 'session*.zstd'))[0], 'the log on disk')
-
-/** Stores a generated log in dsh's home, beside that of the real session `neighbourId`. */
-export async function plantSession(dsh, neighbourId, id, makeText) {
-  const folder = join(dirname(dirname(await storedLog(dsh, neighbourId))), id)
-  mkdirSync(folder)
-  const text = makeText({ format: 0, id, cwd: dsh.workspacePath })
-  const headerEnd = text.indexOf('\n') + 1
-  const frames = [text.slice(0, headerEnd), text.slice(headerEnd)].map((part) => zstdCompressSync(part))
-  writeFileSync(join(folder, 'session.jsonl.zstd'), Buffer.concat(frames))
-  await dsh.rpc('session.create', { workspaceId: await dsh.workspace(), sessionId: id })
-  return id
-}
 
 export async function openPreview(page, dsh, sessionId, name = 'Request preview') {
   await openSession(page, dsh, sessionId)
