@@ -5,7 +5,8 @@ import { count, placeName, roleName, t } from './strings.ts'
 
 function firstDifference({ first }: Change): string {
   if (!first) return t('identical')
-  const part = [first.number && `#${first.number}`, roleName(first.role), first.name].filter(Boolean).join(' ')
+  const label = [roleName(first.role), first.name].filter(Boolean).join(' ')
+  const part = first.number ? t('message', { number: first.number, label }) : label
   return (
     t('firstDifference', { part }) + (first.offset > 0 ? t('afterCharacters', { offset: count(first.offset) }) : '')
   )

@@ -143,7 +143,7 @@ test('search finds text that is folded or off screen', async () => {
 test('the steps where the prefix broke are flagged, and each says where', async () => {
   await until(async () => (await dialog.getByRole('img', { name: 'Prefix broke' }).count()) === 2)
   await showTab('What changed')
-  await dialog.getByText(/First difference: #1 user/).waitFor()
+  await dialog.getByText(/First difference: message 1 \(user\)/).waitFor()
   await rowWith(/removed.*Which port do the notes name/).waitFor()
   await button('Go to the next prefix break').click()
   await dialog.getByText(/First difference: system, after [\d,]+ characters/).waitFor()
