@@ -26,7 +26,9 @@ const FEATURES: Record<Exclude<FeatureName, 'logprob'>, Feature> = {
   theater,
 }
 
-function mountFeatures(ctx: Context, rawConfig: unknown): (feature: FeatureName) => FeatureStatus {
+type StatusReader = (feature: FeatureName) => Promise<FeatureStatus>
+
+function mountFeatures(ctx: Context, rawConfig: unknown): StatusReader {
   const config = <Name extends keyof Config>(section: Name) => readSection(rawConfig, section)
   const switches = config('features')
   const shared = { config, sessions: createSessions(ctx) }
@@ -35,30 +37,30 @@ function mountFeatures(ctx: Context, rawConfig: unknown): (feature: FeatureName)
       .filter(([feature]) => switches[feature as FeatureName])
       .map(([feature, definition]) => [feature, mountFeature(ctx, feature, definition, shared)]),
   )
-  return function statusOf(feature): FeatureStatus {
+  return async function statusOf(feature): Promise<FeatureStatus> {
     if (!switches[feature]) return { state: 'off', reason: `features.${feature} is false.` }
     if (feature !== 'logprob') return mounted.get(feature)!()
-    const { state, reason } = statusOf('playground')
+    const { state, reason } = await statusOf('playground')
     return { state, reason }
   }
 }
 
 /** The config is checked here and not through a `Config` export, with which one typo would stop all of dsh. */
 export function apply(ctx: Context, rawConfig: unknown): void {
-  let statusOf: (feature: FeatureName) => FeatureStatus
+  let statusOf: StatusReader
   try {
     statusOf = mountFeatures(ctx, rawConfig)
   } catch (error) {
-    statusOf = () => ({ state: 'failed', reason: errorMessage(error) })
+    statusOf = async () => ({ state: 'failed', reason: errorMessage(error) })
     reportFailure('every feature', errorMessage(error))
   }
 
   ctx.inject(HTTP_SERVICES, (httpCtx) => {
     try {
-      serve(httpCtx, statusRoute, () => ({
+      serve(httpCtx, statusRoute, async () => ({
         version: VERSION,
         features: Object.fromEntries(
-          FEATURE_NAMES.map((feature) => [feature, statusOf(feature)]),
+          await Promise.all(FEATURE_NAMES.map(async (feature) => [feature, await statusOf(feature)])),
         ) as Status['features'],
         defaultMode: MODES.find((mode) => mode.id === defaultModeId(ctx))?.name,
       }))

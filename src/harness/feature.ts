@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Config } from '../config.ts'
 import { errorMessage } from '../error-message.ts'
 import type { FeatureStatus } from '../protocol.ts'
@@ -6,6 +7,8 @@ import type { Sessions } from './sessions.ts'
 
 /** dsh starts its services in any order, so one that is absent at first is not missing yet. */
 const SERVICE_GRACE_MS = 10_000
+/** How long a reader of a feature's state waits for a mount that is under way. */
+const MOUNT_WAIT_MS = 5000
 
 export interface Scope {
   /** Disposed when the feature fails, is switched off, or its config changes. */
@@ -35,8 +38,9 @@ export function mountFeature(
   name: string,
   feature: Feature,
   shared: Pick<Scope, 'sessions' | 'config'>,
-): () => FeatureStatus {
+): () => Promise<FeatureStatus> {
   let status: FeatureStatus | undefined
+  let mounting: Promise<void> | undefined
   const missing = () => feature.needs.filter((service) => ctx.get(service) === undefined)
   const waiting = (): FeatureStatus => ({
     state: 'failed',
@@ -55,7 +59,7 @@ export function mountFeature(
       .catch((cause) => reportFailure(`unmounting ${name}`, errorMessage(cause)))
   }
 
-  const child = ctx.inject(feature.needs, async (childCtx) => {
+  async function mount(childCtx: Context): Promise<void> {
     childCtx.effect(() => () => {
       if (status?.state === 'on') status = undefined
     })
@@ -65,11 +69,16 @@ export function mountFeature(
     } catch (error) {
       fail(error)
     }
-  })
+  }
+
+  const child = ctx.inject(feature.needs, (childCtx) => (mounting = mount(childCtx)))
 
   ctx.effect(() => {
     const timer = setTimeout(() => status ?? reportFailure(name, waiting().reason), SERVICE_GRACE_MS).unref()
     return () => clearTimeout(timer)
   })
-  return () => status ?? waiting()
+  return async () => {
+    if (!status) await Promise.race([mounting, sleep(MOUNT_WAIT_MS, undefined, { ref: false })])
+    return status ?? waiting()
+  }
 }
