@@ -86,9 +86,8 @@ test('a run that dsh cancels keeps its text and says that it has no probabilitie
 
 test('when dsh is killed in mid-run, nothing hangs and what is typed meanwhile is saved afterwards', async () => {
   await startHeldRun()
-  const isStored = async () =>
-    (await (await fetch(`${dsh.url}/api/session.export?sessionId=${sessionId}`)).arrayBuffer()).byteLength > 0
-  await until(isStored)
+  // An export makes dsh write the session to disk.
+  await (await fetch(`${dsh.url}/api/session.export?sessionId=${sessionId}`)).arrayBuffer()
   await dsh.restart({
     signal: 'SIGKILL',
     whileDown: async () => {
@@ -146,15 +145,15 @@ test("with the browser's storage full, the page asks before it closes on unsaved
 })
 
 test('switching the mode off takes the tabs away, and unsaved text is back with them', async () => {
+  await page.route('**/promptlab/status', (route) => route.abort())
   await dsh.configure({ features: { playground: false } }, ({ features }) => features.playground.state === 'off')
-  const wasTyped = await page.evaluate(
-    () => document.querySelector('.cm-content')?.focus() ?? document.execCommand('insertText', false, ' late'),
-  )
+  await type(page, ' late')
+  await page.unroute('**/promptlab/status')
   await page.getByRole('tab', { name: 'Completion' }).waitFor({ state: 'detached' })
   await dsh.configure({ features: { logprob: false } }, ({ features }) => features.playground.state === 'on')
   await page.reload()
   await openEditor(page, dsh, sessionId)
-  await expectDocument(page, wasTyped ? 'Count: one late' : 'Count: one')
+  await expectDocument(page, 'Count: one late')
   assert.is(await page.getByRole('tab', { name: 'Logprob' }).count(), 0)
 })
 

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { test } from 'uvu'
@@ -14,9 +14,13 @@ import { until } from '../rig/until.ts'
 
 const statesOf = (status) => [...new Set(Object.values(status.features).map(({ state }) => state))]
 
-async function installAndComplete(...spec) {
+function installAndComplete(...spec) {
   const home = scratch()
   dshPlugin(home, 'add', ...spec)
+  return completeIn(home)
+}
+
+async function completeIn(home) {
   const dsh = await startDsh({ home })
   try {
     assert.equal(statesOf(await dsh.status()), ['on'])
@@ -47,6 +51,20 @@ test('it installs from a folder', () => {
   const folder = scratch()
   execFileSync('tar', ['-xzf', installedBundle().tarball, '-C', folder])
   return installAndComplete(join(folder, 'package'))
+})
+
+test('it installs by hand, without pnpm', async () => {
+  const home = scratch()
+  await (await startDsh({ home })).stop()
+  const [folder, manifestPath] = ['node_modules/dsh-promptlab', 'package.json'].map((path) =>
+    join(home, 'profiles/web', path),
+  )
+  mkdirSync(folder, { recursive: true })
+  execFileSync('tar', ['-xzf', installedBundle().tarball, '-C', folder, '--strip-components=1'])
+  const manifest = JSON.parse(readFileSync(manifestPath, 'utf8'))
+  manifest.dsh.profile.bundles.push('dsh-promptlab')
+  writeFileSync(manifestPath, JSON.stringify(manifest))
+  await completeIn(home)
 })
 
 test('it installs from a git URL, which builds it', () => {

@@ -40,6 +40,11 @@ export async function startBrowser() {
 /** Opens a session that has had a turn. It gets `title`, as sessions have no address and are found in the sidebar. */
 export async function openSession(page, dsh, sessionId, title = `Session ${sessionId.slice(-6)}`) {
   await dsh.rpc('session.rename', { sessionId, title })
+  await clickSession(page, title)
+}
+
+/** Unlike a rename, this does not resume the session. */
+export async function clickSession(page, title) {
   const row = page
     .getByRole('treeitem')
     .filter({ has: page.getByText(title, { exact: true }) })

@@ -4,6 +4,8 @@ import { visibleStretch } from './on-screen.ts'
 
 /** A fast stream is always a little past the edge, so this near counts as at its end. */
 const NEAR_CHARACTERS = 400
+/** A scroll of ours may still be on its way when the user lets go. */
+const SETTLE_MS = 300
 
 class StreamFollower {
   readonly #view: EditorView
@@ -12,15 +14,19 @@ class StreamFollower {
   #end = 0
   #frame = 0
   #scrollTop = 0
+  #letGoAt = 0
 
   constructor(view: EditorView) {
     this.#view = view
     const scroller = view.scrollDOM
     const options = { passive: true, signal: this.#destroyed.signal }
-    const letGo = () => (this.#isFollowing = false)
+    const letGo = () => {
+      this.#isFollowing = false
+      this.#letGoAt = performance.now()
+    }
     // A gesture lets go before it has scrolled, or the next token would scroll back first.
     scroller.addEventListener('wheel', ({ deltaY }) => deltaY < 0 && letGo(), options)
-    scroller.addEventListener('touchmove', letGo, options)
+    scroller.addEventListener('touchstart', letGo, options)
     scroller.addEventListener('pointerdown', ({ target }) => target === scroller && letGo(), options)
     scroller.addEventListener('scroll', () => this.#scrolled(), options)
   }
@@ -46,7 +52,9 @@ class StreamFollower {
     const movedDown = scrollTop - this.#scrollTop
     this.#scrollTop = scrollTop
     // CodeMirror shifts the text a little by itself as it measures, but never by half a screen.
-    const mayHaveChanged = this.#isFollowing ? movedDown < -clientHeight / 2 : movedDown > 0
+    const mayHaveChanged = this.#isFollowing
+      ? movedDown < -clientHeight / 2
+      : movedDown > 0 && performance.now() > this.#letGoAt + SETTLE_MS
     if (!mayHaveChanged) return
     const { from, to } = visibleStretch(this.#view)
     this.#isFollowing = this.#end >= from && this.#end <= to + NEAR_CHARACTERS

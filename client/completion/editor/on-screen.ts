@@ -7,7 +7,7 @@ export interface Stretch {
 }
 
 /** Decorated beyond each edge, in characters, so that a small scroll needs no new decorations. */
-const MARGIN = 500
+const MARGIN = 300
 
 const setStretch = StateEffect.define<Stretch>({
   map: ({ from, to }, changes) => ({ from: changes.mapPos(from, -1), to: changes.mapPos(to, 1) }),

@@ -68,6 +68,7 @@ export function createActions(sessionId: string, buffer: TextBuffer, runs: RunSt
 
   async function run(settings: Settings, at = buffer.state.doc.length): Promise<void> {
     const { text, spans, node } = buffer.document
+    if (text === '') return
     const bytes = new Blob([text]).size
     const limit = viewConfig<PlaygroundView>('playground')?.maxDocumentBytes ?? Infinity
     if (bytes > limit) throw new Error(t('tooLarge', { bytes: bytes.toLocaleString(), limit: limit.toLocaleString() }))

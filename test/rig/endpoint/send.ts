@@ -50,7 +50,8 @@ export async function sendStream(
       deltas++
       // Paced against the clock, so that a pace under the timers' one millisecond holds on average.
       due += paceMs
-      if (due > performance.now()) await setTimeout(due - performance.now(), undefined, { signal: left })
+      const early = due - performance.now()
+      if (early > 0) await setTimeout(early, undefined, { signal: left })
     }
     const bytes = Buffer.from(data)
     await write(bytes.subarray(0, Math.min(budget, bytes.length)))
