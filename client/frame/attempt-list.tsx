@@ -1,5 +1,5 @@
 import { createVirtualizer } from '@tanstack/solid-virtual'
-import { createEffect, createMemo, For, type JSX, Show } from 'solid-js'
+import { createEffect, createMemo, For, type JSX, on, Show } from 'solid-js'
 import type { AttemptSummary } from '../../src/frame/protocol.ts'
 import { IconButton } from '../ui/controls.tsx'
 import { LEFT, RIGHT } from '../ui/icons.ts'
@@ -52,7 +52,7 @@ export function AttemptList(props: { viewer: Viewer }): JSX.Element {
     overscan: 2,
     scrollPaddingEnd: OPTION_HEIGHT,
   })
-  createEffect(() => index() >= 0 && virtualizer.scrollToIndex(index()))
+  createEffect(on(index, (current) => current >= 0 && virtualizer.scrollToIndex(current)))
 
   const isRendered = () => virtualizer.getVirtualItems().some((item) => item.index === index())
   const breaks = createMemo(() => attempts().flatMap(({ broke }, at) => (broke ? at : [])))

@@ -1,4 +1,6 @@
 import { type JSX, lazy, onCleanup, Show } from 'solid-js'
+import { attemptsRoute } from '../../src/frame/protocol.ts'
+import { call } from '../harness/api.ts'
 import type { Session } from '../harness/session.ts'
 import { addOverlay, addSessionView } from '../harness/slots.tsx'
 import { addStyles } from '../ui/add-styles.ts'
@@ -14,8 +16,17 @@ const Dialog = lazy(async () => ({ default: (await import('./dialog.tsx')).Dialo
 
 function HeaderButton(props: { session: Session }): JSX.Element {
   const open = () => openRequestPreview({ sessionId: props.session.id })
+  // The host then reads the log while the click is still on its way. The dialog reports any failure.
+  const prepare = () => call(attemptsRoute, { sessionId: props.session.id }).catch(() => {})
   return (
-    <button type="button" class="pl-frame-open" aria-haspopup="dialog" title={t('title')} onClick={open}>
+    <button
+      type="button"
+      class="pl-frame-open"
+      aria-haspopup="dialog"
+      title={t('title')}
+      onPointerEnter={prepare}
+      onClick={open}
+    >
       <span>{t('title')}</span>
       <Icon path={BRACES} />
     </button>

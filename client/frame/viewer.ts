@@ -1,7 +1,7 @@
 // Which request the dialog shows, and how.
 import { createEffect, createMemo, createSignal, on, onCleanup } from 'solid-js'
 import { attemptsRoute, viewRoute } from '../../src/frame/protocol.ts'
-import type { Layout, RequestInput, Tab, View } from '../../src/frame/protocol.ts'
+import type { AttemptSummary, Layout, RequestInput, Tab, View } from '../../src/frame/protocol.ts'
 import { call } from '../harness/api.ts'
 import { createLatest } from './latest.ts'
 import type { PreviewTarget } from './open.ts'
@@ -23,6 +23,8 @@ function queryOf(position: Position): Partial<RequestInput> {
   if (position === 'next') return { next: '1' }
   return { turn: position.turn?.toString(), step: position.step?.toString(), attempt: position.attempt?.toString() }
 }
+
+const lastOutcome = ({ attempts }: { attempts: AttemptSummary[] }) => attempts.at(-1)?.outcome
 
 export function createViewer({ sessionId, ...start }: PreviewTarget) {
   const [position, setPosition] = createSignal<Position>(start)
@@ -71,6 +73,7 @@ export function createViewer({ sessionId, ...start }: PreviewTarget) {
   createEffect(
     on(list.value, (now, before) => {
       if (!now || !before) return
+      if (now.attempts.length === before.attempts.length && lastOutcome(now) === lastOutcome(before)) return
       const listed = now.attempts[index()]
       if (position() === 'next') shown.reload()
       else if (listed && listed.outcome !== shown.value()?.view.attempt.outcome) setPosition({ ...listed })

@@ -2,6 +2,7 @@
 import { type CompletionBody, completionBody } from '../completion/body.ts'
 import type { Template } from '../completion/gemini/prompt.ts'
 import { rebuildGeminiRequest } from '../completion/gemini/rebuild.ts'
+import { readRecord as readGeminiRecord } from '../completion/gemini/record.ts'
 import { GEMINI_ROUTE, PLAYGROUND_ROUTE } from '../completion/ids.ts'
 import { readRecord } from '../completion/playground/record.ts'
 import { playgroundBody } from '../completion/playground/ticket.ts'
@@ -41,6 +42,13 @@ function playgroundCompletion(attempt: Attempt): Completion {
   const { ticket, host } = record
   const { endpoint, samples } = ticket.settings
   return { body: playgroundBody(prompt, ticket), endpoint, host, notes: samples > 1 ? ['samples'] : [] }
+}
+
+/** Whether the records of two Gemini answers in a row show that the second prompt only adds a round to the first. */
+export function addsOneRound(previous: Attempt, attempt: Attempt): boolean {
+  const [before, after] = [previous, attempt].map(({ message }) => readGeminiRecord(message?.source.replayState))
+  if (!before || !after) return false
+  return after.prefix === undefined && after.postfix === before.postfix && after.dropped === before.dropped
 }
 
 /** `template` is today's Gemini prefix and postfix, if the config can be read. */

@@ -74,8 +74,8 @@ export const preview: Feature = {
 
     serve(ctx, attemptsRoute, async ({ sessionId }) => {
       const log = await readLog(sessionId)
-      const lastTurn = log.turns.at(-1)
-      return { attempts: summarizeAttempts(log, template), isRunning: lastTurn !== undefined && !lastTurn.end }
+      const isRunning = log.turns.length > 0 && !log.turns.at(-1)!.end
+      return { attempts: await summarizeAttempts(log, template), isRunning }
     })
 
     serve(ctx, excerptRoute, async (query) => {

@@ -1,5 +1,4 @@
-import type { Message } from '../log/index.ts'
-import { toolResultOf } from '../log/index.ts'
+import { surfaceBefore } from '../log/index.ts'
 import { wasSent } from './attempts.ts'
 import { isCompletionRoute } from './completion.ts'
 import { type Frame, isDeepSeekRoute, usedLayout } from './frame.ts'
@@ -14,10 +13,7 @@ export function notesOf(frame: Frame, layout: Layout): Note[] {
   const used = usedLayout(frame)
   const isChatLike = layout === 'chat' || layout === 'messages'
   const { reasoningEffort, maxTokens } = request.config
-  const has = (type: string) =>
-    request.messages.some((message: Message) =>
-      (toolResultOf(message) ?? message).content.some((block) => block.type === type),
-    )
+  const has = (type: string) => frame.parts.some(({ passages }) => passages.some((passage) => passage.type === type))
 
   const applies: [Note, boolean][] = [
     ['next', isNext],
@@ -27,11 +23,11 @@ export function notesOf(frame: Frame, layout: Layout): Note[] {
     ['otherProvider', header !== undefined && !isDeepSeekRoute(attempt) && !isCompletionRoute(attempt)],
     ['otherLayout', layout !== 'neutral' && layout !== used.layout],
     ['layoutAssumed', layout === used.layout && !used.isCertain],
-    ['images', !completion && has('image')],
-    ['files', !completion && has('file')],
+    ['images', has('image')],
+    ['files', has('file')],
     ['noSchemas', typeof header?.tools === 'string' || request.tools.some(({ parameters }) => !parameters)],
     ['toolUpdates', hasToolUpdates(request)],
-    ['sections', attempt.surface.nodes.some(({ message }) => hasSections(message))],
+    ['sections', surfaceBefore(attempt).some(({ message }) => hasSections(message))],
     ['adapterDefaults', isChatLike && isDeepSeekRoute(attempt) && (!reasoningEffort || maxTokens === undefined)],
     ['extensions', layout === 'messages' && used.layout === 'messages'],
   ]

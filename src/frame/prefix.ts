@@ -1,7 +1,7 @@
 // How much of one request a prefix cache could serve from the one before it.
 import type { Template } from '../completion/gemini/prompt.ts'
 import type { Attempt, SessionLog } from '../log/index.ts'
-import { isCompletionRoute } from './completion.ts'
+import { addsOneRound, isCompletionRoute } from './completion.ts'
 import { findParting, settingChanges } from './difference.ts'
 import { estimateTokens } from './estimate.ts'
 import { type Frame, rebuild } from './frame.ts'
@@ -37,7 +37,7 @@ const judged = new WeakMap<Attempt, boolean>()
 /** Whether `attempt` fails to start with all of `previous`. Most attempts only append, which takes no rebuilding. */
 export function brokePrefix(log: SessionLog, previous: Attempt, attempt: Attempt, template?: Template): boolean {
   const onlyAppends = previous.surface.nodes === attempt.surface.nodes && previous.header === attempt.header
-  if (onlyAppends && !isCompletionRoute(attempt)) return false
+  if (onlyAppends && (!isCompletionRoute(attempt) || addsOneRound(previous, attempt))) return false
   const broke =
     judged.get(attempt) ?? changeBetween(rebuild(log, previous, template), rebuild(log, attempt, template)).broke
   if (attempt.outcome !== 'streaming') judged.set(attempt, broke)

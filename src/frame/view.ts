@@ -1,4 +1,5 @@
 // What the dialog shows of a session and of one request.
+import { setImmediate } from 'node:timers/promises'
 import type { Template } from '../completion/gemini/prompt.ts'
 import type { Attempt, SessionLog } from '../log/index.ts'
 import { attemptsOf, wasSent } from './attempts.ts'
@@ -14,6 +15,8 @@ import { bodyRows, listRows, requestRows, type Rows, startRows } from './rows.ts
 import type { Selection } from './select.ts'
 import { spendingOf } from './spending.ts'
 
+const SLICE_MS = 8
+
 export function billedOf({ usage }: Attempt): Billed | undefined {
   if (!usage) return undefined
   const cached = usage.cacheReadTokens ?? 0
@@ -26,13 +29,19 @@ function summarize(each: Attempt, broke: boolean): AttemptSummary {
   return { turn, step, attempt, outcome, inherited, broke, billed: billedOf(each) }
 }
 
-export function summarizeAttempts(log: SessionLog, template: Template | undefined): AttemptSummary[] {
+/** A prefix can take a rebuild to judge, so a long session is gone through in slices that keep dsh responsive. */
+export async function summarizeAttempts(log: SessionLog, template: Template | undefined): Promise<AttemptSummary[]> {
+  const summaries: AttemptSummary[] = []
   let previous: Attempt | undefined
-  return attemptsOf(log).map((attempt) => {
-    const broke = previous !== undefined && brokePrefix(log, previous, attempt, template)
+  let sliceStart = performance.now()
+  for (const attempt of attemptsOf(log)) {
+    summaries.push(summarize(attempt, previous !== undefined && brokePrefix(log, previous, attempt, template)))
     if (wasSent(attempt)) previous = attempt
-    return summarize(attempt, broke)
-  })
+    if (performance.now() - sliceStart < SLICE_MS) continue
+    await setImmediate()
+    sliceStart = performance.now()
+  }
+  return summaries
 }
 
 export function rowsOf({ frame, layout, previous }: Selection, tab: Tab): Rows {

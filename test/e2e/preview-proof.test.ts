@@ -174,16 +174,18 @@ test('Gemini requests are rebuilt, also after the prefix has changed', async () 
   const completion = { model: 'other', geminiPrefix: 'A new prefix.' }
   await dsh.configure({ features, completion }, (status) => JSON.stringify(status).includes('"other"'))
   await dsh.turn(gemini, 'Again')
+  await dsh.turn(gemini, 'Once more')
   const frames = await framesOf(dsh, gemini)
   assert.deepEqual(
     frames.map(({ body }) => body),
     completions(),
   )
-  assert.deepEqual(frames.map(codesOf), [['prefixChanged'], ['prefixAssumed', 'prefixChanged'], []])
+  assert.deepEqual(frames.map(codesOf), [['prefixChanged'], ['prefixAssumed', 'prefixChanged'], [], []])
   assert.deepEqual(
     (await attemptsOf(dsh, gemini)).map(({ broke }) => broke),
-    [false, false, true],
+    [false, false, true, false],
   )
+  assert.ok(completions()[3].prompt.startsWith(completions()[2].prompt))
   const command = await exported({ sessionId: gemini, what: 'curl' })
   assert.ok(command.includes(`'${dsh.endpoint.url}/v1/completions'`) && !command.includes('Authorization'))
 })

@@ -67,11 +67,11 @@ test('a pruned result is an edit of that message alone', () => {
   assert.deepEqual(outline(rows), ['edited run', 'same Long', 'removed output', 'added [pruned]', 'added assistant'])
 })
 
-test('another model breaks the prefix, and another temperature or a resume does not', () => {
+test('another model breaks the prefix, and another temperature or a resume does not', async () => {
   const step = (config) => [header({ config: { ...CONFIG, ...config }, tools: [tool('a')] }), user('Hi'), reply()]
   const log = logOf(...step(), ...step(), ...step({ temperature: 0 }), ...step({ model: 'pro' }))
   assert.deepEqual(
-    summarizeAttempts(log, undefined).map(({ broke }) => broke),
+    (await summarizeAttempts(log, undefined)).map(({ broke }) => broke),
     [false, false, false, true],
   )
 })
