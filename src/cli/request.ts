@@ -55,7 +55,7 @@ function diffLines({ frame, previous }: Selection, clean: Clean): string[] {
   const billed = billedOf(frame.attempt)
   const place = frame.isNext ? 'the next request' : placeOf(frame.attempt)
   return [
-    change ? `From ${placeOf(change.previous)} to ${place}` : `Nothing was sent before ${place}, so all of it is new.`,
+    change ? `From ${placeOf(change.previous)} to ${place}` : `There is nothing to compare ${place} with.`,
     ...(change ? verdictLines(change).map(clean) : []),
     ...(billed ? [`Billed: ${billed.input} input tokens, ${billed.cached} of them from the cache.`] : []),
     '',

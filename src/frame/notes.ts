@@ -17,6 +17,7 @@ export function notesOf(frame: Frame, layout: Layout): Note[] {
 
   const applies: [Note, boolean][] = [
     ['next', isNext],
+    ['nextIsRaw', isNext && isCompletionRoute(attempt)],
     ['notSent', !wasSent(attempt)],
     ['unanswered', !isNext && attempt.blocks.length === 0 && !attempt.finish && !attempt.message],
     ['noHeader', !header],

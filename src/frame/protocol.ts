@@ -10,6 +10,7 @@ export type Layout = (typeof LAYOUTS)[number]
 /** Each has its text in the locale files, under `note.<name>`. */
 export type Note =
   | 'next'
+  | 'nextIsRaw'
   | 'notSent'
   | 'unanswered'
   | 'noHeader'

@@ -2,6 +2,7 @@ import type { Template } from '../completion/gemini/prompt.ts'
 import { RouteError } from '../harness/route.ts'
 import type { SessionLog } from '../log/index.ts'
 import { attemptBefore, describeMissing, findAttempt, nextAttempt, type Position } from './attempts.ts'
+import { isCompletionRoute } from './completion.ts'
 import { type Frame, layoutsOf, rebuild, usedLayout } from './frame.ts'
 import type { Layout } from './protocol.ts'
 
@@ -32,7 +33,8 @@ export function select(log: SessionLog, choice: Choice, template: Template | und
   if (!layoutsOf(frame).includes(layout)) {
     throw badChoice('Only a request that Playground Mode or Gemini Mode has made has a completion body.')
   }
-  const before = attemptBefore(log, attempt)
+  // A history that is yet to become a raw prompt cannot be compared with one.
+  const before = frame.isNext && isCompletionRoute(attempt) ? undefined : attemptBefore(log, attempt)
   let previous: Frame | undefined
   return { frame, layout, previous: () => before && (previous ??= rebuild(log, before, template)) }
 }

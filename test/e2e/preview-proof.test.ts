@@ -185,6 +185,7 @@ test('Gemini requests are rebuilt, also after the prefix has changed', async () 
     (await attemptsOf(dsh, gemini)).map(({ broke }) => broke),
     [false, false, true, false],
   )
+  assert.deepEqual(codesOf(await get(dsh, 'frame', { sessionId: gemini, next: 1 })), ['next', 'nextIsRaw'])
   assert.ok(completions()[3].prompt.startsWith(completions()[2].prompt))
   const command = await exported({ sessionId: gemini, what: 'curl' })
   assert.ok(command.includes(`'${dsh.endpoint.url}/v1/completions'`) && !command.includes('Authorization'))

@@ -270,7 +270,9 @@ test('every tab is accessible, also in Chinese, dark and at 800 px', async () =>
       await showTab(await tab.textContent())
       assert.deepEqual(await accessibilityFaults(current), [])
       await screenshot(current, `preview-${name}-${position}`)
-      assert.ok(await dialog.evaluate((element) => element.scrollWidth <= element.clientWidth))
+      for (const box of [dialog, dialog.getByRole('region')]) {
+        assert.ok(await box.evaluate((element) => element.scrollWidth <= element.clientWidth))
+      }
     }
   }
   await checkTabs(page, 'light')
