@@ -10,6 +10,21 @@ function contentText(content: ContentBlock): string {
   return content.type === 'text' || content.type === 'reasoning' ? (content.text as string) : ''
 }
 
+// These two run for every delta. As small functions of plain arrays, they are compiled early and stay compiled.
+
+function fillEnds(ends: Uint32Array, row: number, parts: unknown[], end: number): void {
+  for (let k = 0; k < parts.length; k++) {
+    const part = parts[k]
+    if (typeof part !== 'string') throw new TypeError('a delta is not text')
+    ends[row + k] = end += part.length
+  }
+}
+
+function fillTimes(times: Float64Array, row: number, gaps: number[], firstTime: number): void {
+  times[row] = firstTime
+  for (let k = 0; k < gaps.length; k++) times[row + k + 1] = times[row + k] + gaps[k]
+}
+
 /** Fills in one attempt from its chunks. Its blocks and deltas are the last ones of the log until it is closed. */
 export class AttemptWriter {
   readonly attempt: Attempt
@@ -59,17 +74,12 @@ export class AttemptWriter {
     const block = this.#block(run.index, blockType, run)
     const deltas = this.#log.deltas
     reserve(deltas, parts.length)
-    const { times, blocks, ends, length: firstRow } = deltas
-    let time = firstTime
-    let end = block.text.length
-    for (let k = 0; k < parts.length; k++) {
-      const part = parts[k]
-      if (k > 0 && firstTime > 0) time += gaps[k - 1]
-      if (typeof part !== 'string') throw new TypeError('a delta is not text')
-      times[firstRow + k] = time
-      blocks[firstRow + k] = block.number
-      ends[firstRow + k] = end += part.length
-    }
+    const row = deltas.length
+    fillEnds(deltas.ends, row, parts, block.text.length)
+    deltas.blocks.fill(block.number, row, row + parts.length)
+    if (firstTime > 0) fillTimes(deltas.times, row, gaps, firstTime)
+    else deltas.times.fill(0, row, row + parts.length)
+    const time = deltas.times[row + gaps.length]
     check(Number.isFinite(time), 'a gap between deltas is not a number')
     block.text += parts.join('')
     block.deltaCount += parts.length

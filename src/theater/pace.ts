@@ -1,5 +1,12 @@
 import { countWhile, type Tape } from './tape.ts'
 
+/** The first beat from `from` on that comes more than `maxPause` after the one before, or else `limit`. */
+function nextPause(times: Float64Array, from: number, limit: number, maxPause: number): number {
+  let beat = from
+  while (beat < limit && times[beat] - times[beat - 1] <= maxPause) beat++
+  return beat
+}
+
 /**
  * Maps between a tape's real time and play time, in which no pause is longer than `maxPause`.
  * It keeps only the pauses that it shortens, and follows the tape as that grows.
@@ -58,9 +65,9 @@ export class Pace {
     const { times, length } = this.#tape.beats
     if (this.#beatsRead >= length) return
     let saved = this.#pauses.at(-1)?.saved ?? 0
-    for (let beat = this.#beatsRead; beat < length; beat++) {
-      const excess = times[beat] - times[beat - 1] - this.maxPause
-      if (excess > 0) this.#pauses.push({ from: times[beat - 1], to: times[beat], saved: (saved += excess) })
+    for (let beat = this.#beatsRead; (beat = nextPause(times, beat, length, this.maxPause)) < length; beat++) {
+      saved += times[beat] - times[beat - 1] - this.maxPause
+      this.#pauses.push({ from: times[beat - 1], to: times[beat], saved })
     }
     this.#beatsRead = length
   }

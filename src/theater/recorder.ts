@@ -2,15 +2,10 @@ import { reserve } from '../log/deltas.ts'
 import { optionalText } from '../log/events.ts'
 import { isPrompt, toolResultOf } from '../log/index.ts'
 import type { Attempt, Entry, Marker, MessageEntry, SessionLog } from '../log/index.ts'
+import { Clock, longestGapRow, UNTIMED_CUE_MS } from './clock.ts'
 import { contentText, noteOf } from './notes.ts'
 import { describeAttempt } from './take.ts'
 import { addBeat, createTape, type Cue, type CueKind, type Tape } from './tape.ts'
-
-/** The even pace of a log without clocks. */
-const UNTIMED_DELTA_MS = 30
-const UNTIMED_CUE_MS = 400
-/** A clock that jumps by more than ten years is broken, and would cost later beats their precision. */
-const MAX_GAP_MS = 10 * 365 * 86_400_000
 
 const BLOCK_KINDS = new Map<string, CueKind>([
   ['text', 'text'],
@@ -18,14 +13,20 @@ const BLOCK_KINDS = new Map<string, CueKind>([
   ['tool-call', 'call'],
 ])
 
+/** The first row after `from` that belongs to another block, or else `limit`. */
+function runEnd(blocks: Uint32Array, from: number, limit: number): number {
+  let row = from + 1
+  while (row < limit && blocks[row] === blocks[from]) row++
+  return row
+}
+
 /** Turns a log into a tape, and keeps up as the log grows. */
 export class Recorder {
   readonly tape = createTape()
   readonly #log: SessionLog
   #entriesRead = 0
   #rowsRead = 0
-  #clock = 0
-  #lastTime = 0
+  readonly #clock = new Clock()
   #inherited = false
   #attempt: Attempt | undefined
   /** For the attempt in hand: the cue of each block, by the block's number. */
@@ -46,18 +47,10 @@ export class Recorder {
       this.#addEntry(entry)
     }
     this.#catchUpAttempt(deltas.length)
+    this.#describeLastTake()
     const open = turns.length > 0 && !turns[turns.length - 1].end
     this.tape.info = { ...this.tape.info, id: header.id, title: title ?? '', tornAtLine: tornAtLine ?? null, open }
     return this.tape
-  }
-
-  /** Sums the gaps between logged times, without the negative ones. */
-  #advance(time: number, untimedGap: number): number {
-    if (time <= 0) return (this.#clock += this.tape.beats.length > 0 ? untimedGap : 0)
-    if (this.#lastTime > 0 && time > this.#lastTime)
-      this.#clock += Math.min(Math.round(time - this.#lastTime), MAX_GAP_MS)
-    this.#lastTime = time
-    return this.#clock
   }
 
   #addCue(kind: CueKind, name: string, turn: number): Cue {
@@ -83,7 +76,12 @@ export class Recorder {
     const cue = this.#addCue(kind, name, at.turn)
     cue.text = text
     cue.isError = isError
-    addBeat(this.tape, this.tape.cues.length - 1, text.length, this.#advance(at.time, UNTIMED_CUE_MS))
+    addBeat(
+      this.tape,
+      this.tape.cues.length - 1,
+      text.length,
+      this.#clock.next(at.time, this.tape.beats.length > 0 ? UNTIMED_CUE_MS : 0),
+    )
   }
 
   #addEntry(entry: Entry): void {
@@ -91,11 +89,17 @@ export class Recorder {
     this.#inherited = entry.inherited
     if (entry.kind === 'message') return this.#addMessage(entry)
     if (entry.kind === 'marker') return this.#addMarker(entry)
+    this.#describeLastTake()
     this.#attempt = entry
     this.#blockCues.clear()
-    this.#runningTools.clear()
+    if (this.#runningTools.size > 0) this.#runningTools.clear()
     const firstBeat = this.tape.beats.length
     this.tape.takes.push(describeAttempt(entry, { firstBeat, failedAtBeat: -1, stallMs: 0, stallBeat: 0, toolMs: 0 }))
+  }
+
+  #describeLastTake(): void {
+    const { takes } = this.tape
+    if (this.#attempt) takes[takes.length - 1] = describeAttempt(this.#attempt, takes[takes.length - 1])
   }
 
   #addMessage(entry: MessageEntry): void {
@@ -138,7 +142,7 @@ export class Recorder {
     if (!attempt) return
     const { takes, beats } = this.tape
     if (untilRow > this.#rowsRead) this.#addRows(attempt, untilRow)
-    const take = (takes[takes.length - 1] = describeAttempt(attempt, takes[takes.length - 1]))
+    const take = takes[takes.length - 1]
     if (attempt.finish?.kind === 'error' && take.failedAtBeat < 0 && untilRow >= attempt.deltasEnd) {
       take.failedAtBeat = beats.length
       const reason = optionalText(attempt.finish.failure?.message) ?? ''
@@ -150,17 +154,22 @@ export class Recorder {
     const { tape } = this
     const { times, blocks, ends } = this.#log.deltas
     const take = tape.takes[tape.takes.length - 1]
-    let [block, cue] = [-1, -1]
-    for (let row = this.#rowsRead; row < untilRow; row++) {
-      if (blocks[row] !== block) cue = this.#cueOf((block = blocks[row]), attempt)
-      const time = times[row]
-      if (time <= 0) {
-        tape.info.clockless = true
-      } else if (row > attempt.deltasBefore && times[row - 1] > 0 && time - times[row - 1] > take.stallMs) {
-        take.stallMs = time - times[row - 1]
-        take.stallBeat = tape.beats.length
-      }
-      addBeat(tape, cue, ends[row], this.#advance(time, UNTIMED_DELTA_MS))
+    const { beats } = tape
+    const [firstRow, rowToBeat] = [this.#rowsRead, beats.length - this.#rowsRead]
+    reserve(beats, untilRow - firstRow)
+    beats.ends.set(ends.subarray(firstRow, untilRow), beats.length)
+    if (!this.#clock.run(times.subarray(firstRow, untilRow), beats.times, beats.length)) tape.info.clockless = true
+    for (let row = firstRow; row < untilRow;) {
+      const cue = this.#cueOf(blocks[row], attempt)
+      row = runEnd(blocks, row, untilRow)
+      beats.blocks.fill(cue, beats.length, row + rowToBeat)
+      beats.length = row + rowToBeat
+      tape.cues[cue].lastBeat = beats.length - 1
+    }
+    const stallRow = longestGapRow(times, Math.max(firstRow, attempt.deltasBefore + 1), untilRow, take.stallMs)
+    if (stallRow >= 0) {
+      take.stallMs = times[stallRow] - times[stallRow - 1]
+      take.stallBeat = stallRow + rowToBeat
     }
     this.#rowsRead = untilRow
     for (const [number, cueNumber] of this.#blockCues) {

@@ -34,7 +34,9 @@ function partStart(text: string, part: number): number {
   const limit = part * ROW_CHARACTERS
   if (part === 0 || limit >= text.length) return Math.min(limit, text.length)
   const before = text.slice(limit - ROW_CHARACTERS + 1, limit)
-  const kept = before.lastIndexOf('\n') + 1 || before.lastIndexOf(' ') + 1
+  // A forward search rules a character out many times faster than a backward one.
+  const breaker = before.includes('\n') ? '\n' : before.includes(' ') && ' '
+  const kept = breaker ? before.lastIndexOf(breaker) + 1 : 0
   if (kept > 0) return limit - before.length + kept
   return splitsPair(text, limit) ? limit - 1 : limit
 }

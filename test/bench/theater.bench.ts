@@ -60,11 +60,10 @@ async function core() {
       const text = Buffer.from(makeLog({ deltas, format, shape })).toString()
       const name = `format ${format}, ${deltas / 1000}k ${shape}`
       let [floor, ours] = [Infinity, Infinity]
+      const runs = Math.ceil(300_000 / deltas)
       for (let round = 0; round < 7; round++) {
-        collect()
-        floor = Math.min(floor, await bestOf(1, () => floorOf(text)))
-        collect()
-        ours = Math.min(ours, await bestOf(1, () => playable(text)))
+        floor = Math.min(floor, await bestOf(runs, () => floorOf(text)))
+        ours = Math.min(ours, await bestOf(runs, () => playable(text)))
       }
       report(`${name}: text to timeline`, ours / floor, {
         atMost: deltas >= 100_000 ? 1.4 : undefined,
@@ -91,6 +90,7 @@ async function frameTimes(page, scrub) {
     await page.mouse.move(box.x + 2, box.y + 10)
     await page.mouse.down()
   } else await press(page, '5', 'Space')
+  const before = await page.getByRole('slider').getAttribute('aria-valuenow')
   const result = await page.getByRole('slider').evaluate(
     async (slider, { scrub, x, width }) => {
       const stamps = []
@@ -105,6 +105,8 @@ async function frameTimes(page, scrub) {
     },
     { scrub, ...box },
   )
+  const position = await page.getByRole('slider').getAttribute('aria-valuenow')
+  if (position === before) throw new Error('The playhead did not move.')
   await (scrub ? page.mouse.up() : press(page, 'Space'))
   return result
 }
