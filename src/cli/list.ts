@@ -5,6 +5,7 @@ import { optionalText } from '../log/events.ts'
 import { readLog } from '../log/index.ts'
 import type { Command } from './command.ts'
 import { logInFolder, sessionFolders, sessionsRoot } from './home.ts'
+import { unpackZstd } from './native-zstd.ts'
 import { oneLine, paint, table, warn, write, writeJson } from './terminal.ts'
 
 /** dsh names a session during its first turn, so the beginning of the log is enough. */
@@ -26,7 +27,7 @@ async function describe(folder: string): Promise<Listed[]> {
     const file = await open(path)
     try {
       const { buffer, bytesRead } = await file.read({ buffer: Buffer.allocUnsafe(HEAD_BYTES) })
-      const { header, title = '' } = await readLog(buffer.subarray(0, bytesRead))
+      const { header, title = '' } = await readLog(buffer.subarray(0, bytesRead), { unpackZstd })
       const updatedAt = Math.round((await file.stat()).mtimeMs)
       return [
         {

@@ -4,6 +4,7 @@ import { errorMessage } from '../error-message.ts'
 import { checkLogSize } from '../log/error.ts'
 import { readLog, type SessionLog } from '../log/index.ts'
 import { folderOfSession, logInFolder, sessionsRoot } from './home.ts'
+import { unpackZstd } from './native-zstd.ts'
 import { warn } from './terminal.ts'
 
 const PROGRESS_AFTER_MS = 500
@@ -47,7 +48,7 @@ export async function openLog(name: string): Promise<SessionLog> {
   }
   let log: SessionLog
   try {
-    log = await readLog(await bytesOf(name), { onProgress })
+    log = await readLog(await bytesOf(name), { onProgress, unpackZstd })
   } catch (error) {
     throw new Error(`${label}: ${errorMessage(error)}`, { cause: error })
   } finally {

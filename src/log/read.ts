@@ -2,17 +2,20 @@ import { ByteParser } from './byte-lines.ts'
 import { checkLogSize, LogError } from './error.ts'
 import type { SessionLog } from './model.ts'
 import { isZip, listZip, unpackEntry, type ZipEntry } from './zip.ts'
-import { isZstd, scanFrames, unpackFrame } from './zstd.ts'
+import { isZstd, scanFrames, unpackFrames, type Unpacker } from './zstd.ts'
 
 export interface ReadOptions {
   /** Called often, with a share from 0 to 1. Return a promise to let other work run; throw to give up. */
   onProgress?: (share: number) => void | Promise<void>
+  /** A faster decoder than the portable one, where the platform has it. */
+  unpackZstd?: Unpacker
 }
 
 /** The bytes of a log in pieces, each with the share that is done. A throw says what is wrong with the container. */
 type Pieces = Iterable<[bytes: Uint8Array, share: number]>
 
 const SLICE_BYTES = 2 ** 17
+const MEASURE_FROM_BYTES = 2 ** 27
 const LOG_NAME = /(?:^|\/)session(?:\.v\d+)?\.jsonl$/
 
 /** Reads a plain, zstd or zip log, told apart by content. Rejects with a `LogError`. */
@@ -33,6 +36,7 @@ async function readPieces(pieces: Pieces, { onProgress }: ReadOptions, torn = fa
     try {
       yield* pieces
     } catch (error) {
+      if (error instanceof LogError) throw error
       throw new LogError('damaged', `The log is damaged at line ${parser.line}: ${(error as Error).message}.`)
     }
   }
@@ -49,17 +53,21 @@ async function readPieces(pieces: Pieces, { onProgress }: ReadOptions, torn = fa
 function readZstd(bytes: Uint8Array, options: ReadOptions): Promise<SessionLog> {
   const { frames, damagedAt } = scanFrames(bytes)
   checkLogSize(frames.reduce((sum, frame) => sum + frame.minimumSize, 0))
-  function* unpackAll(): Pieces {
-    for (const frame of frames) {
-      try {
-        for (const [piece, end] of unpackFrame(bytes, frame)) yield [piece, end / bytes.length]
-      } catch (error) {
-        throw new Error(`the zstd frame at byte ${frame.start} cannot be unpacked (${(error as Error).message})`)
+  const unpack = () => unpackFrames(bytes, frames, options.unpackZstd)
+
+  function* pieces(): Pieces {
+    let size = 0
+    for (const [piece, end] of unpack()) {
+      // dsh's frames state no size. A log that turns out large is measured before more of it is kept.
+      if (size <= MEASURE_FROM_BYTES && (size += piece.length) > MEASURE_FROM_BYTES) {
+        let total = 0
+        for (const [other] of unpack()) checkLogSize((total += other.length))
       }
+      yield [piece, end / bytes.length]
     }
     if (damagedAt !== undefined) throw new Error(`there is no whole zstd frame at byte ${damagedAt}`)
   }
-  return readPieces(unpackAll(), options, frames.at(-1)?.torn)
+  return readPieces(pieces(), options, frames.at(-1)?.torn)
 }
 
 function logsInZip(bytes: Uint8Array): ZipEntry[] {

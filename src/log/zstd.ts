@@ -8,8 +8,10 @@ const SKIPPABLE_MAGIC = 0x184d2a5
 const MAX_BLOCK_BYTES = 2 ** 17
 const MAX_WINDOW_BYTES = 2 ** 25
 const WINDOW_DESCRIPTOR_AT = 5
+const BATCH_BYTES = 2 ** 18
+const BATCH_FRAMES = 200
 
-export interface Frame {
+interface Frame {
   start: number
   end: number
   /** Where each block ends. A torn frame lists its whole blocks only. */
@@ -25,6 +27,9 @@ export interface Frame {
 
 /** Unpacked bytes, and how far into the file they reach. */
 type Piece = [bytes: Uint8Array, end: number]
+
+/** Unpacks whole frames that lie back to back. Gives undefined if they are damaged, or unpack to too much. */
+export type Unpacker = (frames: Uint8Array) => Uint8Array[] | undefined
 
 function readNumber(bytes: Uint8Array, at: number, size: number): number {
   let value = 0
@@ -126,7 +131,7 @@ function* decode(bytes: Uint8Array, frame: Frame, windowSize: number): Generator
  * dsh declares a 2 MiB window even for a frame of one line, and fzstd allocates and shifts all of it, which makes it
  * thirty times slower. So a small frame is first tried in a small window, and its checksum says if that was enough.
  */
-export function unpackFrame(bytes: Uint8Array, frame: Frame): Iterable<Piece> {
+function unpackFrame(bytes: Uint8Array, frame: Frame): Iterable<Piece> {
   const likelySize = (frame.end - frame.start) * 8
   const isSmall = !frame.singleSegment && frame.blockEnds.length === 1 && likelySize < MAX_BLOCK_BYTES
   if (isSmall && frame.hasChecksum && !frame.torn) {
@@ -141,4 +146,23 @@ export function unpackFrame(bytes: Uint8Array, frame: Frame): Iterable<Piece> {
     : Math.min(frame.windowSize, frame.blockEnds.length * MAX_BLOCK_BYTES)
   if (windowSize > MAX_WINDOW_BYTES) throw new Error('a window over 32 MiB')
   return decode(bytes, frame, windowSize)
+}
+
+/** What `unpacker` declines goes frame by frame through the portable decoder, which bounds memory and names damage. */
+export function* unpackFrames(bytes: Uint8Array, frames: Frame[], unpacker?: Unpacker): Generator<Piece> {
+  for (let first = 0, next = 1; first < frames.length; first = next++) {
+    const { start, torn } = frames[first]
+    const limit = Math.min(frames.length, first + BATCH_FRAMES)
+    while (next < limit && !frames[next].torn && frames[next].end - start < BATCH_BYTES) next++
+    const { end } = frames[next - 1]
+    const pieces = torn ? undefined : unpacker?.(bytes.subarray(start, end))
+    for (const piece of pieces ?? []) yield [piece, end]
+    for (const frame of pieces ? [] : frames.slice(first, next)) {
+      try {
+        yield* unpackFrame(bytes, frame)
+      } catch (error) {
+        throw new Error(`the zstd frame at byte ${frame.start} cannot be unpacked (${(error as Error).message})`)
+      }
+    }
+  }
 }

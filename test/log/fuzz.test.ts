@@ -2,6 +2,7 @@
 import fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { unpackZstd } from '../../src/cli/native-zstd.ts'
 import { LogError, parseLog, readLog, surfaceBefore } from '../../src/log/index.ts'
 import { compareTapes } from '../../src/theater/compare.ts'
 import { cutTape } from '../../src/theater/cut.ts'
@@ -16,10 +17,10 @@ const settings = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(pro
 const texts = [0, 4].map((format) => scriptedRun({ format }))
 
 /** Undefined if the file is refused. What is accepted must be safe for everything downstream. */
-async function readOrRefuse(file) {
+async function readOrRefuse(file, options) {
   let log
   try {
-    log = await readLog(file)
+    log = await readLog(file, options)
   } catch (error) {
     if (error instanceof LogError) return undefined
     throw error
@@ -75,8 +76,8 @@ for (const [name, bytes] of Object.entries(containers)) {
   const expected = summarize(parseLog(texts[0]))
 
   test(`${name} with changed bytes is never silently misread`, async () => {
-    const property = fc.asyncProperty(edits, async (changes) => {
-      const log = await readOrRefuse(blob(mutate(bytes, changes)))
+    const property = fc.asyncProperty(edits, fc.constantFrom({}, { unpackZstd }), async (changes, options) => {
+      const log = await readOrRefuse(blob(mutate(bytes, changes)), options)
       if (log && !log.tornAtLine) assert.equal(summarize(log), expected)
     })
     await fc.assert(property, settings)

@@ -2,6 +2,7 @@ import { rejects } from 'node:assert/strict'
 import { zstdCompressSync } from 'node:zlib'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { unpackZstd } from '../../src/cli/native-zstd.ts'
 import { parseLog, readLog } from '../../src/log/index.ts'
 import { makeLog } from '../rig/make-log.ts'
 import { blob, zip, zstdFrame, zstdFrames } from './containers.ts'
@@ -96,6 +97,15 @@ test('what is over a limit is refused before it is unpacked', async () => {
   const archive = Buffer.from(zip({ 'session.jsonl': text }))
   archive.writeUInt32LE(2 ** 31, archive.lastIndexOf('PK\x01\x02') + 24)
   await refuses(blob(archive), 'too-large', /1 GiB/)
+})
+
+test('frames that hide their size are measured before the log is kept', async () => {
+  const padding = zstdFrame(`{"type":"x","data":{"pad":"${'ab'.repeat(60_000)}"}}\n`)
+  const file = blob(zstdFrame(lines[0]), Array(9500).fill(padding))
+  let furthest = 0
+  const options = { unpackZstd, onProgress: (share) => void (furthest = share) }
+  await rejects(readLog(file, options), { code: 'too-large', message: /1 GiB/ })
+  assert.ok(furthest < 0.2)
 })
 
 test('progress rises, and throwing from it stops the read', async () => {

@@ -1,0 +1,64 @@
+/** The even pace of a log without clocks. */
+const UNTIMED_DELTA_MS = 30
+export const UNTIMED_CUE_MS = 400
+/** A clock that jumps by more than ten years is broken, and would cost later beats their precision. */
+const MAX_GAP_MS = 10 * 365 * 86_400_000
+
+const NOW = 0
+const LAST_LOGGED = 1
+
+/** Runs for every delta. As a small function of typed arrays, it is compiled early and stays compiled. */
+function convert(
+  state: Float64Array,
+  logged: Float64Array,
+  into: Float64Array,
+  at: number,
+  untimedGap: number,
+): boolean {
+  let now = state[NOW]
+  let last = state[LAST_LOGGED]
+  let allTimed = true
+  for (let k = 0; k < logged.length; k++) {
+    const time = logged[k]
+    if (time <= 0) {
+      now += untimedGap
+      allTimed = false
+    } else {
+      if (last > 0) now += Math.min(Math.max(0, Math.floor(time - last)), MAX_GAP_MS)
+      last = time
+    }
+    into[at + k] = now
+  }
+  state[NOW] = now
+  state[LAST_LOGGED] = last
+  return allTimed
+}
+
+/** Turns logged times, which can fall or be missing, into whole milliseconds that start at 0 and never fall. */
+export class Clock {
+  readonly #state = new Float64Array(2)
+  readonly #one = new Float64Array(1)
+
+  next(time: number, untimedGap: number): number {
+    this.#one[0] = time
+    convert(this.#state, this.#one, this.#one, 0, untimedGap)
+    return this.#one[0]
+  }
+
+  /** Writes the times of a row of deltas from position `at` on. False if any of them had no time. */
+  run(logged: Float64Array, into: Float64Array, at: number): boolean {
+    return convert(this.#state, logged, into, at, UNTIMED_DELTA_MS)
+  }
+}
+
+/** The row from `from` up to `to` that ends the longest wait, if that is longer than `least`; else -1. */
+export function longestGapRow(times: Float64Array, from: number, to: number, least: number): number {
+  let found = -1
+  for (let row = from, longest = least; row < to; row++) {
+    const gap = times[row] - times[row - 1]
+    if (gap <= longest || times[row - 1] <= 0) continue
+    longest = gap
+    found = row
+  }
+  return found
+}
