@@ -6,7 +6,7 @@ import { cueLabel, t } from './strings.ts'
 
 /** A bar covers enough time for several deltas, or a steady stream would look ragged. */
 const BAR_MS = 200
-const FEWEST_BARS = 24
+const FEWEST_BARS = 48
 const MOST_BARS = 160
 const MARKS = 60
 const TITLE_CHARACTERS = 80

@@ -1,4 +1,4 @@
-import { createSignal, For, type JSX, onCleanup, onMount, Show } from 'solid-js'
+import { createEffect, createSignal, For, type JSX, on, onCleanup, onMount, Show } from 'solid-js'
 import { Button, Icon, IconButton, Notice } from '../ui/controls.tsx'
 import { PLAY } from '../ui/icons.ts'
 import type { Deck } from './deck.ts'
@@ -88,6 +88,13 @@ export function Theater(props: TheaterProps): JSX.Element {
     f: () => void (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()).catch(() => {}),
   }
   onMount(focusStage)
+  // Opening or closing a comparison removes the button that had the focus.
+  createEffect(
+    on(
+      () => props.decks,
+      () => document.activeElement === document.body && focusStage(),
+    ),
+  )
 
   const toggle = (label: 'reasoning' | 'tools' | 'timings', isOn: () => boolean, set: (on: boolean) => void) => (
     <Button aria-pressed={isOn()} onClick={() => set(!isOn())}>

@@ -112,7 +112,7 @@ export class SessionMirror {
     if (!builder) return undefined
     const frames = this.#framesInFlight()
     for (const frame of frames) applyFrame(builder, frame)
-    if (!liveSession(this.#ctx, this.#id)) builder.closeAttempt()
+    if (!liveSession(this.#ctx, this.#id)) builder.markStopped()
     this.#behind = false
     if (frames.length > 0 || builder.log.nextSeq !== seqBefore) this.#notify()
     return builder.log

@@ -81,6 +81,12 @@ export class LogBuilder {
     this.#writer = undefined
   }
 
+  /** For a session that dsh does not run: an open turn ends as dsh will say it did, once the session is resumed. */
+  markStopped(): void {
+    this.closeAttempt()
+    if (this.#openTurn) this.#openTurn.end = { kind: 'interrupted' }
+  }
+
   #streaming(data: Fields): AttemptWriter {
     const writer = this.#writer
     const continues = writer?.attempt.outcome === 'streaming' && this.#isSameStep(writer.attempt, data)

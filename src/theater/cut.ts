@@ -38,8 +38,9 @@ export function cutTape(tape: Tape, { fromTurn = -Infinity, toTurn = Infinity, m
   const firstBeat = tape.cues.find(inRange)?.firstBeat ?? length
   const firstTake = tape.takes.findIndex(inRange)
   const copy = createTape()
-  // The title is written from the first prompt.
-  const title = firstBeat === 0 ? clean(tape.info.title) : ''
+  // A title is the first prompt's first words, and half a secret in it would no longer be recognised.
+  const firstPrompt = tape.cues.find((cue) => cue.kind === 'prompt')?.text ?? ''
+  const title = firstBeat === 0 && clean(firstPrompt) === firstPrompt ? clean(tape.info.title) : ''
   copy.info = { ...tape.info, title, open: false }
 
   const kept = new Map<number, Masked & { number: number }>()

@@ -132,6 +132,13 @@ test('a follower who joins in mid-attempt gets its beginning, and no delta twice
   )
 })
 
+test('a stored session that stops in mid-turn is not taken for a running one', async () => {
+  const { sessions, state } = host(0)
+  state.count += 8
+  const { turns, attempts } = await sessions.read('s')
+  assert.equal([turns[1].end.kind, attempts[1].outcome], ['interrupted', 'interrupted'])
+})
+
 test('the cache holds four sessions, and a read without it adds none', async () => {
   const { sessions, state } = host(0)
   for (const id of ['a', 'b', 'c', 'd', 'a']) await sessions.read(id)

@@ -39,6 +39,10 @@ test('a secret is masked however deltas cut it, and the cadence stays', () => {
   fc.assert(property, { seed: 1 })
 })
 
+test('a title that was cut from a prompt with a secret is left out', () => {
+  assert.not.match(exported({ prompt: `Use ${KEY}` }, {}, `Use ${KEY.slice(0, 9)}`).html, '9f8e')
+})
+
 test('secrets stay when that is asked for', () => {
   assert.match(exported({ result: KEY }, { mask: false }).html, KEY)
 })
