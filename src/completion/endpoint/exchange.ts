@@ -15,6 +15,9 @@ export class Exchange {
   }
 
   async post(body: object): Promise<Response> {
+    this.throwIfAborted()
+    // fetch adds a stack to the reason of a signal that it is given, and dsh then fails to log its cancelled turn's end.
+    this.#signal.addEventListener('abort', () => this.close(), { signal: this.#closed.signal })
     const response = await this.#wait(
       fetch(completionsUrl(this.#target.baseUrl), {
         method: 'POST',
@@ -22,7 +25,7 @@ export class Exchange {
         body: JSON.stringify(body),
         // A redirect would take the prompt to a server that the user never named.
         redirect: 'manual',
-        signal: AbortSignal.any([this.#signal, this.#closed.signal]),
+        signal: this.#closed.signal,
       }),
     )
     this.#answered = true
