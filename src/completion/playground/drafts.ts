@@ -1,8 +1,8 @@
-import { EventEmitter } from 'node:events'
 import { nanoid } from 'nanoid'
 import * as v from 'valibot'
 import type { Context } from '../../harness/context.ts'
 import { openFileStore } from '../../harness/files.ts'
+import { type Changes, createChanges } from './changes.ts'
 import { tail } from './excerpt.ts'
 import { Document, Draft, type DraftSave, type ShelfItem } from './protocol.ts'
 
@@ -21,14 +21,13 @@ export interface Drafts {
   shelf(sessionId: string): Promise<ShelfItem[]>
   shelved(sessionId: string, id: string): Promise<Document | undefined>
   discard(sessionId: string, id: string): Promise<void>
-  /** Returns its undo. */
-  onChange(sessionId: string, listener: () => void): () => void
+  watch: Changes['watch']
 }
 
 export function openDrafts(ctx: Context): Drafts {
   const drafts = openFileStore(ctx, 'drafts', StoredDraft)
   const shelves = openFileStore(ctx, 'shelves', StoredShelf)
-  const changes = new EventEmitter().setMaxListeners(0)
+  const changes = createChanges()
   const itemsOf = async (sessionId: string) => (await shelves.read(sessionId))?.items ?? []
 
   async function shelve(sessionId: string, { text, spans, node }: Document, conflict = false): Promise<void> {
@@ -74,9 +73,6 @@ export function openDrafts(ctx: Context): Drafts {
       )
       changes.emit(sessionId)
     },
-    onChange(sessionId, listener) {
-      changes.on(sessionId, listener)
-      return () => changes.off(sessionId, listener)
-    },
+    watch: changes.watch,
   }
 }

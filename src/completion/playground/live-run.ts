@@ -5,6 +5,7 @@ import { CompletionError, type Failure } from '../endpoint/failure.ts'
 import { streamCompletion } from '../endpoint/stream.ts'
 import type { Target } from '../endpoint/target.ts'
 import { TokenTable } from '../tokens/table.ts'
+import { createChanges } from './changes.ts'
 import type { SampleFacts } from './record.ts'
 
 export interface Sample {
@@ -94,5 +95,5 @@ export class LiveRun {
 /** By session id. Held by the module, so that a run can still be watched and stopped after a config edit. */
 export const liveRuns = new Map<string, LiveRun>()
 
-/** Emits a session's id whenever its live run changes. */
-export const liveChanges = new EventEmitter().setMaxListeners(0)
+/** Of each session's live run. */
+export const liveChanges = createChanges()

@@ -92,8 +92,8 @@ export async function openRunsFeed(
     }
   }
 
-  const stopWatchingDraft = drafts.onChange(sessionId, () => schedule(readDraft))
-  liveChanges.on(sessionId, wake)
+  const stopWatchingDraft = drafts.watch(sessionId, () => schedule(readDraft))
+  const stopWatchingRun = liveChanges.watch(sessionId, wake)
   schedule(readRuns)
   schedule(readDraft)
   await reading
@@ -101,7 +101,7 @@ export async function openRunsFeed(
   function close(): void {
     following!.stop()
     stopWatchingDraft()
-    liveChanges.off(sessionId, wake)
+    stopWatchingRun()
   }
 
   function next(): RunsLine | undefined {
