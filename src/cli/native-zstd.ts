@@ -14,15 +14,16 @@ export const unpackZstd: Unpacker = (frames) => {
   let room = MAX_OUTPUT_BYTES
   try {
     for (let at = 0; at < frames.length;) {
-      const options = { info: true, maxOutputLength: room }
+      const options = { info: true, maxOutputLength: Math.max(1, room) }
       const { buffer, engine } = zstdDecompressSync(frames.subarray(at), options) as unknown as Unpacked
       if (engine.bytesWritten === 0) return undefined
       pieces.push(buffer)
       room -= buffer.length
       at += engine.bytesWritten
     }
-  } catch {
-    return undefined
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') return undefined
+    throw error
   }
   return pieces
 }

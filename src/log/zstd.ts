@@ -28,7 +28,7 @@ interface Frame {
 /** Unpacked bytes, and how far into the file they reach. */
 type Piece = [bytes: Uint8Array, end: number]
 
-/** Unpacks whole frames that lie back to back. Gives undefined if they are damaged, or unpack to too much. */
+/** Unpacks whole frames that lie back to back. Gives undefined if they unpack to too much, and throws on damage. */
 export type Unpacker = (frames: Uint8Array) => Uint8Array[] | undefined
 
 function readNumber(bytes: Uint8Array, at: number, size: number): number {
@@ -131,7 +131,7 @@ function* decode(bytes: Uint8Array, frame: Frame, windowSize: number): Generator
  * dsh declares a 2 MiB window even for a frame of one line, and fzstd allocates and shifts all of it, which makes it
  * thirty times slower. So a small frame is first tried in a small window, and its checksum says if that was enough.
  */
-function unpackFrame(bytes: Uint8Array, frame: Frame): Iterable<Piece> {
+function unpackPortably(bytes: Uint8Array, frame: Frame): Iterable<Piece> {
   const likelySize = (frame.end - frame.start) * 8
   const isSmall = !frame.singleSegment && frame.blockEnds.length === 1 && likelySize < MAX_BLOCK_BYTES
   if (isSmall && frame.hasChecksum && !frame.torn) {
@@ -148,21 +148,32 @@ function unpackFrame(bytes: Uint8Array, frame: Frame): Iterable<Piece> {
   return decode(bytes, frame, windowSize)
 }
 
-/** What `unpacker` declines goes frame by frame through the portable decoder, which bounds memory and names damage. */
+function* unpackOne(bytes: Uint8Array, frame: Frame, unpacker?: Unpacker): Generator<Piece> {
+  try {
+    const pieces = frame.torn ? undefined : unpacker?.(bytes.subarray(frame.start, frame.end))
+    yield* pieces?.map((piece): Piece => [piece, frame.end]) ?? unpackPortably(bytes, frame)
+  } catch (error) {
+    throw new Error(`the zstd frame at byte ${frame.start} cannot be unpacked (${(error as Error).message})`)
+  }
+}
+
+function unpackBatch(batch: Uint8Array, unpacker?: Unpacker): Uint8Array[] | undefined {
+  try {
+    return unpacker?.(batch)
+  } catch {
+    return undefined
+  }
+}
+
+/** With an `unpacker`, many frames go in one call. A batch that fails goes frame by frame, which finds the damage. */
 export function* unpackFrames(bytes: Uint8Array, frames: Frame[], unpacker?: Unpacker): Generator<Piece> {
   for (let first = 0, next = 1; first < frames.length; first = next++) {
     const { start, torn } = frames[first]
     const limit = Math.min(frames.length, first + BATCH_FRAMES)
     while (next < limit && !frames[next].torn && frames[next].end - start < BATCH_BYTES) next++
     const { end } = frames[next - 1]
-    const pieces = torn ? undefined : unpacker?.(bytes.subarray(start, end))
-    for (const piece of pieces ?? []) yield [piece, end]
-    for (const frame of pieces ? [] : frames.slice(first, next)) {
-      try {
-        yield* unpackFrame(bytes, frame)
-      } catch (error) {
-        throw new Error(`the zstd frame at byte ${frame.start} cannot be unpacked (${(error as Error).message})`)
-      }
-    }
+    const pieces = torn ? undefined : unpackBatch(bytes.subarray(start, end), unpacker)
+    if (pieces) for (const piece of pieces) yield [piece, end]
+    else for (const frame of frames.slice(first, next)) yield* unpackOne(bytes, frame, unpacker)
   }
 }

@@ -1,4 +1,4 @@
-// FUZZ_RUNS=100000 FUZZ_SEED=7 makes a longer run.
+// FUZZ_RUNS=10000 FUZZ_SEED=7 makes a longer run.
 import fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'

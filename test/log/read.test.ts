@@ -75,6 +75,10 @@ test('a zstd frame that fails its checksum is damage', async () => {
   const frames = zstdFrames(text)
   frames[4][frames[4].length - 1] ^= 1
   await refuses(blob(frames), 'damaged', /line \d+: the zstd frame at byte \d+ .*wrong checksum/)
+  await rejects(readLog(blob(frames), { unpackZstd }), {
+    code: 'damaged',
+    message: /line \d+: the zstd frame .*checksum/,
+  })
 })
 
 test('what is no log says why', async () => {

@@ -28,12 +28,7 @@ test('other deltas, other ids and another format are the same run', () => {
 })
 
 test('each kind of difference is found, to the character', () => {
-  assert.equal(against(scriptedRun({ prompt: 'List my files' })), [
-    'text',
-    5,
-    'List [a:the][b:my] files',
-    undefined,
-  ])
+  assert.equal(against(scriptedRun({ prompt: 'List my files' })), ['text', 5, 'List [a:the][b:my] files', undefined])
   assert.equal(against(scriptedRun({ tool: 'sh' })), ['tool', 0, '[a:bash][b:sh] {"command":"ls"}', [1, 1]])
   assert.equal(against(scriptedRun({ result: 'a.txt\nc.txt' })), ['text', 6, 'a.txt\n[a:b.txt][b:c.txt]', undefined])
   assert.equal(against(scriptedRun({ answer: ['There are two files 🦁.'] })), [
