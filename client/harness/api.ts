@@ -1,11 +1,18 @@
 import { onCleanup } from 'solid-js'
 import type * as v from 'valibot'
 import { type Route, ROUTE_PREFIX, RouteError } from '../../src/harness/route.ts'
+import { statusRoute } from '../../src/protocol.ts'
 import { t } from '../ui/strings.ts'
 
 /** How soon a feed is asked for again: after the host ended it, and after a failure. */
 const RECONNECT_MS = 300
 const RETRY_MS = 2000
+/** How often a held feed checks that other requests get through, and how long one may take. */
+const CHECK_MS = 1000
+/** After one did not get through, the page's feeds hold no connection for so long. */
+const GIVE_WAY_MS = 60_000
+
+let givesWayUntil = 0
 
 /** Relative to the page, so that a proxy's path prefix and the desktop app both work. */
 export function routeUrl<Input extends v.GenericSchema>(route: Route<Input, unknown>, input: v.InferInput<Input>): URL {
@@ -72,8 +79,15 @@ export interface Follower<Input, Line> {
   onError(error: unknown): void
 }
 
-/** Follows a feed for as long as the current owner lives. A hidden page holds no connection. */
-export function follow<Input extends v.GenericSchema, Line>(
+/** dsh holds one of the browser's six connections for each page, so a feed can take the last and freeze them all. */
+async function isCrowded(): Promise<boolean> {
+  const signal = AbortSignal.timeout(CHECK_MS)
+  await call(statusRoute, {}, signal).catch(() => {})
+  return signal.aborted
+}
+
+/** Follows a feed for as long as the current owner lives. A page that is hidden or crowded holds no connection. */
+export function follow<Input extends v.GenericSchema<object, unknown>, Line>(
   route: Route<Input, Line>,
   follower: Follower<v.InferInput<Input>, Line>,
 ): void {
@@ -86,12 +100,26 @@ export function follow<Input extends v.GenericSchema, Line>(
     clearTimeout(timer)
   }
 
+  async function giveWayIfCrowded(signal: AbortSignal): Promise<void> {
+    if (await isCrowded()) givesWayUntil = Date.now() + GIVE_WAY_MS
+    if (signal.aborted) return
+    if (Date.now() < givesWayUntil) reconnectIn(RECONNECT_MS)
+    else timer = setTimeout(giveWayIfCrowded, CHECK_MS, signal)
+  }
+
+  function reconnectIn(delayMs: number): void {
+    disconnect()
+    timer = setTimeout(reconnect, delayMs)
+  }
+
   async function reconnect(): Promise<void> {
     disconnect()
     if (document.hidden) return
     const { signal } = (connection = new AbortController())
+    const mayHold = Date.now() >= givesWayUntil
+    if (mayHold) timer = setTimeout(giveWayIfCrowded, CHECK_MS, signal)
     try {
-      for await (const line of lines(route, follower.cursor(), signal)) {
+      for await (const line of lines(route, { ...follower.cursor(), hold: mayHold ? '1' : '0' }, signal)) {
         if (signal.aborted) return
         recover()
         follower.onLine(line)
@@ -103,7 +131,7 @@ export function follow<Input extends v.GenericSchema, Line>(
       // A connection that breaks in mid-answer is a bare TypeError.
       follower.onError(error instanceof TypeError ? new RouteError(0, 'unreachable', t('unreachable')) : error)
     }
-    if (!signal.aborted) timer = setTimeout(reconnect, hasFailed ? RETRY_MS : RECONNECT_MS)
+    if (!signal.aborted) reconnectIn(hasFailed ? RETRY_MS : RECONNECT_MS)
   }
 
   function recover(): void {

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type * as v from 'valibot'
+import * as v from 'valibot'
 import type { Context } from './context.ts'
 import { serve } from './http.ts'
 import type { Route } from './route.ts'
 
-/** A browser allows six connections to a host across all its pages, and dsh needs its share of them. */
-const MAX_HELD_FEEDS = 3
+/** A browser allows six connections to a host across all its pages, and dsh holds one of them for each page. */
+const MAX_HELD_FEEDS = 2
 /** Changes within this time of each other travel in one line. */
 const BATCH_MS = 12
 
@@ -15,12 +15,15 @@ export interface FeedSource<Line> {
   close(): void
 }
 
+/** Beside a feed's own input. */
+const Holding = v.object({ hold: v.optional(v.picklist(['0', '1']), '1') })
+
 let heldFeeds = 0
 
 /**
  * Serves NDJSON that follows something live. `open` calls `wake` whenever `next` may have a line again.
  * Lines are made only as fast as the reader takes them, so a slow reader costs no memory. Beyond
- * `MAX_HELD_FEEDS` a response ends once it is up to date, and the page asks again from its cursor.
+ * `MAX_HELD_FEEDS`, or with `hold=0`, a response ends once it is up to date, and the page asks again from its cursor.
  */
 export function serveFeed<Input extends v.GenericSchema, Line>(
   ctx: Context,
@@ -30,10 +33,10 @@ export function serveFeed<Input extends v.GenericSchema, Line>(
   const unmounted = new AbortController()
   ctx.effect(() => () => unmounted.abort())
 
-  serve(ctx, route, async (input, left) => {
+  serve(ctx, { ...route, input: v.intersect([route.input, Holding]) }, async (input, left) => {
     let woken = Promise.withResolvers<void>()
     const source = await open(input, () => woken.resolve())
-    const isHeld = heldFeeds < MAX_HELD_FEEDS
+    const isHeld = (input as v.InferOutput<typeof Holding>).hold === '1' && heldFeeds < MAX_HELD_FEEDS
     if (isHeld) heldFeeds++
     let isOpen = true
     const signals = [left, unmounted.signal]

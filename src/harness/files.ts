@@ -39,6 +39,15 @@ async function writeAtomically(path: string, text: string): Promise<void> {
   }
 }
 
+function whyUnreadable(error: unknown): string {
+  const issue = v.isValiError(error) ? error.issues[0] : undefined
+  if (issue && v.getDotPath(issue) === 'format' && typeof issue.input === 'number') {
+    return `it has format ${issue.input}, from another release. Update dsh-promptlab, or move that file away.`
+  }
+  const cause = issue || error instanceof SyntaxError ? 'it is damaged' : errorMessage(error)
+  return `${cause}. Repair it, or move that file away.`
+}
+
 /**
  * One JSON file per key in `$DSH_HOME/promptlab/<folder>/`. `schema` checks the format number too, so a file that
  * is damaged or from a later release is an error and is never overwritten.
@@ -57,7 +66,7 @@ export function openFileStore<Value>(
       return v.parse(schema, JSON.parse(await readFile(path, 'utf8')))
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined
-      throw new Error(`Cannot read ${path}: ${errorMessage(error)}. Update dsh-promptlab, or move that file away.`)
+      throw new Error(`Cannot read ${path}: ${whyUnreadable(error)}`)
     }
   }
 
