@@ -50,7 +50,7 @@ function partText({ frame: { parts } }: Selection, row: number): string {
 }
 
 export const preview: Feature = {
-  needs: HTTP_SERVICES,
+  needs: [...HTTP_SERVICES, 'sessions'],
   mount(scope) {
     const { ctx, sessions } = scope
     const template = readTemplate(scope)

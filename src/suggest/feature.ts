@@ -11,7 +11,7 @@ import { none, suggestOnce } from './suggest-once.ts'
 const KEPT_METRICS = 50
 
 export const suggest: Feature = {
-  needs: [...HTTP_SERVICES, 'llm'],
+  needs: [...HTTP_SERVICES, 'llm', 'sessions'],
 
   async mount(scope): Promise<SuggestView> {
     const { ctx, sessions } = scope

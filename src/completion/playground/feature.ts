@@ -103,7 +103,7 @@ function serveDrafts({ ctx }: Scope, { drafts }: Playground): void {
 }
 
 export const playground: Feature = {
-  needs: [...PINNED_MODE_SERVICES, ...HTTP_SERVICES],
+  needs: [...PINNED_MODE_SERVICES, ...HTTP_SERVICES, 'sessions'],
   async mount(scope): Promise<protocol.PlaygroundView> {
     const { ctx } = scope
     const config = scope.config('completion')
