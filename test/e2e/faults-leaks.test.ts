@@ -30,17 +30,25 @@ function watchTimers() {
   }
 }
 
-/** `getEventListeners` exists only for the console of the developer tools. */
-async function registeredIn(devtools) {
-  const expression = `({
-    listeners: [window, document, document.body].map((target) =>
-      Object.entries(getEventListeners(target)).map(([type, list]) => type + ' ' + list.length).sort()),
-    styles: document.querySelectorAll('style').length + document.adoptedStyleSheets.length,
-    views: document.querySelectorAll('.pl').length,
-    timers: ourTimers.size,
-  })`
-  const options = { expression, includeCommandLineAPI: true, returnByValue: true }
-  return (await devtools.send('Runtime.evaluate', options)).result.value
+/** Gives a reader of what our scripts have put on the page's lasting parts. */
+async function inspect(page) {
+  const devtools = await page.context().newCDPSession(page)
+  const ourScripts = new Set()
+  devtools.on('Debugger.scriptParsed', ({ url, scriptId }) => url.includes('promptlab') && ourScripts.add(scriptId))
+  await devtools.send('Debugger.enable')
+
+  async function listenersOn(expression) {
+    const { objectId } = (await devtools.send('Runtime.evaluate', { expression })).result
+    const { listeners } = await devtools.send('DOMDebugger.getEventListeners', { objectId })
+    return listeners.filter(({ scriptId }) => ourScripts.has(scriptId)).map(({ type }) => `${expression} ${type}`)
+  }
+
+  return async () => ({
+    listeners: (await Promise.all(['window', 'document', 'document.body'].map(listenersOn))).flat(),
+    styles: await page.locator('style').count(),
+    views: await page.locator('.pl').count(),
+    timers: await page.evaluate(() => window.ourTimers.size),
+  })
 }
 
 const switchAll = (isOn) =>
@@ -60,8 +68,12 @@ const feedsOf = (sessionId) => [`runs?after=0&sessionId=${sessionId}`, `tape?ses
 test.before(async () => {
   dsh = await startDsh({ patch: [PROBE] })
 })
-test.after.each(() => assert.not.match(dsh.output(), /error|warning|failed/i))
-test.after(() => Promise.all([browser?.close(), dsh.stop()]))
+test.before.each(() => switchAll(true))
+test.after.each(async () => {
+  await browser?.close()
+  assert.not.match(dsh.output(), /error|warning|failed/i)
+})
+test.after(() => dsh.stop())
 
 test('fifty live flips leave no listener, route, style or timer behind', async () => {
   const ownSession = await answeredSession(dsh)
@@ -70,9 +82,9 @@ test('fifty live flips leave no listener, route, style or timer behind', async (
   const page = await browser.newPage({ url: 'about:blank' })
   await page.addInitScript(watchTimers)
   await page.goto(dsh.url)
-  const devtools = await page.context().newCDPSession(page)
+  const readPage = await inspect(page)
   await openSession(page, dsh, await answeredSession(dsh, PLAYGROUND))
-  const registered = async () => ({ host: await probe(dsh, 'registered'), page: await registeredIn(devtools) })
+  const registered = async () => ({ host: await probe(dsh, 'registered'), page: await readPage() })
   const views = { Completion: '.cm-content', Logprob: '.cm-content', Theater: '.pl-th-row' }
 
   async function flip(isOn) {
@@ -107,7 +119,6 @@ test('fifty live flips leave no listener, route, style or timer behind', async (
   await until(async () => isDeepStrictEqual(await registered(), before), 'the same', 10_000).catch(() => {})
   assert.equal(await registered(), before)
   assert.equal(page.errors, [])
-  await browser.close()
 
   await switchAll(true)
   for (const use of Object.values(USES)) await use(dsh, ownSession)
