@@ -1,6 +1,7 @@
 // The floor is splitting the same text into lines and keeping JSON.parse of each. `core` or `page` runs one half.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { parseLog } from '../../src/log/index.ts'
@@ -25,11 +26,17 @@ function playable(text) {
   return player
 }
 
-function keptBytes(make) {
-  const used = () => (collect(), collect(), process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers)
-  const before = used()
-  const kept = make()
-  return kept && used() - before
+async function usedBytes() {
+  // Earlier results can linger on the stack, and a buffer is freed only some time after its collection.
+  for (let round = 0; round < 3; round++) await sleep(10).then(() => collect())
+  return process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers
+}
+
+async function keptBytes(make) {
+  const holder = [make()]
+  const withIt = await usedBytes()
+  holder.length = 0
+  return withIt - (await usedBytes())
 }
 
 async function seekMs(player) {
@@ -69,8 +76,8 @@ async function core() {
         atMost: deltas >= 100_000 ? 1.4 : undefined,
         detail: `${ms(ours)}, floor ${ms(floor)}`,
       })
-      const heap = keptBytes(() => playable(text))
-      report(`${name}: heap kept`, heap / keptBytes(() => floorOf(text)), {
+      const heap = await keptBytes(() => playable(text))
+      report(`${name}: heap kept`, heap / (await keptBytes(() => floorOf(text))), {
         atMost: 1,
         detail: `${(heap / 2 ** 20).toFixed(1)} MB`,
       })
