@@ -89,6 +89,7 @@ export function playgroundRoute({ endpoints, drafts, tickets }: Playground): Pin
     id: PLAYGROUND_ROUTE,
     name: `Completions (${endpoints.list.map(({ host }) => host).join(', ')})`,
     stream,
+    expectedModel: (requestId) => tickets.modelOf(requestId) ?? endpoints.list[0].model,
     async callConfig(sessionId, requestId) {
       const { model, maxTokens, temperature, stops } = (await ticketFor(sessionId, requestId)).settings
       return { model, maxTokens, temperature, ...(stops.length > 0 && { stop: stops }) }

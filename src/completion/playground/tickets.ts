@@ -13,6 +13,8 @@ const StoredTicket = v.object({ format: v.literal(1), ticket: Ticket })
 export interface Tickets {
   add(id: string, ticket: Ticket): Promise<void>
   find(id: string | undefined): Promise<Ticket | undefined>
+  /** Without waiting, for a ticket that was added since the feature started. */
+  modelOf(id: string | undefined): string | undefined
   remove(id: string): Promise<void>
 }
 
@@ -21,13 +23,19 @@ const MAX_ID_LENGTH = 40
 
 export function openTickets(ctx: Context): Tickets {
   const store = openFileStore(ctx, 'tickets', StoredTicket)
+  const models = new Map<string | undefined, string>()
   return {
     add: (id, ticket) =>
       store.update(id, (current) => {
         if (current) throw new RouteError(409, 'duplicate-run', `A run with the id "${id}" has been started already.`)
+        models.set(id, ticket.settings.model)
         return { format: 1 as const, ticket }
       }),
     find: async (id) => (id && id.length <= MAX_ID_LENGTH ? (await store.read(id))?.ticket : undefined),
-    remove: (id) => store.update(id, () => undefined),
+    modelOf: (id) => models.get(id),
+    remove(id) {
+      models.delete(id)
+      return store.update(id, () => undefined)
+    },
   }
 }
