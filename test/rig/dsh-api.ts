@@ -2,14 +2,12 @@ import { randomUUID } from 'node:crypto'
 import { until } from './until.ts'
 
 /** Drives a running dsh through the HTTP API that its own page uses. */
-export function dshApi(getUrl, workspacePath) {
+export function dshApi(getUrl, workspacePath, cookie) {
+  const headers = { 'content-type': 'application/json', ...(cookie && { cookie }) }
+
   async function rpc(method, payload = {}, rpcId = randomUUID()) {
     const body = JSON.stringify({ type: 'client-request', rpcId, method, payload })
-    const response = await fetch(`${getUrl()}/api/${method}`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body,
-    })
+    const response = await fetch(`${getUrl()}/api/${method}`, { method: 'POST', headers, body })
     const { result } = await response.json()
     if (!result.ok) throw Object.assign(new Error(`${method}: ${result.error.message}`), { code: result.error.code })
     return result.value
@@ -17,10 +15,7 @@ export function dshApi(getUrl, workspacePath) {
 
   /** One of our routes: a GET, or a POST of `body`. Gives the `Response`. */
   const route = (path, body) =>
-    fetch(
-      `${getUrl()}/api/promptlab/${path}`,
-      body && { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) },
-    )
+    fetch(`${getUrl()}/api/promptlab/${path}`, { method: body ? 'POST' : 'GET', headers, body: JSON.stringify(body) })
 
   const events = async (sessionId) =>
     (await rpc('session.history', { sessionId, maxMessages: 100_000 })).events.map(({ event }) => event)

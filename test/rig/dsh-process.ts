@@ -8,9 +8,17 @@ process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')))
 for (const signal of ['SIGINT', 'SIGTERM'])
   process.on(signal, () => process.listenerCount(signal) === 1 && process.exit(1))
 
+/** Newer dsh prints a URL with a token, which it exchanges for the cookie that its API asks for. */
+async function logIn(printed) {
+  const { origin, search } = new URL(printed)
+  if (!search) return { url: printed }
+  const { headers } = await fetch(printed, { redirect: 'manual' })
+  return { url: origin, cookie: headers.getSetCookie()[0].split(';')[0] }
+}
+
 /** Boots the real dsh with exactly this environment, and resolves once it has printed its URL. */
-export async function spawnDsh({ env, cwd, port = 0, args = [], nodeArgs = [] }) {
-  const command = [...nodeArgs, DSH_BIN, '--profile', 'web', '--no-open', '--port', String(port), ...args]
+export async function spawnDsh({ bin = DSH_BIN, env, cwd, port = 0, args = [], nodeArgs = [] }) {
+  const command = [...nodeArgs, bin, '--profile', 'web', '--no-open', '--port', String(port), ...args]
   const child = spawn(process.execPath, command, {
     cwd,
     env: { ...env, DSH_TELEMETRY_DISABLED: '1' },
@@ -20,7 +28,7 @@ export async function spawnDsh({ env, cwd, port = 0, args = [], nodeArgs = [] })
   const exited = once(child, 'close').then(() => running.delete(child))
   let output = ''
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (text) => (output += text))
-  const url = await until(
+  const printed = await until(
     () => {
       if (!running.has(child)) throw new Error(`dsh exited while booting:\n${output}`)
       return /dsh web: (http:\S+)/.exec(output)?.[1]
@@ -28,5 +36,6 @@ export async function spawnDsh({ env, cwd, port = 0, args = [], nodeArgs = [] })
     'dsh to boot',
     90_000,
   )
-  return { url, child, exited, output: () => output, stop: (signal = 'SIGTERM') => (child.kill(signal), exited) }
+  const stop = (signal = 'SIGTERM') => (child.kill(signal), exited)
+  return { ...(await logIn(printed)), child, exited, output: () => output, stop }
 }

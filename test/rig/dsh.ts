@@ -14,7 +14,7 @@ export const API_KEY = ['sk', 'rig0123456789abcdef0123456789abcd'].join('-')
  * `config` (a value, or a function of the endpoint) is our row's; `patch` holds further profile rows; an `env` entry of
  * `undefined` unsets that variable. `home` replaces the installed home: an empty folder gives stock dsh.
  */
-export async function startDsh({ config, patch = [], env = {}, args, nodeArgs, home, welcome = false } = {}) {
+export async function startDsh({ config, patch = [], env = {}, bin, args, nodeArgs, home, welcome = false } = {}) {
   const endpoint = await startEndpoint()
   const workspacePath = scratch()
   if (!home) cpSync(installedBundle().home, (home = scratch()), { recursive: true, verbatimSymlinks: true })
@@ -37,15 +37,16 @@ export async function startDsh({ config, patch = [], env = {}, args, nodeArgs, h
   }
 
   if (config || patch.length > 0) writePatch(config, patch)
-  const boot = (port) => spawnDsh({ env: fullEnv, cwd: workspacePath, port, args, nodeArgs })
+  const boot = (port) => spawnDsh({ bin, env: fullEnv, cwd: workspacePath, port, args, nodeArgs })
   let server = await boot(0)
-  const { url } = server
-  const api = dshApi(() => url, workspacePath)
+  const { url, cookie } = server
+  const api = dshApi(() => url, workspacePath, cookie)
   if (!welcome) await api.skipWelcome()
 
   return {
     ...api,
     url,
+    cookie,
     home,
     workspacePath,
     endpoint,
