@@ -39,6 +39,15 @@ function refuseBehindGateway(ctx: Context): void {
   throw new CompletionError({ code: 'INVALID_REQUEST', message })
 }
 
+/** Some providers' keys pass for a name, and this message is logged, so it repeats only a name of the usual shape. */
+function missingKey(apiKeyRef: string): CompletionError {
+  const name = /^[A-Z]+\d*(_[A-Z]*\d*)*$/.test(apiKeyRef)
+    ? apiKeyRef
+    : 'the name in apiKeyRef, which is not for the key itself'
+  const message = `No API key is stored as ${name}. Add it under Settings → Models, or set that variable before you start dsh.`
+  return new CompletionError({ code: 'MISSING_CREDENTIAL', message })
+}
+
 export function openEndpoints(ctx: Context, config: CompletionConfig): Endpoints {
   const chosenUrl = config.baseUrl ?? baseUrlFromEnvironment(ctx)
   const userAgent = config.attribution ?? readVariable(ctx, 'DSH_COMPLETION_ATTRIBUTION') ?? `dsh-promptlab/${VERSION}`
@@ -57,10 +66,7 @@ export function openEndpoints(ctx: Context, config: CompletionConfig): Endpoints
     const { baseUrl } = endpoint
     const apiKeyRef = endpoint.apiKeyRef ?? (isDeepSeek(baseUrl) ? 'DEEPSEEK_API_KEY' : undefined)
     const apiKey = apiKeyRef && (await readCredential(ctx, apiKeyRef))
-    if (apiKeyRef && !apiKey) {
-      const message = `No API key is stored as ${apiKeyRef}. Add it under Settings → Models, or set that variable before you start dsh.`
-      throw new CompletionError({ code: 'MISSING_CREDENTIAL', message })
-    }
+    if (apiKeyRef && !apiKey) throw missingKey(apiKeyRef)
     return { baseUrl, apiKey, apiKeyRef, userAgent, stallMs: config.stallTimeoutMs }
   }
 
