@@ -4,20 +4,14 @@ import { API_KEY, startDsh } from '../rig/dsh.ts'
 import { startEndpoint } from '../rig/endpoint/index.ts'
 import { completionRequests, PLAYGROUND, postRun } from '../rig/playground.ts'
 import { until } from '../rig/until.ts'
+import { feedLines } from './faults-support.ts'
 
 let dsh
 const lastBody = () => completionRequests(dsh).at(-1).body
 const playgroundIs = (state) => (status) => status.features.playground.state === state
 const modelIs = (model) => (status) => status.features.playground.view?.endpoints[0].model === model
-const settledRuns = async (sessionId) => {
-  const reader = (await dsh.route(`runs?sessionId=${sessionId}&after=0`)).body
-    .pipeThrough(new TextDecoderStream())
-    .getReader()
-  let text = ''
-  while (!/\S.*\n/.test(text)) text += (await reader.read()).value
-  await reader.cancel()
-  return JSON.parse(text.trim().split('\n')[0]).runs
-}
+const settledRuns = async (sessionId) =>
+  (await feedLines(dsh, `runs?sessionId=${sessionId}&after=0`, ({ runs }) => runs)).find(({ runs }) => runs).runs
 
 async function runOnce(prompt, settings, ...replies) {
   dsh.endpoint.script(...replies)
@@ -83,7 +77,13 @@ test("both variables are read, and DeepSeek's key stays away from another host",
 })
 
 test('usage reaches dsh with cache hits counted once, and max_tokens is a normal end', async () => {
-  const usage = { prompt_tokens: 100, completion_tokens: 2, prompt_cache_hit_tokens: 64, prompt_cache_miss_tokens: 36, prompt_tokens_details: { cached_tokens: 64 } }
+  const usage = {
+    prompt_tokens: 100,
+    completion_tokens: 2,
+    prompt_cache_hit_tokens: 64,
+    prompt_cache_miss_tokens: 36,
+    prompt_tokens_details: { cached_tokens: 64 },
+  }
   const { reason, events, sessionId } = await runOnce('x', {}, { text: 'a b', finish: 'length', usage })
   assert.is(reason.kind, 'completed')
   assert.equal(events.find(({ type }) => type === 'assistant/message').data.usage, {

@@ -51,6 +51,11 @@ export class DraftSync {
     this.#timer ??= setTimeout(() => this.sync(), SAVE_DELAY_MS)
   }
 
+  /** For a change that the user did not make, which must not overrule what another page has saved since. */
+  touchUnlessStale(): void {
+    if (!this.isSaved || this.#hostRevision <= this.#revision) this.touch()
+  }
+
   /** Saves or loads, whichever is due. After a failure the next change or the next word from the host tries again. */
   sync(): void {
     clearTimeout(this.#timer)
@@ -68,7 +73,8 @@ export class DraftSync {
 
   /** The host has this revision. Our own saves echo here too, and must not set off the next one early. */
   heard(revision: number): void {
-    this.#hostRevision = Math.max(this.#hostRevision, revision)
+    // It can go down: the count starts again when a damaged file is moved away.
+    this.#hostRevision = revision
     if (this.#timer === undefined) this.sync()
   }
 

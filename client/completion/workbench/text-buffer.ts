@@ -97,8 +97,14 @@ export class TextBuffer {
     })
   }
 
-  expect(pending: Pending | undefined): void {
+  expect(pending: Pending): void {
     this.dispatch({ effects: setPending.of(pending) })
+  }
+
+  /** The pending sample is all written. */
+  settle(): void {
+    this.#streamingSince = undefined
+    this.dispatch({ effects: setPending.of(undefined), annotations: derived.of(true) })
   }
 
   /** Brings the pending sample up to `text`. When that does not go on from what is written, dsh has retried. */

@@ -84,7 +84,9 @@ function createWorkbench(sessionId: string): Workbench {
     if (run === undefined || sample === undefined || !tables) return
     untrack(() => {
       buffer.write({ run, sample }, tables[sample]?.text ?? '')
-      if (runs.isFinal(run)) buffer.expect(undefined)
+      if (!runs.isFinal(run)) return
+      buffer.settle()
+      draft.touchUnlessStale()
     })
   })
   // A fork, or a session that was prompted from elsewhere, has runs but no draft.

@@ -106,9 +106,10 @@ export async function openRunsFeed(
 
   function next(): RunsLine | undefined {
     if (failure) throw failure
-    const line = settled ? { kind: 'settled' as const, runs: settled } : draftLine
-    if (settled) settled = undefined
-    else draftLine = undefined
+    // The draft comes first, so that a page knows that its document is stale before it finishes a run in it.
+    const line = draftLine ?? (settled && { kind: 'settled' as const, runs: settled })
+    if (draftLine) draftLine = undefined
+    else settled = undefined
     return line ?? live?.cursor.next(sessionId, live.run, live.summary)
   }
 
