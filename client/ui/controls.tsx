@@ -1,11 +1,23 @@
 import { type JSX, Show, splitProps } from 'solid-js'
 
-type ButtonProps = JSX.ButtonHTMLAttributes<HTMLButtonElement> & { variant?: 'primary' | 'outline' }
+interface ButtonProps extends JSX.ButtonHTMLAttributes<HTMLButtonElement> {
+  variant?: 'primary' | 'outline'
+  onClick?: JSX.EventHandler<HTMLButtonElement, MouseEvent>
+}
 
 /** Give a toggle `aria-pressed`. */
 export function Button(props: ButtonProps): JSX.Element {
-  const [own, rest] = splitProps(props, ['variant', 'class'])
-  return <button type="button" class={`pl-button ${own.class ?? ''}`} data-variant={own.variant} {...rest} />
+  // Solid delegates a handler that comes through a spread, which leaves a listener on dsh's document for good.
+  const [own, rest] = splitProps(props, ['variant', 'class', 'onClick'])
+  return (
+    <button
+      type="button"
+      class={`pl-button ${own.class ?? ''}`}
+      data-variant={own.variant}
+      {...rest}
+      on:click={(event) => own.onClick?.(event)}
+    />
+  )
 }
 
 /** `path` is stroked on a 16 by 16 grid. */

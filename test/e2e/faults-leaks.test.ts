@@ -111,6 +111,7 @@ test('fifty live flips leave no listener, route, style or timer behind', async (
   await until(async () => (await registered()).page.timers === 1, 'the status poll to be the only timer')
   const before = await registered()
   assert.equal([before.host.routes, before.host.timers, before.page.views], [['/api/promptlab/status'], 0, 0])
+  assert.equal(before.page.listeners, ['window focus'])
 
   for (let round = 0; round < 25; round++) {
     await flip(true)
