@@ -1,6 +1,6 @@
 import { type JSX, Show } from 'solid-js'
-import { gemini as en } from '../../locale/gemini.en.json'
-import { gemini as zh } from '../../locale/gemini.zh.json'
+import { gemini as en } from '../../locale/en.json'
+import { gemini as zh } from '../../locale/zh.json'
 import { GEMINI_MODE } from '../../src/completion/ids.ts'
 import type { EndpointInfo } from '../../src/completion/targets.ts'
 import { replaceModelButton } from '../harness/model-button.tsx'

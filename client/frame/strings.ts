@@ -1,5 +1,5 @@
-import { frame as en } from '../../locale/frame.en.json'
-import { frame as zh } from '../../locale/frame.zh.json'
+import { frame as en } from '../../locale/en.json'
+import { frame as zh } from '../../locale/zh.json'
 import type { Numbers } from '../../src/frame/protocol.ts'
 import { translator } from '../ui/translate.ts'
 

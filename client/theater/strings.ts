@@ -1,5 +1,5 @@
-import { theater as en } from '../../locale/theater.en.json'
-import { theater as zh } from '../../locale/theater.zh.json'
+import { theater as en } from '../../locale/en.json'
+import { theater as zh } from '../../locale/zh.json'
 import type { Cue, Take } from '../../src/theater/tape.ts'
 import { translator } from '../ui/translate.ts'
 

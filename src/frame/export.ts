@@ -1,5 +1,5 @@
 // A request as text that leaves dsh.
-import locale from '../../locale/frame.en.json' with { type: 'json' }
+import locale from '../../locale/en.json' with { type: 'json' }
 import { redactJson } from '../redact.ts'
 import { bodyOf, neutralBody } from './frame.ts'
 import { notesOf } from './notes.ts'

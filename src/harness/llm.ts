@@ -29,6 +29,7 @@ export interface Usage {
   cacheReadTokens?: number
 }
 
+/** It is logged as lossless JSON, so a member is absent, never undefined. */
 export interface Failure {
   message: string
   code: string

@@ -25,7 +25,7 @@ const INVISIBLE = /(?!\n)[\p{Cc}\p{Cf}\p{Co}\p{Cs}\p{Default_Ignorable_Code_Poin
 const SHAPING = /(?<=\p{Emoji})\ufe0f|(?<=[^\0-\xff\u200c\u200d])[\u200c\u200d](?=[^\0-\xff\p{Cf}])/uy
 
 /** `text` without anything that takes effect unseen: control and bidi characters, and runs of blank space. */
-export function visibleText(text: string): string {
+function visibleText(text: string): string {
   const spaced = text.replace(/\r\n?|[\u0085\u2028\u2029]/g, '\n').replaceAll('\t', ' ')
   return spaced
     .replace(INVISIBLE, (character, position: number) => {

@@ -133,7 +133,7 @@ test('both tabs are accessible in the dark, in Chinese and at 800 px', async () 
   await narrow.setViewportSize({ width: 800, height: 800 })
   for (const [tab, shown, name] of [
     ['续写', '.cm-content .pl-shade-0', 'completion'],
-    ['词元概率', '.pl-position', 'logprob'],
+    ['Token 概率', '.pl-position', 'logprob'],
   ]) {
     await openTab(narrow, tab)
     await narrow.locator(shown).first().waitFor()

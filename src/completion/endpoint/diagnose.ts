@@ -1,4 +1,4 @@
-import type { Failure } from './failure.ts'
+import type { Failure } from '../../harness/llm.ts'
 import { keyName, quote, type Target } from './target.ts'
 
 const CONTEXT_OVERFLOW = /context[ _](?:length|window|size)|(?:prompt|input) is too (?:long|large)/i

@@ -1,11 +1,4 @@
-/** dsh's record of a failed call. It is logged as lossless JSON, so a member is absent, never undefined. */
-export interface Failure {
-  message: string
-  code: string
-  status?: number
-  providerRetryAfterMs?: number
-  requestId?: string
-}
+import type { Failure } from '../../harness/llm.ts'
 
 /** dsh recognises an error by its own `code` and `failure` properties, and retries by the code. */
 export class CompletionError extends Error {

@@ -15,7 +15,7 @@ export const mediaTypeOf = (block: ContentBlock): string | undefined => referenc
 export const missingBytes = (block: ContentBlock): string =>
   `[not in the log: the bytes of ${referenceOf(block).attachmentId}]`
 
-export const missingText = (block: ContentBlock): string =>
+const missingText = (block: ContentBlock): string =>
   `[not in the log: dsh's text for the ${block.type} ${referenceOf(block).attachmentId}]`
 
 /** The text that a block of a user message or a tool result puts on the wire. */
