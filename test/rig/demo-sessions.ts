@@ -24,6 +24,16 @@ async function conversation(dsh, mode, ...prompts) {
   return sessionId
 }
 
+function gemini(dsh, endpoint) {
+  const thought =
+    ' the request**\nThe user wants to hear about the lighthouse, so a few plain sentences will do.\n</think>\n'
+  endpoint.script({
+    when: ({ kind }) => kind === 'completion',
+    text: `${thought}This is a scripted answer from the demo endpoint. The lighthouse stands at the edge of the bay, and its keeper lights the lamp every evening.`,
+  })
+  return conversation(dsh, 'completion-gemini', 'Tell me about the lighthouse.')
+}
+
 function agent(dsh, endpoint, ending) {
   const when = ({ kind, body }) => kind === 'chat' && Boolean(body.tools)
   endpoint.script(
@@ -53,7 +63,7 @@ export async function addDemoSessions(dsh, endpoint) {
       () => agent(dsh, endpoint, 'a good first step is a README. Open the Theater tab to replay this turn.'),
     ],
     ['Demo: Chat Mode', () => conversation(dsh, 'chatmode', 'Tell me about the harbor.')],
-    ['Demo: Gemini Mode', () => conversation(dsh, 'completion-gemini', 'Tell me about the lighthouse.')],
+    ['Demo: Gemini Mode', () => gemini(dsh, endpoint)],
     ['Demo: Playground', () => playground(dsh)],
   ]
   for (const [title, write] of sessions) await dsh.rpc('session.rename', { sessionId: await write(), title })

@@ -14,9 +14,18 @@ export const API_KEY = ['sk', 'rig0123456789abcdef0123456789abcd'].join('-')
  * `config` (a value, or a function of the endpoint) is our row's; `patch` holds further profile rows; an `env` entry of
  * `undefined` unsets that variable. `home` replaces the installed home: an empty folder gives stock dsh.
  */
-export async function startDsh({ config, patch = [], env = {}, bin, args, nodeArgs, home, welcome = false } = {}) {
-  const endpoint = await startEndpoint()
-  const workspacePath = scratch()
+export async function startDsh({
+  config,
+  patch = [],
+  env = {},
+  bin,
+  args,
+  nodeArgs,
+  home,
+  workspacePath = scratch(),
+  paceMs,
+} = {}) {
+  const endpoint = await startEndpoint({ paceMs })
   if (!home) cpSync(installedBundle().home, (home = scratch()), { recursive: true, verbatimSymlinks: true })
   const fullEnv = {
     PATH: process.env.PATH,
@@ -41,7 +50,7 @@ export async function startDsh({ config, patch = [], env = {}, bin, args, nodeAr
   let server = await boot(0)
   const { url, cookie } = server
   const api = dshApi(() => url, workspacePath, cookie)
-  if (!welcome) await api.skipWelcome()
+  await api.skipWelcome()
 
   return {
     ...api,

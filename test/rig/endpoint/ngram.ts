@@ -2,7 +2,7 @@
 export type Distribution = [token: string, probability: number][]
 
 /** How many earlier tokens a prediction can depend on. */
-export const CONTEXT = 3
+const CONTEXT = 3
 const WIDTH = 40
 /** The share of probability that a context leaves to the next shorter one, by its length. */
 const BACK_OFF = [0, 0.02, 0.2, 0.3]

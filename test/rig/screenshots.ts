@@ -1,0 +1,103 @@
+// `npm run screenshots` retakes docs/images/ from the demo sessions. With `--every-look` it takes each view in both themes,
+// both languages and two widths into test/.artifacts/screenshots/ instead, and prints what axe-core finds in each.
+import { mkdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { accessibilityFaults, clickSession, openSettings, openTab, screenshot, startBrowser } from './browser.ts'
+import { addDemoSessions } from './demo-sessions.ts'
+import { startDsh } from './dsh.ts'
+import { ROOT, scratch } from './paths.ts'
+
+const workspacePath = join(scratch(), 'demo')
+mkdirSync(workspacePath)
+const dsh = await startDsh({ config: { completion: { geminiReasoning: true } }, workspacePath, paceMs: 12 })
+await addDemoSessions(dsh, dsh.endpoint)
+const browser = await startBrowser()
+
+/** Each view is the demo session that shows it, and what to do there. */
+const VIEWS = {
+  playground: [
+    'Demo: Playground',
+    async (page, t) => {
+      await openTab(page, t.completion.completionTab)
+      await page
+        .locator('.cm-content :is(.pl-shade-2, .pl-shade-3)')
+        .nth(1)
+        .hover({ position: { x: 4, y: 8 } })
+      await page.locator('.pl-alternatives').waitFor()
+    },
+  ],
+  logprob: [
+    'Demo: Playground',
+    async (page, t) => {
+      await openTab(page, t.completion.logprobTab)
+      await page.getByRole('button', { name: t.completion.leastCertain }).click()
+    },
+  ],
+  gemini: ['Demo: Gemini Mode', () => {}],
+  chat: ['Demo: Chat Mode', () => {}],
+  suggestions: [
+    'Demo: Chat Mode',
+    async (page) => {
+      dsh.endpoint.script({
+        when: ({ body }) => body.messages?.at(-1).content.startsWith('{'),
+        text: '{"candidate":"Who lives in the lighthouse?"}\n',
+      })
+      await page.locator('[data-composer-card] textarea').fill('What can you see from there?')
+      await page.keyboard.press('Enter')
+      await page.locator('.pl-ghost-text').waitFor()
+    },
+  ],
+  preview: [
+    'Demo: agent',
+    async (page, t) => {
+      await page.getByRole('button', { name: t.frame.title }).click()
+      await page.getByRole('tab', { name: t.frame['tab.tokens'] }).click()
+    },
+  ],
+  theater: [
+    'Demo: agent',
+    async (page, t) => {
+      await openTab(page, t.theater.tab)
+      await page.getByRole('button', { name: t.theater.compare, exact: true }).click()
+      await page.getByRole('dialog').getByText('Demo: agent, second try').click()
+      for (const side of [0, 1]) await page.locator('.pl-th-comparison button').nth(side).click()
+    },
+  ],
+  settings: ['Demo: agent', openSettings],
+}
+
+async function eachView({ language, dark, width, height }, take) {
+  const t = JSON.parse(readFileSync(join(ROOT, 'locale', `${language}.json`), 'utf8'))
+  for (const [name, [session, show]] of Object.entries(VIEWS)) {
+    // The sidebar is folded at 800 px, so the session is opened before the page is narrowed.
+    const page = await browser.newPage(dsh, { locale: language, dark, height })
+    await clickSession(page, session)
+    await page.mouse.move(600, 10)
+    if (name !== 'settings') await page.setViewportSize({ width, height })
+    await sleep(500)
+    await show(page, t)
+    await page.setViewportSize({ width, height })
+    await sleep(700)
+    await take(page, name)
+    await page.context().close()
+  }
+}
+
+if (process.argv.includes('--every-look')) {
+  const looks = ['en', 'zh'].flatMap((language) =>
+    [false, true].flatMap((dark) => [800, 1440].map((width) => ({ language, dark, width, height: 800 }))),
+  )
+  for (const look of looks) {
+    await eachView(look, async (page, view) => {
+      const name = `${view}-${look.language}-${look.dark ? 'dark' : 'light'}-${look.width}`
+      await screenshot(page, name)
+      console.log(name, [...(await accessibilityFaults(page)), ...page.errors].join('\n') || 'ok')
+    })
+  }
+} else {
+  await eachView({ language: 'en', width: 1280, height: 720 }, (page, view) =>
+    page.screenshot({ path: join(ROOT, 'docs', 'images', `${view}.png`) }),
+  )
+}
+await Promise.all([browser.close(), dsh.stop()])
