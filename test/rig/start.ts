@@ -1,6 +1,6 @@
 // `npm start`: the pinned dsh with the bundle, in a home of its own that is kept between starts.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { dshPlugin, installedBundle } from './bundle.ts'
 import { addDemoSessions } from './demo-sessions.ts'
@@ -12,7 +12,8 @@ import { ROOT } from './paths.ts'
 const { values: options } = parseArgs({
   options: { port: { type: 'string', default: '0' }, home: { type: 'string', default: join(ROOT, '.dsh-home') } },
 })
-const { home } = options
+// dsh runs in another folder, and npm has left the one in which the user typed the path.
+const home = resolve(process.env.INIT_CWD ?? '', options.home)
 const workspace = join(home, 'demo-workspace')
 const demoMark = join(home, 'demo-sessions-added')
 
