@@ -1,4 +1,4 @@
-import { type Accessor, batch, createMemo, createSignal } from 'solid-js'
+import { type Accessor, createMemo, createSignal } from 'solid-js'
 import {
   runInputRoute,
   type RunInput,
@@ -98,7 +98,7 @@ export function createRunStore(sessionId: string, onError: (error: unknown) => v
     all,
     live,
     tablesVersion,
-    receive: (line) => batch(() => receive(line)),
+    receive,
     summary: (run) => (run === undefined ? undefined : run === liveRun()?.run ? live()?.summary : byNumber().get(run)),
     lastSettled: () => settled().at(-1)?.run ?? 0,
     isFinal: (run) => tables.get(run)?.isFinal ?? false,

@@ -9,7 +9,7 @@ import {
   onCleanup,
   untrack,
 } from 'solid-js'
-import { runsRoute, type ShelfItem } from '../../../src/completion/playground/protocol.ts'
+import { type RunsLine, runsRoute, type ShelfItem } from '../../../src/completion/playground/protocol.ts'
 import {
   DEFAULT_LOGPROB_SETTINGS,
   DEFAULT_SETTINGS,
@@ -21,6 +21,7 @@ import { follow } from '../../harness/api.ts'
 import type { Session } from '../../harness/session.ts'
 import { type Actions, createActions } from './actions.ts'
 import { DraftSync } from './draft-sync.ts'
+import { createPacer } from './pacer.ts'
 import { createRunStore, type RunStore } from './run-store.ts'
 import { TextBuffer } from './text-buffer.ts'
 
@@ -96,16 +97,19 @@ function createWorkbench(sessionId: string): Workbench {
     if (draft.isLoaded && latest && isUntouched) attempt(() => actions.switchTo({ run: latest.run, sample: 0 }))
   })
 
+  function receive(line: RunsLine): void {
+    if (line.kind !== 'draft') return runs.receive(line)
+    setShelf(line.shelf)
+    draft.heard(line.revision)
+  }
+
   function connect(): void {
-    follow(runsRoute, {
-      cursor: () => ({ sessionId, after: String(runs.lastSettled()) }),
-      onError: setFeedError,
-      onLine(line) {
-        if (line.kind !== 'draft') return runs.receive(line)
-        setShelf(line.shelf)
-        draft.heard(line.revision)
-      },
-    })
+    const lines = createPacer(receive)
+    function cursor() {
+      lines.flush()
+      return { sessionId, after: String(runs.lastSettled()) }
+    }
+    follow(runsRoute, { cursor, onLine: lines.push, onError: setFeedError })
     draft.sync()
     onCleanup(() => draft.sync())
   }
