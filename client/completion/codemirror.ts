@@ -19,7 +19,6 @@ export {
   EditorState,
   type Extension,
   type Range,
-  RangeSetBuilder,
   type StateCommand,
   StateEffect,
   StateField,
@@ -33,6 +32,7 @@ export {
   highlightSpecialChars,
   keymap,
   placeholder,
+  type PluginValue,
   ViewPlugin,
   type ViewUpdate,
 } from '@codemirror/view'

@@ -2,12 +2,21 @@ import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { openTab, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
-import { button, documentText, expectDocument, openEditor, PLAYGROUND, postRun, runEnded } from '../rig/playground.ts'
+import {
+  button,
+  documentText,
+  expectDocument,
+  openEditor,
+  PLAYGROUND,
+  postRun,
+  runEnded,
+  shadedStretches,
+} from '../rig/playground.ts'
 import { until } from '../rig/until.ts'
 
 let dsh, browser, page, sessionId
 const savedText = async () => (await (await dsh.route(`draft?sessionId=${sessionId}`)).json()).draft?.text
-const shadedText = async (on = page) => (await on.locator('.cm-content [class*=pl-shade]').allTextContents()).join('')
+const shadedText = async () => (await shadedStretches(page)).map(({ text }) => text).join('')
 
 async function type(on, text) {
   await on.locator('.cm-content').press('Control+End')

@@ -9,10 +9,12 @@ import {
   completionRequests,
   documentText,
   expectDocument,
+  hoverShaded,
   openEditor,
   PLAYGROUND,
   postRun,
   runEnded,
+  shadedStretches,
 } from '../rig/playground.ts'
 import { until } from '../rig/until.ts'
 
@@ -28,10 +30,7 @@ const STORY = [
   token(' brown', 0.01, [' red', 0.5]),
   token(' fox', 0.1, ['<b>', 0.4]),
 ]
-const shades = () =>
-  page
-    .locator('.cm-content [class*=pl-shade]')
-    .evaluateAll((marks) => marks.map((mark) => mark.className.at(-1) + mark.textContent))
+const shades = async () => (await shadedStretches(page)).map(({ shade, text }) => shade + text)
 const expectShades = (expected) =>
   until(async () => String(await shades()) === String(expected)).catch(async () =>
     assert.equal(await shades(), expected),
@@ -145,7 +144,7 @@ test('the controls reach the endpoint and are remembered', async () => {
   assert.is(completionRequests(dsh).length, 3)
 })
 
-test('shading stays on its tokens through edits and undo, and can be switched off', async () => {
+test('shading stays on its tokens through edits, undo and zoom, and can be switched off', async () => {
   await startWith('The')
   await expectShades(['0 quick', '4 brown', '2 fox'])
   await page.keyboard.press('Control+Home')
@@ -157,6 +156,9 @@ test('shading stays on its tokens through edits and undo, and can be switched of
   await expectShades(['0 quick', '2 fox'])
   await page.keyboard.press('Control+z')
   await expectShades(['0 quick', '4 brown', '2 fox'])
+  await page.evaluate(() => (document.body.style.zoom = 3))
+  await expectShades(['0 quick', '4 brown', '2 fox'])
+  await page.evaluate(() => (document.body.style.zoom = ''))
   await button(page, 'Probabilities').click()
   await expectShades([])
   await button(page, 'Probabilities').click()
@@ -165,8 +167,7 @@ test('shading stays on its tokens through edits and undo, and can be switched of
 
 test('choosing an alternative branches, by mouse and by keyboard', async () => {
   await startWith('The')
-  await page.locator('.cm-content .pl-shade-4').hover()
-  await page.locator('.pl-alternatives').waitFor()
+  await hoverShaded(page, ({ text }) => text === ' brown')
   assert.equal(await page.locator('.pl-alternatives .pl-bar').allTextContents(), [
     '␣red50.0%',
     '␣brown1.0%',

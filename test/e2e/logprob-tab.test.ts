@@ -11,6 +11,7 @@ import {
   PLAYGROUND,
   postRun,
   runEnded,
+  shadingShown,
 } from '../rig/playground.ts'
 
 let dsh, browser, page, sessionId
@@ -132,11 +133,12 @@ test('both tabs are accessible in the dark, in Chinese and at 800 px', async () 
   await openEditor(narrow, dsh, sessionId, '续写')
   await narrow.setViewportSize({ width: 800, height: 800 })
   for (const [tab, shown, name] of [
-    ['续写', '.cm-content .pl-shade-0', 'completion'],
+    ['续写', '.pl-legend', 'completion'],
     ['Token 概率', '.pl-position', 'logprob'],
   ]) {
     await openTab(narrow, tab)
     await narrow.locator(shown).first().waitFor()
+    await shadingShown(narrow)
     assert.equal(await accessibilityFaults(narrow), [])
     await screenshot(narrow, `${name}-dark-zh-800`)
   }

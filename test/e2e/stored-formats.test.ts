@@ -5,7 +5,7 @@ import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
-import { expectDocument, openEditor } from '../rig/playground.ts'
+import { expectDocument, hoverShaded, openEditor } from '../rig/playground.ts'
 import { plantSession } from './theater-support.ts'
 
 const FIXTURES = join(import.meta.dirname, 'fixtures', 'format-1')
@@ -49,8 +49,7 @@ test('format 1: runs, a cancelled run’s ticket, the draft, unsaved edits and t
   )
   await openEditor(page, dsh, 'stored-playground')
   await expectDocument(page, 'The quick hen ran unsent and unsaved')
-  await page.locator('.cm-content .pl-shade-1').hover()
-  await page.locator('.pl-alternatives').waitFor()
+  await hoverShaded(page, ({ text }) => text === ' hen')
   assert.equal(await page.locator('.pl-bar').allTextContents(), ['␣hen50.0%', '␣狐1.0%', 'all others49.0%'])
   await page.getByTitle('Put this text back in the editor').click()
   await expectDocument(page, 'The quick 狐 set aside')

@@ -63,3 +63,31 @@ export async function runEnded(page, end = 'stop') {
   await page.locator(`.pl-status-line [data-end="${end}"]`).waitFor()
   await button(page, 'Run').waitFor()
 }
+
+/** The editor's shaded stretches in document order, each with its shade, its text and a point inside it. */
+export const shadedStretches = (page) =>
+  page.evaluate(() => {
+    const stretches = [...CSS.highlights].flatMap(([name, highlight]) =>
+      [...highlight].map(({ startContainer, startOffset, endContainer, endOffset }) => {
+        const range = new Range()
+        range.setStart(startContainer, startOffset)
+        range.setEnd(endContainer, endOffset)
+        return { shade: Number(name.at(-1)), range }
+      }),
+    )
+    return stretches
+      .sort((a, b) => a.range.compareBoundaryPoints(Range.START_TO_START, b.range))
+      .map(({ shade, range }) => {
+        const { right = 0, top = 0, height = 0 } = [...range.getClientRects()].at(-1) ?? {}
+        return { shade, text: range.toString(), x: right - 3, y: top + height / 2 }
+      })
+  })
+
+export const shadingShown = (page) => page.waitForFunction(() => CSS.highlights.size > 0)
+
+/** Opens the alternatives of the last token of the first stretch that `isWanted` accepts. */
+export async function hoverShaded(page, isWanted) {
+  const { x, y } = await until(async () => (await shadedStretches(page)).find(isWanted))
+  await page.mouse.move(x, y)
+  await page.locator('.pl-alternatives').waitFor()
+}

@@ -7,6 +7,7 @@ import { accessibilityFaults, clickSession, openSettings, openTab, screenshot, s
 import { addDemoSessions } from './demo-sessions.ts'
 import { startDsh } from './dsh.ts'
 import { ROOT, scratch } from './paths.ts'
+import { hoverShaded } from './playground.ts'
 
 const workspacePath = join(scratch(), 'demo')
 mkdirSync(workspacePath)
@@ -20,11 +21,7 @@ const VIEWS = {
     'Demo: Playground',
     async (page, t) => {
       await openTab(page, t.completion.completionTab)
-      await page
-        .locator('.cm-content :is(.pl-shade-2, .pl-shade-3)')
-        .nth(1)
-        .hover({ position: { x: 4, y: 8 } })
-      await page.locator('.pl-alternatives').waitFor()
+      await hoverShaded(page, ({ shade, x }) => shade >= 2 && x > 600)
     },
   ],
   logprob: [
