@@ -66,6 +66,7 @@ await Promise.all([
     format: 'esm',
   }),
   build({ ...forBrowser, entryPoints: ['client/theater/standalone.tsx'], outfile: 'lib/player.js' }),
+  build({ ...forBrowser, entryPoints: ['client/theater/zstd-worker.ts'], outfile: 'lib/zstd-worker.js' }),
   build({
     ...forBrowser,
     entryPoints: ['client/index.tsx'],

@@ -6,6 +6,7 @@ import { createTape } from '../../src/theater/tape.ts'
 import { call, lines } from '../harness/api.ts'
 import { createDeck, type Deck, type DeckSource } from './deck.ts'
 import { t } from './strings.ts'
+import { unpackInWorker } from './unpack-in-worker.ts'
 
 /** How long reading a file may keep the page busy. */
 const SLICE_MS = 12
@@ -77,14 +78,12 @@ export async function loadFile(file: File, { signal, onProgress }: Loading): Pro
     import('../../src/theater/recorder.ts'),
   ])
   let busySince = performance.now()
-  const log = await readLog(file, {
-    async onProgress(share) {
-      if (performance.now() - busySince < SLICE_MS) return
-      onProgress(share)
-      await new Promise((resolve) => setTimeout(resolve))
-      signal.throwIfAborted()
-      busySince = performance.now()
-    },
+  const log = await readLog(file, unpackInWorker, async (share) => {
+    if (performance.now() - busySince < SLICE_MS) return
+    onProgress(share)
+    await new Promise((resolve) => setTimeout(resolve))
+    signal.throwIfAborted()
+    busySince = performance.now()
   })
   return createDeck(record(log), { name: () => file.name, attempt: async (take) => log.attempts[take] })
 }

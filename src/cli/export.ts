@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
+import { readScript } from '../built-script.ts'
 import { exportHtml } from '../theater/export.ts'
-import { readPlayerSource } from '../theater/player-source.ts'
 import { record } from '../theater/recorder.ts'
 import type { Command, Flags } from './command.ts'
 import { locateLog, openLog } from './open-log.ts'
@@ -33,7 +33,7 @@ export const exportCommand: Command = {
     const options = { ...turnRange(flags), mask: !flags['no-mask'] }
     const tape = record(await openLog(name))
     if (name !== '-' && isSameFile(locateLog(name), output)) throw new Error(`${output} is the log itself.`)
-    const html = exportHtml(tape, options, await readPlayerSource())
+    const html = exportHtml(tape, options, await readScript('player'))
     await (output === '-' ? write(html) : writeFile(output, html))
   },
 }

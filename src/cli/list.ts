@@ -27,7 +27,7 @@ async function describe(folder: string): Promise<Listed[]> {
     const file = await open(path)
     try {
       const { buffer, bytesRead } = await file.read({ buffer: Buffer.allocUnsafe(HEAD_BYTES) })
-      const { header, title = '' } = await readLog(buffer.subarray(0, bytesRead), { unpackZstd })
+      const { header, title = '' } = await readLog(buffer.subarray(0, bytesRead), unpackZstd)
       const updatedAt = Math.round((await file.stat()).mtimeMs)
       return [
         {

@@ -48,7 +48,7 @@ export async function openLog(name: string): Promise<SessionLog> {
   }
   let log: SessionLog
   try {
-    log = await readLog(await bytesOf(name), { onProgress, unpackZstd })
+    log = await readLog(await bytesOf(name), unpackZstd, onProgress)
   } catch (error) {
     throw new Error(`${label}: ${errorMessage(error)}`, { cause: error })
   } finally {

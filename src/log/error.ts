@@ -1,4 +1,4 @@
-export type LogErrorCode = 'empty' | 'not-a-log' | 'encoding' | 'version' | 'damaged' | 'too-large'
+export type LogErrorCode = 'empty' | 'not-a-log' | 'encoding' | 'version' | 'damaged' | 'too-large' | 'no-decoder'
 
 /** Why a log cannot be read. The message is fit to show as it is. */
 export class LogError extends Error {

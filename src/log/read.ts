@@ -2,37 +2,39 @@ import { ByteParser } from './byte-lines.ts'
 import { checkLogSize, LogError } from './error.ts'
 import type { SessionLog } from './model.ts'
 import { isZip, listZip, unpackEntry, type ZipEntry } from './zip.ts'
-import { isZstd, scanFrames, unpackFrames, type Unpacker } from './zstd.ts'
+import { isZstd, scanFrames, type Unpacker } from './zstd.ts'
 
-export interface ReadOptions {
-  /** Called often, with a share from 0 to 1. Return a promise to let other work run; throw to give up. */
-  onProgress?: (share: number) => void | Promise<void>
-  /** A faster decoder than the portable one, where the platform has it. */
-  unpackZstd?: Unpacker
-}
+/** Called often, with a share from 0 to 1. Return a promise to let other work run; throw to give up. */
+type OnProgress = (share: number) => void | Promise<void>
 
-/** The bytes of a log in pieces, each with the share that is done. A throw says what is wrong with the container. */
-type Pieces = Iterable<[bytes: Uint8Array, share: number]>
+/** Some bytes of a log, and the share of it that is done. */
+type Piece = [bytes: Uint8Array, share: number]
+/** A throw says what is wrong with the container. */
+type Pieces = Iterable<Piece> | AsyncIterable<Piece>
 
 const SLICE_BYTES = 2 ** 17
 const MEASURE_FROM_BYTES = 2 ** 27
 const LOG_NAME = /(?:^|\/)session(?:\.v\d+)?\.jsonl$/
 
 /** Reads a plain, zstd or zip log, told apart by content. Rejects with a `LogError`. */
-export async function readLog(file: Blob | Uint8Array, options: ReadOptions = {}): Promise<SessionLog> {
+export async function readLog(
+  file: Blob | Uint8Array,
+  unpackZstd: Unpacker,
+  onProgress?: OnProgress,
+): Promise<SessionLog> {
   checkLogSize(file instanceof Uint8Array ? file.length : file.size)
   const bytes = file instanceof Uint8Array ? file : new Uint8Array(await file.arrayBuffer())
-  if (isZstd(bytes)) return readZstd(bytes, options)
-  return isZip(bytes) ? readZip(bytes, options) : readPieces(slices(bytes), options)
+  if (isZstd(bytes)) return readZstd(bytes, unpackZstd, onProgress)
+  return isZip(bytes) ? readZip(bytes, onProgress) : readPieces(slices(bytes), onProgress)
 }
 
-function* slices(bytes: Uint8Array): Pieces {
+function* slices(bytes: Uint8Array): Iterable<Piece> {
   for (let at = 0; at < bytes.length; at += SLICE_BYTES) yield [bytes.subarray(at, at + SLICE_BYTES), at / bytes.length]
 }
 
-async function readPieces(pieces: Pieces, { onProgress }: ReadOptions, torn = false): Promise<SessionLog> {
+async function readPieces(pieces: Pieces, onProgress?: OnProgress, torn = false): Promise<SessionLog> {
   const parser = new ByteParser()
-  function* blamingTheLine(): Pieces {
+  async function* blamingTheLine(): AsyncIterable<Piece> {
     try {
       yield* pieces
     } catch (error) {
@@ -41,7 +43,7 @@ async function readPieces(pieces: Pieces, { onProgress }: ReadOptions, torn = fa
     }
   }
   let unreported = 0
-  for (const [piece, share] of blamingTheLine()) {
+  for await (const [piece, share] of blamingTheLine()) {
     parser.add(piece)
     if ((unreported += piece.length) < SLICE_BYTES) continue
     unreported = 0
@@ -50,24 +52,24 @@ async function readPieces(pieces: Pieces, { onProgress }: ReadOptions, torn = fa
   return parser.finish(torn)
 }
 
-function readZstd(bytes: Uint8Array, options: ReadOptions): Promise<SessionLog> {
+function readZstd(bytes: Uint8Array, unpackZstd: Unpacker, onProgress?: OnProgress): Promise<SessionLog> {
   const { frames, damagedAt } = scanFrames(bytes)
   checkLogSize(frames.reduce((sum, frame) => sum + frame.minimumSize, 0))
-  const unpack = () => unpackFrames(bytes, frames, options.unpackZstd)
+  const unpack = () => unpackZstd(bytes, frames)
 
-  function* pieces(): Pieces {
+  async function* pieces(): AsyncIterable<Piece> {
     let size = 0
-    for (const [piece, end] of unpack()) {
+    for await (const [piece, end] of unpack()) {
       // dsh's frames state no size. A log that turns out large is measured before more of it is kept.
       if (size <= MEASURE_FROM_BYTES && (size += piece.length) > MEASURE_FROM_BYTES) {
         let total = 0
-        for (const [other] of unpack()) checkLogSize((total += other.length))
+        for await (const [other] of unpack()) checkLogSize((total += other.length))
       }
       yield [piece, end / bytes.length]
     }
     if (damagedAt !== undefined) throw new Error(`there is no whole zstd frame at byte ${damagedAt}`)
   }
-  return readPieces(pieces(), options, frames.at(-1)?.torn)
+  return readPieces(pieces(), onProgress, frames.at(-1)?.torn)
 }
 
 function logsInZip(bytes: Uint8Array): ZipEntry[] {
@@ -81,7 +83,7 @@ function logsInZip(bytes: Uint8Array): ZipEntry[] {
   }
 }
 
-async function readZip(bytes: Uint8Array, { onProgress }: ReadOptions): Promise<SessionLog> {
+async function readZip(bytes: Uint8Array, onProgress?: OnProgress): Promise<SessionLog> {
   const entries = logsInZip(bytes)
   if (entries.length === 0) throw new LogError('not-a-log', 'The zip file holds no session.jsonl.')
   const total = entries.reduce((sum, entry) => sum + entry.size, 0)
@@ -90,8 +92,7 @@ async function readZip(bytes: Uint8Array, { onProgress }: ReadOptions): Promise<
   let done = 0
   for (const entry of entries) {
     try {
-      const options = { onProgress: (share: number) => onProgress?.((done + share * entry.size) / total) }
-      logs.push(await readPieces(unpackEntry(entry), options))
+      logs.push(await readPieces(unpackEntry(entry), (share) => onProgress?.((done + share * entry.size) / total)))
     } catch (error) {
       throw error instanceof LogError ? new LogError(error.code, `${entry.name}: ${error.message}`) : error
     }

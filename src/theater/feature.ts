@@ -1,11 +1,11 @@
+import { readScript, scriptResponse } from '../built-script.ts'
 import type { Feature } from '../harness/feature.ts'
 import { serveFeed } from '../harness/feed.ts'
 import { HTTP_SERVICES, serve } from '../harness/http.ts'
 import { RouteError, unknownSession } from '../harness/route.ts'
 import { surfaceBefore } from '../log/index.ts'
 import { tapeLines } from './feed.ts'
-import { readPlayerSource } from './player-source.ts'
-import { playerRoute, sessionsRoute, takeRoute, tapeRoute, type TheaterView } from './protocol.ts'
+import { playerRoute, sessionsRoute, takeRoute, tapeRoute, type TheaterView, zstdWorkerRoute } from './protocol.ts'
 
 export const theater: Feature = {
   needs: [...HTTP_SERVICES, 'sessions'],
@@ -24,7 +24,8 @@ export const theater: Feature = {
       return { ...attempt, surface: { nodes: surfaceBefore(attempt), length: attempt.surface.length } }
     })
     serve(ctx, sessionsRoute, async () => (await sessions.list()).filter((session) => !session.blank))
-    serve(ctx, playerRoute, readPlayerSource)
+    serve(ctx, playerRoute, () => readScript('player'))
+    serve(ctx, zstdWorkerRoute, () => scriptResponse('zstd-worker'))
     return { maxPauseMs }
   },
 }

@@ -32,6 +32,9 @@ export const sessionsRoute = defineRoute<SessionSummary[]>()({ name: 'sessions',
 /** The script that an export embeds. */
 export const playerRoute = defineRoute<string>()({ name: 'player', method: 'GET', input: v.object({}) })
 
+/** The script of the worker that unpacks a dropped file. */
+export const zstdWorkerRoute = defineRoute<never>()({ name: 'zstd-worker', method: 'GET', input: v.object({}) })
+
 /** A model call with the header and surface that it was sent. `take` counts the session's model calls from 0. */
 export const takeRoute = defineRoute<Attempt>()({
   name: 'take',

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { unpackZstd } from '../../src/cli/native-zstd.ts'
 import { isPrompt, readLog, surfaceBefore, textOf } from '../../src/log/index.ts'
 import { applyPatch } from '../../src/theater/patch.ts'
 import { record } from '../../src/theater/recorder.ts'
@@ -27,7 +28,7 @@ async function served(sessionId) {
 }
 
 async function downloaded(sessionId) {
-  return readLog(await (await fetch(`${dsh.url}/api/session.export?sessionId=${sessionId}`)).blob())
+  return readLog(await (await fetch(`${dsh.url}/api/session.export?sessionId=${sessionId}`)).blob(), unpackZstd)
 }
 
 test.before(async () => {
@@ -90,7 +91,7 @@ test('live, stored, on disk and downloaded, it is one session, and reading does 
   await dsh.restart()
   const path = await storedLog(dsh, id)
   const bytes = readFileSync(path)
-  const onDisk = await readLog(bytes)
+  const onDisk = await readLog(bytes, unpackZstd)
   assert.equal(summarize(onDisk), summarize(zipped))
   for (const tape of [await served(id), record(onDisk)]) assert.equal([tape.cues, tape.takes], [live.cues, live.takes])
   await dsh.restart()

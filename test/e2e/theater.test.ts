@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { zstdFrames } from '../log/containers.ts'
+import { ENDLESS_FRAME, zstdFrame, zstdFrames } from '../log/containers.ts'
 import { accessibilityFaults, openTab, screenshot, startBrowser } from '../rig/browser.ts'
 import { API_KEY, startDsh } from '../rig/dsh.ts'
 import { makeLog } from '../rig/make-log.ts'
@@ -155,6 +155,31 @@ test("dsh's own files compare as the same run, and an unreadable one never does"
   await dropFile(page, 'notes.txt', 'hello')
   assert.match(await page.locator('.pl').getByRole('alert').textContent(), /notes\.txt could not be read.*line 1/)
   assert.is(await page.locator('.pl-th-comparison').count(), 0)
+})
+
+test('a frame that the decoder never finishes is damage, and the page answers meanwhile', async () => {
+  const frames = zstdFrames(scriptedRun({ format: 0 }), 1)
+  const started = page.waitForEvent('worker')
+  await dropFile(page, 'endless.zstd', Buffer.concat(frames.toSpliced(3, 0, ENDLESS_FRAME)))
+  await started
+  await press(page, '?')
+  await page.getByRole('dialog').waitFor()
+  await page.keyboard.press('Escape')
+  const byte = Buffer.concat(frames.slice(0, 3)).length
+  await page.getByText(`damaged at line 4: the zstd frame at byte ${byte} cannot be unpacked`).waitFor()
+  await until(() => page.workers().length === 0, 'the end of the worker')
+})
+
+test('a file of many frames is unpacked to its end', async () => {
+  const frames = scriptedRun({ format: 0 })
+    .match(/[^]{1,4}/gu)
+    .map(zstdFrame)
+  assert.ok(frames.length > 600)
+  await dropFile(page, 'many.zstd', Buffer.concat(frames))
+  await button(page, 'Play B alone').click()
+  await press(page, 'End')
+  await until(async () => (await stage(page)).includes('text: 有两个'), 'the last answer')
+  await button(page, 'Close the comparison').click()
 })
 
 test('a comparison with a file says where the requests differed', async () => {

@@ -18,6 +18,9 @@ export function zstdFrames(text: string, linesPerFrame = 3): Buffer[] {
   return frames
 }
 
+/** A corrupt frame on which fzstd loops for ever: its Huffman weights are coded with states that consume no bits. */
+export const ENDLESS_FRAME = Buffer.from('28b52ffd0458' + '550000' + '42800104f003ffff0100' + '00000000', 'hex')
+
 export function zip(files: Record<string, string>): Uint8Array {
   return zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)])))
 }

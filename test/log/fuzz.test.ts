@@ -4,6 +4,7 @@ import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { unpackZstd } from '../../src/cli/native-zstd.ts'
 import { LogError, parseLog, readLog, surfaceBefore } from '../../src/log/index.ts'
+import { unpackPortably } from '../../src/log/portable-zstd.ts'
 import { compareTapes } from '../../src/theater/compare.ts'
 import { cutTape } from '../../src/theater/cut.ts'
 import { applyPatch, patchFrom } from '../../src/theater/patch.ts'
@@ -17,10 +18,10 @@ const settings = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(pro
 const texts = [0, 4].map((format) => scriptedRun({ format }))
 
 /** Undefined if the file is refused. What is accepted must be safe for everything downstream. */
-async function readOrRefuse(file, options) {
+async function readOrRefuse(file, decoder = unpackZstd) {
   let log
   try {
-    log = await readLog(file, options)
+    log = await readLog(file, decoder)
   } catch (error) {
     if (error instanceof LogError) return undefined
     throw error
@@ -71,13 +72,14 @@ test('a log with any value in any field is read or refused', async () => {
   await fc.assert(property, settings)
 })
 
+const decoders = fc.constantFrom(unpackPortably, unpackZstd)
 const containers = { zstd: Buffer.concat(zstdFrames(texts[0])), zip: zip({ 'session.jsonl': texts[0] }) }
 for (const [name, bytes] of Object.entries(containers)) {
   const expected = summarize(parseLog(texts[0]))
 
   test(`${name} with changed bytes is never silently misread`, async () => {
-    const property = fc.asyncProperty(edits, fc.constantFrom({}, { unpackZstd }), async (changes, options) => {
-      const log = await readOrRefuse(blob(mutate(bytes, changes)), options)
+    const property = fc.asyncProperty(edits, decoders, async (changes, decoder) => {
+      const log = await readOrRefuse(blob(mutate(bytes, changes)), decoder)
       if (log && !log.tornAtLine) assert.equal(summarize(log), expected)
     })
     await fc.assert(property, settings)
@@ -89,8 +91,8 @@ test('zstd cut anywhere after its header gives a beginning of the log', async ()
     .blocks.map((block) => block.text)
     .join('')
   const lengths = fc.integer({ min: zstdFrames(texts[0])[0].length, max: containers.zstd.length })
-  const property = fc.asyncProperty(lengths, async (length) => {
-    const log = await readLog(blob(containers.zstd.subarray(0, length)))
+  const property = fc.asyncProperty(lengths, decoders, async (length, decoder) => {
+    const log = await readLog(blob(containers.zstd.subarray(0, length)), decoder)
     assert.ok(whole.startsWith(log.blocks.map((block) => block.text).join('')))
   })
   await fc.assert(property, settings)

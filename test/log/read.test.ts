@@ -4,14 +4,16 @@ import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { unpackZstd } from '../../src/cli/native-zstd.ts'
 import { parseLog, readLog } from '../../src/log/index.ts'
+import { unpackPortably } from '../../src/log/portable-zstd.ts'
 import { makeLog } from '../rig/make-log.ts'
-import { blob, zip, zstdFrame, zstdFrames } from './containers.ts'
+import { blob, ENDLESS_FRAME, zip, zstdFrame, zstdFrames } from './containers.ts'
 import { summarize } from './summary.ts'
 
 const text = makeLog({ deltas: 2000, format: 0, shape: 'cjk' })
 const lines = text.split(/(?<=\n)/)
 const expected = summarize(parseLog(text))
-const refuses = (file, code, message) => rejects(readLog(file), { name: 'LogError', code, message })
+const read = (file, onProgress) => readLog(file, unpackPortably, onProgress)
+const refuses = (file, code, message) => rejects(read(file), { name: 'LogError', code, message })
 
 const sameLog = {
   'a byte order mark': blob('\uFEFF', text),
@@ -26,7 +28,7 @@ const sameLog = {
 }
 for (const [name, file] of Object.entries(sameLog)) {
   test(`${name} changes nothing`, async () => {
-    const log = await readLog(file)
+    const log = await read(file)
     assert.equal(summarize(log), expected)
     assert.is(log.tornAtLine, undefined)
   })
@@ -36,19 +38,19 @@ test('frames that outgrow the small window, or one block, are read whole', async
   const big = makeLog({ messages: 8, hugeToolResult: 700_000 })
   const repetitive = makeLog({ messages: 8, hugeToolResult: 90_000 })
   for (const source of [big, repetitive]) {
-    assert.equal((await readLog(blob(zstdFrames(source, 1)))).entries, parseLog(source).entries)
+    assert.equal((await read(blob(zstdFrames(source, 1)))).entries, parseLog(source).entries)
   }
 })
 
 test('a zip brings its subagents, and names the one that is damaged', async () => {
   const child = makeLog({ deltas: 10, id: 'child' })
-  const log = await readLog(blob(zip({ 'subagents/child/session.jsonl': child, 'session.jsonl': text })))
+  const log = await read(blob(zip({ 'subagents/child/session.jsonl': child, 'session.jsonl': text })))
   assert.equal([log.header.id, log.subagents.map((each) => each.header.id)], ['session-seed-1', ['child']])
   await refuses(blob(zip({ 'session.jsonl': text, 'subagents/x/session.jsonl': 'x' })), 'not-a-log', /^subagents\/x\//)
 })
 
 test('a torn tail is read up to the tear', async () => {
-  const log = await readLog(blob(lines.slice(0, 20), lines[20].slice(0, 30)))
+  const log = await read(blob(lines.slice(0, 20), lines[20].slice(0, 30)))
   assert.is(log.tornAtLine, 21)
   assert.equal(summarize(log), summarize(parseLog(lines.slice(0, 20).join(''))))
   assert.is(log.attempts[0].outcome, 'interrupted')
@@ -57,9 +59,9 @@ test('a torn tail is read up to the tear', async () => {
 test('a zstd log cut at any byte of its last frame keeps the frames before it', async () => {
   const frames = zstdFrames(lines.slice(0, 22).join(''))
   const last = frames.pop()
-  const before = (await readLog(blob(frames))).nextSeq
+  const before = (await read(blob(frames))).nextSeq
   for (let length = 1; length < last.length; length++) {
-    const log = await readLog(blob(frames, last.subarray(0, length)))
+    const log = await read(blob(frames, last.subarray(0, length)))
     assert.ok(log.tornAtLine >= 20 && log.nextSeq >= before, `cut at ${length}`)
   }
 })
@@ -75,10 +77,26 @@ test('a zstd frame that fails its checksum is damage', async () => {
   const frames = zstdFrames(text)
   frames[4][frames[4].length - 1] ^= 1
   await refuses(blob(frames), 'damaged', /line \d+: the zstd frame at byte \d+ .*wrong checksum/)
-  await rejects(readLog(blob(frames), { unpackZstd }), {
+  await rejects(readLog(blob(frames), unpackZstd), {
     code: 'damaged',
     message: /line \d+: the zstd frame .*checksum/,
   })
+})
+
+test("Node's decoder refuses a frame that fzstd never finishes, whole or torn", async () => {
+  for (const frame of [ENDLESS_FRAME, ENDLESS_FRAME.subarray(0, -2)]) {
+    await rejects(readLog(blob(zstdFrame(lines[0]), frame), unpackZstd), {
+      code: 'damaged',
+      message: /line 2: the zstd/,
+    })
+  }
+})
+
+test('both decoders read the whole blocks of a long torn frame', async () => {
+  const file = blob(zstdFrame(makeLog({ deltas: 40_000, format: 0 })).subarray(0, -100))
+  const [portable, native] = [await read(file), await readLog(file, unpackZstd)]
+  assert.ok(portable.deltas.length > 20_000)
+  assert.equal([native.tornAtLine, summarize(native)], [portable.tornAtLine, summarize(portable)])
 })
 
 test('what is no log says why', async () => {
@@ -107,8 +125,8 @@ test('frames that hide their size are measured before the log is kept', async ()
   const padding = zstdFrame(`{"type":"x","data":{"pad":"${'ab'.repeat(60_000)}"}}\n`)
   const file = blob(zstdFrame(lines[0]), Array(9500).fill(padding))
   let furthest = 0
-  const options = { unpackZstd, onProgress: (share) => void (furthest = share) }
-  await rejects(readLog(file, options), { code: 'too-large', message: /1 GiB/ })
+  const onProgress = (share) => void (furthest = share)
+  await rejects(readLog(file, unpackZstd, onProgress), { code: 'too-large', message: /1 GiB/ })
   assert.ok(furthest < 0.2)
 })
 
@@ -116,13 +134,16 @@ test('progress rises, and throwing from it stops the read', async () => {
   const long = makeLog({ deltas: 40_000 })
   for (const file of [blob(long), blob(zstdCompressSync(long))]) {
     const shares = []
-    await readLog(file, { onProgress: (share) => void shares.push(share) })
+    await read(file, (share) => void shares.push(share))
     assert.ok(shares.length > 3)
     assert.equal(
       shares,
       shares.toSorted((a, b) => a - b),
     )
-    await rejects(readLog(file, { onProgress: () => Promise.reject(new Error('enough')) }), { message: 'enough' })
+    await rejects(
+      read(file, () => Promise.reject(new Error('enough'))),
+      { message: 'enough' },
+    )
   }
 })
 

@@ -2,6 +2,7 @@ import { openAsBlob, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { unpackZstd } from '../../src/cli/native-zstd.ts'
 import { parseLog, readLog } from '../../src/log/index.ts'
 import { makeLog } from '../rig/make-log.ts'
 import { summarize } from './summary.ts'
@@ -20,7 +21,7 @@ const folder = process.env.PROMPTLAB_REFERENCE_LOGS
 if (folder) {
   for (const [path, expected] of Object.entries(JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf8')))) {
     test(`upstream's ${path} has the expected deltas`, async () => {
-      assert.equal(summarize(await readLog(await openAsBlob(join(folder, path)))), expected)
+      assert.equal(summarize(await readLog(await openAsBlob(join(folder, path)), unpackZstd)), expected)
     })
   }
 } else {

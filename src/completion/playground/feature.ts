@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises'
+import { scriptResponse } from '../../built-script.ts'
 import type { Feature, Scope } from '../../harness/feature.ts'
 import { serveFeed } from '../../harness/feed.ts'
 import { HTTP_SERVICES, serve } from '../../harness/http.ts'
@@ -115,10 +115,7 @@ export const playground: Feature = {
     serveRunning(scope, parts, config.maxDocumentBytes)
     serveRuns(scope, parts)
     serveDrafts(scope, parts)
-    serve(ctx, protocol.codeMirrorRoute, async () => {
-      const script = await readFile(new URL('./codemirror.js', import.meta.url))
-      return new Response(script, { headers: { 'content-type': 'text/javascript; charset=utf-8' } })
-    })
+    serve(ctx, protocol.codeMirrorRoute, () => scriptResponse('codemirror'))
     await addPinnedMode(scope, playgroundMode, playgroundRoute(parts))
     return { endpoints: parts.endpoints.list, maxDocumentBytes: config.maxDocumentBytes }
   },

@@ -1,0 +1,63 @@
+import { Decompress } from 'fzstd'
+import { Xxh64 } from './xxh64.ts'
+import { type Frame, frameError, type Piece, readNumber, WINDOW_DESCRIPTOR_AT } from './zstd.ts'
+
+const MAX_BLOCK_BYTES = 2 ** 17
+const MAX_WINDOW_BYTES = 2 ** 25
+
+function* decode(bytes: Uint8Array, frame: Frame, windowSize: number): Generator<Piece> {
+  const pieces: Uint8Array[] = []
+  const stream = new Decompress((piece) => pieces.push(piece))
+  const checksum = new Xxh64()
+  let from = frame.start
+  for (const end of frame.blockEnds) {
+    const isLast = !frame.torn && end === frame.blockEnds.at(-1)
+    const input = new Uint8Array(bytes.subarray(from, isLast ? frame.end : end))
+    if (from === frame.start && !frame.singleSegment && windowSize < frame.windowSize) {
+      input[WINDOW_DESCRIPTOR_AT] = Math.max(0, Math.ceil(Math.log2(windowSize)) - 10) << 3
+    }
+    stream.push(input, isLast)
+    for (const piece of pieces.splice(0)) {
+      checksum.add(piece)
+      yield [piece, end]
+    }
+    from = end
+  }
+  if (frame.hasChecksum && !frame.torn && checksum.digest() !== readNumber(bytes, frame.end - 4, 4)) {
+    throw new Error('wrong checksum')
+  }
+}
+
+/**
+ * Unpacks a frame block by block, so that memory stays bounded whatever it holds. Throws if it is damaged.
+ *
+ * dsh declares a 2 MiB window even for a frame of one line, and fzstd allocates and shifts all of it, which makes it
+ * thirty times slower. So a small frame is first tried in a small window, and its checksum says if that was enough.
+ */
+function unpackFrame(bytes: Uint8Array, frame: Frame): Iterable<Piece> {
+  const likelySize = (frame.end - frame.start) * 8
+  const isSmall = !frame.singleSegment && frame.blockEnds.length === 1 && likelySize < MAX_BLOCK_BYTES
+  if (isSmall && frame.hasChecksum && !frame.torn) {
+    try {
+      return [...decode(bytes, frame, likelySize)]
+    } catch {
+      // The full window decides whether it is damaged.
+    }
+  }
+  const windowSize = frame.singleSegment
+    ? frame.windowSize
+    : Math.min(frame.windowSize, frame.blockEnds.length * MAX_BLOCK_BYTES)
+  if (windowSize > MAX_WINDOW_BYTES) throw new Error('a window over 32 MiB')
+  return decode(bytes, frame, windowSize)
+}
+
+/** Needs nothing of the platform. On some corrupt frames fzstd never returns, so run this where it can be ended. */
+export function* unpackPortably(bytes: Uint8Array, frames: Frame[]): Generator<Piece> {
+  for (const frame of frames) {
+    try {
+      yield* unpackFrame(bytes, frame)
+    } catch (error) {
+      throw frameError(frame, (error as Error).message)
+    }
+  }
+}
