@@ -1,6 +1,6 @@
 import { createMemo, createResource, For, Index, type JSX, Show } from 'solid-js'
 import { errorMessage } from '../../src/error-message.ts'
-import { requestDifference, type RequestDifference } from '../../src/frame/difference.ts'
+import { causeOfParting, type RequestDifference } from '../../src/frame/difference.ts'
 import { compareTapes, type Difference, partingTakes } from '../../src/theater/compare.ts'
 import { characterNumber, formatDuration, formatNumber } from '../../src/theater/format.ts'
 import { totalsOf, type Totals } from '../../src/theater/stats.ts'
@@ -68,12 +68,12 @@ function Cause(props: { decks: Pair; difference: Difference }): JSX.Element {
   const takes = createMemo(() => partingTakes(a.overview(), b.overview(), props.difference), undefined, {
     equals: (before, after) => String(before) === String(after),
   })
-  const [cause] = createResource(
+  const [explanation] = createResource(
     takes,
     async ([left, right]): Promise<{ text: string; request?: RequestDifference }> => {
       try {
-        const request = requestDifference(...(await Promise.all([a.attempt!(left), b.attempt!(right)])))
-        if (!request) return { text: t('sampling') }
+        const { cause, request } = causeOfParting(...(await Promise.all([a.attempt!(left), b.attempt!(right)])))
+        if (!request) return { text: t(cause === 'unknown' ? 'causeUnknown' : 'sampling') }
         const where = t(SECTIONS[request.section], { name: request.name, number: request.number ?? '' })
         return { text: t('requests', { where }), request }
       } catch (error) {
@@ -82,7 +82,7 @@ function Cause(props: { decks: Pair; difference: Difference }): JSX.Element {
     },
   )
   return (
-    <Show when={takes() && cause()}>
+    <Show when={takes() && explanation()}>
       {(found) => (
         <div class="pl-th-cause">
           {found().text}

@@ -1,4 +1,4 @@
-import { requestDifference, type RequestDifference } from '../frame/difference.ts'
+import { type Cause, causeOfParting } from '../frame/difference.ts'
 import { compareTapes, partingTakes, type Difference, type Side } from '../theater/compare.ts'
 import { characterNumber, formatDuration, formatNumber, formatTake } from '../theater/format.ts'
 import { record } from '../theater/recorder.ts'
@@ -57,7 +57,8 @@ function differenceLines(a: Tape, b: Tape, difference: Difference): string[] {
   ]
 }
 
-function causeLines(request: RequestDifference | undefined): string[] {
+function causeLines({ cause, request }: Cause): string[] {
+  if (cause === 'unknown') return ['', 'The cause is unknown: a log gives only part of its request.']
   if (!request) return ['', 'The model was sent the same request, so the runs parted in sampling.']
   const where = [request.section, request.number, request.name && `(${oneLine(request.name)})`]
     .filter(Boolean)
@@ -93,7 +94,7 @@ export const compare: Command = {
     if (comparison.verdict === 'unknown')
       throw new Error('The runs match as far as they can be read, but a log is cut off.')
     const takes = difference && partingTakes(a, b, difference)
-    const request = takes && requestDifference(logs[0].attempts[takes[0]], logs[1].attempts[takes[1]])
+    const found = takes && causeOfParting(logs[0].attempts[takes[0]], logs[1].attempts[takes[1]])
     // Set first, so that it holds even if the reader closes the pipe.
     process.exitCode = difference ? 1 : 0
     if (flags.json) {
@@ -102,14 +103,14 @@ export const compare: Command = {
         difference: difference
           ? { what: difference.what, a: sideJson(a, difference.sides[0]), b: sideJson(b, difference.sides[1]) }
           : null,
-        cause: takes ? (request ? 'request' : 'sampling') : difference ? 'input' : null,
-        request: request ?? null,
+        cause: found?.cause ?? (difference ? 'input' : null),
+        request: found?.request ?? null,
         timings: { a: totalsJson(totalsOf(a)), b: totalsJson(totalsOf(b)) },
       })
     } else {
       const verdict = difference ? differenceLines(a, b, difference) : [paint('bold', 'The runs are the same.')]
       await write(
-        `${[...verdict, ...(takes ? causeLines(request) : []), '', ...timingLines(totalsOf(a), totalsOf(b))].join('\n')}\n`,
+        `${[...verdict, ...(found ? causeLines(found) : []), '', ...timingLines(totalsOf(a), totalsOf(b))].join('\n')}\n`,
       )
     }
   },

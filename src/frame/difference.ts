@@ -43,6 +43,11 @@ export interface RequestDifference {
   b: string
 }
 
+/** Why two answers differ. `unknown`: the requests agree as far as the logs give them, which is not in full. */
+export type Cause =
+  | { cause: 'request'; request: RequestDifference }
+  | { cause: 'sampling' | 'unknown'; request?: never }
+
 const EXCERPT_BEFORE = 40
 const EXCERPT_AFTER = 120
 
@@ -79,21 +84,22 @@ export function settingChanges(first: Meaning, second: Meaning): SettingChange[]
     .filter(({ before, after }) => before !== after && (before || !first.isPartial) && (after || !second.isPartial))
 }
 
-function meaningOf(attempt: Attempt): Meaning {
+/** What the log gives of a request. A Gemini prompt whose prefix is a guess is left out. */
+function knownOf(attempt: Attempt): Meaning {
   const completion = completionOf(attempt, undefined)
-  if (completion) return completionParts(completion)
-  const request = neutralRequest(attempt)
-  return { parts: partsOf(request), settings: request.config }
+  if (!completion) {
+    const request = neutralRequest(attempt)
+    return { parts: partsOf(request), settings: request.config }
+  }
+  const meaning = completionParts(completion)
+  const isGuess = completion.notes.some((note) => note === 'prefixAssumed' || note === 'prefixUnknown')
+  return isGuess ? { ...meaning, parts: [], isPartial: true } : meaning
 }
 
-/**
- * Where the requests of two attempts first differ in meaning, or undefined if the model was asked the same. The logs
- * may be in different formats. Message ids, call ids and times do not count.
- */
-export function requestDifference(a: Attempt, b: Attempt): RequestDifference | undefined {
-  const [first, second] = [meaningOf(a), meaningOf(b)]
+function firstDifference(first: Meaning, second: Meaning): RequestDifference | undefined {
   const [setting] = settingChanges(first, second)
   if (setting) return { section: 'settings', name: setting.name, a: setting.before ?? '', b: setting.after ?? '' }
+  if ([first, second].some(({ isPartial, parts }) => isPartial && parts.length === 0)) return undefined
   const parting = findParting(first, second)
   if (!parting) return undefined
   const { before, after, subject, number } = parting
@@ -103,4 +109,16 @@ export function requestDifference(a: Attempt, b: Attempt): RequestDifference | u
   const offset = sharedStart(texts[0], texts[1])
   const [left, right] = texts.map((text) => text.slice(Math.max(0, offset - EXCERPT_BEFORE), offset + EXCERPT_AFTER))
   return { section, name: label.name ?? label.role, number, a: left, b: right }
+}
+
+/**
+ * Whether the model was asked the same in two attempts, and if not, where the requests first differ in meaning. The
+ * logs may be in different formats. Message ids, call ids and times do not count.
+ */
+export function causeOfParting(a: Attempt, b: Attempt): Cause {
+  if (!a.header || !b.header) return { cause: 'unknown' }
+  const [first, second] = [knownOf(a), knownOf(b)]
+  const request = firstDifference(first, second)
+  if (request) return { cause: 'request', request }
+  return { cause: first.isPartial || second.isPartial ? 'unknown' : 'sampling' }
 }

@@ -6,6 +6,7 @@ import { deepSeekRouteUrl } from '../harness/environment.ts'
 import type { Feature, Scope } from '../harness/feature.ts'
 import { HTTP_SERVICES, serve } from '../harness/http.ts'
 import { RouteError, unknownSession } from '../harness/route.ts'
+import { isRunning } from '../harness/running.ts'
 import { redact } from '../redact.ts'
 import type { Completion } from './completion.ts'
 import { curlCommand, type Destination } from './curl.ts'
@@ -16,7 +17,7 @@ import { attemptsRoute, EXCERPT_LENGTH, excerptRoute, exportRoute } from './prot
 import { frameRoute, type RequestQuery, searchRoute, viewRoute } from './protocol.ts'
 import { startRows } from './rows.ts'
 import { select, type Selection } from './select.ts'
-import { rowsOf, summarizeAttempts, viewOf } from './view.ts'
+import { asStopped, rowsOf, summarizeAttempts, viewOf } from './view.ts'
 
 /** A mistake in the `completion` section is reported by the features that send completions. Here it only leaves gaps. */
 function readTemplate({ config }: Scope): Template | undefined {
@@ -69,13 +70,18 @@ export const preview: Feature = {
     }
 
     serve(ctx, frameRoute, async (query) => frameAnswer(await open(query), query.mask))
-    serve(ctx, viewRoute, async (query) => viewOf(await open(query), query.tab, query.from))
+    serve(ctx, viewRoute, async (query) => {
+      const view = viewOf(await open(query), query.tab, query.from)
+      return isRunning(ctx, query.sessionId) ? view : { ...view, attempt: asStopped(view.attempt) }
+    })
     serve(ctx, searchRoute, async (query) => search(rowsOf(await open(query), query.tab), query.query))
 
     serve(ctx, attemptsRoute, async ({ sessionId }) => {
-      const log = await readLog(sessionId)
-      const isRunning = log.turns.length > 0 && !log.turns.at(-1)!.end
-      return { attempts: await summarizeAttempts(log, template), isRunning }
+      // Asked first: a turn that ends during the read is then polled once more.
+      const wasRunning = isRunning(ctx, sessionId)
+      const attempts = await summarizeAttempts(await readLog(sessionId), template)
+      if (wasRunning || isRunning(ctx, sessionId)) return { attempts, isRunning: true }
+      return { attempts: attempts.map(asStopped), isRunning: false }
     })
 
     serve(ctx, excerptRoute, async (query) => {

@@ -216,4 +216,20 @@ test('a mistake in the completion config leaves the preview on', async () => {
   assert.deepEqual((await get(dsh, 'frame', { sessionId })).body, sent.at(-1))
 })
 
+test('a call that a crash cut off before its first chunk is interrupted, not running', async () => {
+  const id = await dsh.createSession()
+  async function state() {
+    const { attempts, isRunning } = await get(dsh, 'frame-attempts', { sessionId: id })
+    const { attempt } = await get(dsh, 'frame-view', { sessionId: id, tab: 'request' })
+    return [isRunning, attempts.at(-1).outcome, attempt.outcome]
+  }
+  dsh.endpoint.reset()
+  dsh.endpoint.script({ when: ({ kind }) => kind !== 'title', delayMs: 60_000 })
+  await dsh.prompt(id, 'Take your time.')
+  await until(() => chatBodies(dsh).length > 0)
+  assert.deepEqual(await state(), [true, 'streaming', 'streaming'])
+  await dsh.restart({ signal: 'SIGKILL' })
+  assert.deepEqual(await state(), [false, 'interrupted', 'interrupted'])
+})
+
 test.run()

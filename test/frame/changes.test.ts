@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict'
 import fc from 'fast-check'
 import { test } from 'uvu'
+import { GEMINI_ROUTE, PLAYGROUND_ROUTE } from '../../src/completion/ids.ts'
 import { diffRows } from '../../src/frame/diff.ts'
-import { requestDifference } from '../../src/frame/difference.ts'
+import { causeOfParting } from '../../src/frame/difference.ts'
 import { partsOf } from '../../src/frame/parts.ts'
 import { summarizeAttempts, viewOf } from '../../src/frame/view.ts'
 import { parseLog } from '../../src/log/index.ts'
@@ -105,15 +106,15 @@ test('requests are the same across formats and ids', () => {
   const [old, recent] = [0, 4].map((format) => parseLog(makeLog({ format, deltas: 4000 })).attempts)
   const renamed = parseLog(makeLog({ deltas: 4000 }).replaceAll('call_', 'other_').replaceAll('message-', 'm')).attempts
   for (const [at, attempt] of old.entries()) {
-    assert.equal(requestDifference(attempt, recent[at]), undefined)
-    assert.equal(requestDifference(attempt, renamed[at]), undefined)
+    assert.equal(causeOfParting(attempt, recent[at]).cause, 'sampling')
+    assert.equal(causeOfParting(attempt, renamed[at]).cause, 'sampling')
   }
-  assert.equal(requestDifference(old[0], recent[1]).section, 'messages')
+  assert.equal(causeOfParting(old[0], recent[1]).request.section, 'messages')
 })
 
 test('a difference between two runs says where it is, with no secret in it', () => {
   const base = lastOf(header({ system: 'S' }), user(`Use ${KEY} on Monday`))
-  const differenceTo = (...events) => requestDifference(base, lastOf(...events))
+  const differenceTo = (...events) => causeOfParting(base, lastOf(...events)).request
   const { a, b, ...place } = differenceTo(header({ system: 'S' }), user(`Use ${KEY} on Friday`))
   assert.deepEqual(place, { section: 'messages', name: 'user', number: 1 })
   assert.ok(a.endsWith('Monday') && b.endsWith('Friday') && !a.includes(KEY.slice(-8)))
@@ -126,6 +127,17 @@ test('a difference between two runs says where it is, with no secret in it', () 
   })
   const warmer = header({ config: { ...CONFIG, temperature: 1 } })
   assert.deepEqual(differenceTo(warmer, user('Hi')), { section: 'settings', name: 'temperature', a: '', b: '1' })
+})
+
+test('a request that is only partly known never parted in sampling', () => {
+  const unrecorded = (provider, prompt, model = 'base') => lastOf(header({ config: { provider, model } }), user(prompt))
+  for (const route of [PLAYGROUND_ROUTE, GEMINI_ROUTE]) {
+    assert.equal(causeOfParting(unrecorded(route, 'Once'), unrecorded(route, 'Once')).cause, 'unknown')
+    assert.equal(causeOfParting(unrecorded(route, 'Once'), unrecorded(route, 'Once', 'other')).request.name, 'model')
+  }
+  const [once, twice] = ['Once', 'Twice'].map((prompt) => unrecorded(PLAYGROUND_ROUTE, prompt))
+  assert.equal(causeOfParting(once, twice).request.section, 'prompt')
+  assert.equal(causeOfParting(lastOf(user('Hi')), lastOf(user('Hi'))).cause, 'unknown')
 })
 
 test.run()
