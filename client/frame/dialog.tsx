@@ -3,15 +3,13 @@ import { errorMessage } from '../../src/error-message.ts'
 import { Boundary } from '../ui/boundary.tsx'
 import { Button, IconButton, Placeholder } from '../ui/controls.tsx'
 import { CLOSE } from '../ui/icons.ts'
+import { Modal } from '../ui/modal.tsx'
 import { AttemptList } from './attempt-list.tsx'
 import { createExporter, ExportBar } from './exports.tsx'
-import { Modal } from './modal.tsx'
 import { closeRequestPreview, type PreviewTarget } from './open.ts'
 import { RequestPane } from './request-pane.tsx'
 import { t } from './strings.ts'
 import { createViewer } from './viewer.ts'
-
-const TITLE_ID = 'pl-frame-title'
 
 export function Dialog(props: { target: PreviewTarget }): JSX.Element {
   const viewer = createViewer(props.target)
@@ -26,40 +24,42 @@ export function Dialog(props: { target: PreviewTarget }): JSX.Element {
   }
 
   return (
-    <Modal labelledBy={TITLE_ID} onClose={closeRequestPreview} onKeyDown={onKeyDown}>
-      <div class="pl-frame-title">
-        <h2 id={TITLE_ID}>{t('title')}</h2>
-        <IconButton label={t('close')} path={CLOSE} onClick={closeRequestPreview} />
+    <Modal class="pl-frame" label={t('title')} onClose={closeRequestPreview} onKeyDown={onKeyDown}>
+      <div class="pl-frame-card">
+        <div class="pl-frame-title">
+          <h2>{t('title')}</h2>
+          <IconButton label={t('close')} path={CLOSE} onClick={closeRequestPreview} />
+        </div>
+        <AttemptList viewer={viewer} />
+        <div class="pl-frame-main">
+          <Boundary>
+            <Switch fallback={<Placeholder title={t('loading')} />}>
+              <Match when={viewer.isEmpty()}>
+                <Placeholder title={t('empty')}>{t('emptyHint')}</Placeholder>
+              </Match>
+              <Match when={viewer.error()}>
+                <Placeholder title={t('failed')}>
+                  <p>{errorMessage(viewer.error())}</p>
+                  <Button variant="outline" onClick={viewer.retry}>
+                    {t('retry')}
+                  </Button>
+                </Placeholder>
+              </Match>
+              <Match when={viewer.shown()}>
+                {(shown) => (
+                  <RequestPane
+                    shown={shown()}
+                    viewer={viewer}
+                    exporter={exporter}
+                    searchRef={(input) => (searchInput = input)}
+                  />
+                )}
+              </Match>
+            </Switch>
+          </Boundary>
+        </div>
+        <ExportBar exporter={exporter} disabled={!viewer.shown()} />
       </div>
-      <AttemptList viewer={viewer} />
-      <div class="pl-frame-main">
-        <Boundary>
-          <Switch fallback={<Placeholder title={t('loading')} />}>
-            <Match when={viewer.isEmpty()}>
-              <Placeholder title={t('empty')}>{t('emptyHint')}</Placeholder>
-            </Match>
-            <Match when={viewer.error()}>
-              <Placeholder title={t('failed')}>
-                <p>{errorMessage(viewer.error())}</p>
-                <Button variant="outline" onClick={viewer.retry}>
-                  {t('retry')}
-                </Button>
-              </Placeholder>
-            </Match>
-            <Match when={viewer.shown()}>
-              {(shown) => (
-                <RequestPane
-                  shown={shown()}
-                  viewer={viewer}
-                  exporter={exporter}
-                  searchRef={(input) => (searchInput = input)}
-                />
-              )}
-            </Match>
-          </Switch>
-        </Boundary>
-      </div>
-      <ExportBar exporter={exporter} disabled={!viewer.shown()} />
     </Modal>
   )
 }

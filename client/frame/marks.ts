@@ -2,7 +2,7 @@ import { onCleanup } from 'solid-js'
 
 /**
  * Paints a stretch of a text node for as long as the current owner lives. Highlights add no element to the page,
- * however many there are. Their colours are in frame.css.
+ * however many there are. Their colours are in styles/rows.css.
  */
 export function mark(kind: 'match' | 'current' | 'added' | 'removed', node: Text, from: number, to: number): Range {
   const range = new Range()

@@ -1,7 +1,7 @@
 import { For, type JSX } from 'solid-js'
 import { count, percent, t } from './strings.ts'
 
-/** A labelled bar. Each segment is named after the colour that frame.css gives it. */
+/** A labelled bar. Each segment is named after the colour that styles/rows.css gives it. */
 export function Meter(props: {
   label: string
   segments: [name: string, tokens: number][]

@@ -1,33 +1,19 @@
-import { type JSX, onMount } from 'solid-js'
+import type { JSX } from 'solid-js'
 import { IconButton } from '../ui/controls.tsx'
 import { CLOSE } from '../ui/icons.ts'
+import { Modal } from '../ui/modal.tsx'
 import { t } from './strings.ts'
 
-/** Modal for as long as it is mounted. Close it with the function given to `children`, which also returns the focus. */
-export function Dialog(props: {
-  title: string
-  onClose(): void
-  children: (close: () => void) => JSX.Element
-}): JSX.Element {
-  let dialog!: HTMLDialogElement
-  const close = () => dialog.close()
-  onMount(() => dialog.showModal())
+export function Dialog(props: { title: string; onClose(): void; children: JSX.Element }): JSX.Element {
   return (
-    <dialog
-      ref={dialog}
-      class="pl-th-dialog"
-      aria-label={props.title}
-      onClose={() => props.onClose()}
-      onClick={(event) => event.target === dialog && close()}
-      onKeyDown={(event) => event.stopPropagation()}
-    >
+    <Modal class="pl-th-dialog" label={props.title} onClose={props.onClose}>
       <div>
         <header>
           <h2>{props.title}</h2>
-          <IconButton label={t('close')} path={CLOSE} onClick={close} />
+          <IconButton label={t('close')} path={CLOSE} onClick={() => props.onClose()} />
         </header>
-        {props.children(close)}
+        {props.children}
       </div>
-    </dialog>
+    </Modal>
   )
 }

@@ -17,11 +17,11 @@ export function ExportDialog(props: { tape: Tape; onClose(): void }): JSX.Elemen
   const [mask, setMask] = createSignal(true)
   const [failure, setFailure] = createSignal<string>()
 
-  async function save(close: () => void): Promise<void> {
+  async function save(): Promise<void> {
     try {
       const options = { fromTurn: fromTurn(), toTurn: toTurn(), mask: mask() }
       download(`dsh-replay-${tape.info.id}.html`, 'text/html', exportHtml(tape, options, await call(playerRoute, {})))
-      close()
+      props.onClose()
     } catch (error) {
       setFailure(errorMessage(error))
     }
@@ -29,55 +29,53 @@ export function ExportDialog(props: { tape: Tape; onClose(): void }): JSX.Elemen
 
   return (
     <Dialog title={t('exportTitle')} onClose={props.onClose}>
-      {(close) => (
-        <form
-          onSubmit={(event) => {
-            event.preventDefault()
-            void save(close)
-          }}
-        >
-          <p class="pl-muted">{t('exportHint')}</p>
-          <div class="pl-th-fields">
-            <label class="pl-th-choice">
-              {t('fromTurn')}
-              <input
-                class="pl-input"
-                type="number"
-                required
-                autofocus
-                min={first}
-                max={last}
-                value={first}
-                onInput={(event) => setFromTurn(event.currentTarget.valueAsNumber)}
-              />
-            </label>
-            <label class="pl-th-choice">
-              {t('toTurn')}
-              <input
-                class="pl-input"
-                type="number"
-                required
-                min={fromTurn()}
-                max={last}
-                value={last}
-                onInput={(event) => setToTurn(event.currentTarget.valueAsNumber)}
-              />
-            </label>
-          </div>
-          <Show when={failure()}>
-            <Notice tone="error">{failure()}</Notice>
-          </Show>
-          <footer>
-            <label class="pl-th-choice pl-spacer">
-              <input type="checkbox" checked onChange={(event) => setMask(event.currentTarget.checked)} />
-              {t('mask')}
-            </label>
-            <Button type="submit" variant="primary">
-              {t('download')}
-            </Button>
-          </footer>
-        </form>
-      )}
+      <form
+        onSubmit={(event) => {
+          event.preventDefault()
+          void save()
+        }}
+      >
+        <p class="pl-muted">{t('exportHint')}</p>
+        <div class="pl-th-fields">
+          <label class="pl-th-choice">
+            {t('fromTurn')}
+            <input
+              class="pl-input"
+              type="number"
+              required
+              autofocus
+              min={first}
+              max={last}
+              value={first}
+              onInput={(event) => setFromTurn(event.currentTarget.valueAsNumber)}
+            />
+          </label>
+          <label class="pl-th-choice">
+            {t('toTurn')}
+            <input
+              class="pl-input"
+              type="number"
+              required
+              min={fromTurn()}
+              max={last}
+              value={last}
+              onInput={(event) => setToTurn(event.currentTarget.valueAsNumber)}
+            />
+          </label>
+        </div>
+        <Show when={failure()}>
+          <Notice tone="error">{failure()}</Notice>
+        </Show>
+        <footer>
+          <label class="pl-th-choice pl-spacer">
+            <input type="checkbox" checked onChange={(event) => setMask(event.currentTarget.checked)} />
+            {t('mask')}
+          </label>
+          <Button type="submit" variant="primary">
+            {t('download')}
+          </Button>
+        </footer>
+      </form>
     </Dialog>
   )
 }

@@ -6,9 +6,9 @@ import { addStyles } from '../ui/add-styles.ts'
 import { setMaxPause } from './settings.ts'
 import { forgetShowings } from './showing.ts'
 import { t } from './strings.ts'
+import { css } from './styles/index.ts'
 import tabCss from './tab.css'
 import { TheaterTab } from './tab.tsx'
-import css from './theater.css'
 
 export function mountTheater(): void {
   addStyles(css + tabCss)

@@ -30,60 +30,56 @@ export function Picker(props: PickerProps): JSX.Element {
 
   return (
     <Dialog title={t('compareTitle')} onClose={props.onClose}>
-      {(close) => (
-        <>
-          <input
-            class="pl-input"
-            type="search"
-            autofocus
-            aria-label={t('filter')}
-            placeholder={t('filter')}
-            onInput={(event) => setFilter(event.currentTarget.value.toLowerCase())}
-          />
-          <Show when={!sessions.error} fallback={<Notice tone="error">{errorMessage(sessions.error)}</Notice>}>
-            <div class="pl-th-sessions" aria-busy={sessions.loading}>
-              <For
-                each={matching().slice(0, LISTED)}
-                fallback={<p class="pl-muted">{sessions.loading ? '…' : t('noSessions')}</p>}
+      <input
+        class="pl-input"
+        type="search"
+        autofocus
+        aria-label={t('filter')}
+        placeholder={t('filter')}
+        onInput={(event) => setFilter(event.currentTarget.value.toLowerCase())}
+      />
+      <Show when={!sessions.error} fallback={<Notice tone="error">{errorMessage(sessions.error)}</Notice>}>
+        <div class="pl-th-sessions" aria-busy={sessions.loading}>
+          <For
+            each={matching().slice(0, LISTED)}
+            fallback={<p class="pl-muted">{sessions.loading ? '…' : t('noSessions')}</p>}
+          >
+            {({ id, title = id, cwd, updatedAt, subagent, archived }) => (
+              <button
+                type="button"
+                title={cwd}
+                onClick={() => {
+                  props.onSession(id, title)
+                  props.onClose()
+                }}
               >
-                {({ id, title = id, cwd, updatedAt, subagent, archived }) => (
-                  <button
-                    type="button"
-                    title={cwd}
-                    onClick={() => {
-                      props.onSession(id, title)
-                      close()
-                    }}
-                  >
-                    <span>{title}</span>
-                    {(subagent || archived) && <span class="pl-chip">{t(subagent ? 'subagent' : 'archived')}</span>}
-                    <time class="pl-muted">{dateOf(updatedAt)}</time>
-                  </button>
-                )}
-              </For>
-              <Show when={matching().length > LISTED}>
-                <p class="pl-muted">{t('moreSessions', { count: matching().length - LISTED })}</p>
-              </Show>
-            </div>
+                <span>{title}</span>
+                {(subagent || archived) && <span class="pl-chip">{t(subagent ? 'subagent' : 'archived')}</span>}
+                <time class="pl-muted">{dateOf(updatedAt)}</time>
+              </button>
+            )}
+          </For>
+          <Show when={matching().length > LISTED}>
+            <p class="pl-muted">{t('moreSessions', { count: matching().length - LISTED })}</p>
           </Show>
-          <footer>
-            <span class="pl-muted pl-spacer">{t('fileHint')}</span>
-            <Button variant="outline" onClick={() => fileInput.click()}>
-              <Icon path={UPLOAD} />
-              {t('openFile')}
-            </Button>
-            <input
-              ref={fileInput}
-              type="file"
-              hidden
-              onChange={() => {
-                if (fileInput.files?.[0]) props.onFile(fileInput.files[0])
-                close()
-              }}
-            />
-          </footer>
-        </>
-      )}
+        </div>
+      </Show>
+      <footer>
+        <span class="pl-muted pl-spacer">{t('fileHint')}</span>
+        <Button variant="outline" onClick={() => fileInput.click()}>
+          <Icon path={UPLOAD} />
+          {t('openFile')}
+        </Button>
+        <input
+          ref={fileInput}
+          type="file"
+          hidden
+          onChange={() => {
+            if (fileInput.files?.[0]) props.onFile(fileInput.files[0])
+            props.onClose()
+          }}
+        />
+      </footer>
     </Dialog>
   )
 }

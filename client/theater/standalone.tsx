@@ -7,7 +7,7 @@ import { setLanguage } from '../ui/translate.ts'
 import uiCss from '../ui/ui.css'
 import { createDeck } from './deck.ts'
 import pageCss from './standalone.css'
-import css from './theater.css'
+import { css } from './styles/index.ts'
 import { Theater } from './theater.tsx'
 
 const tape = createTape()

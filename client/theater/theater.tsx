@@ -56,20 +56,18 @@ function DeckView(props: { deck: Deck; number: number; side?: string; openReques
 function Help(props: { onClose(): void }): JSX.Element {
   return (
     <Dialog title={t('help')} onClose={props.onClose}>
-      {() => (
-        <dl class="pl-th-keys">
-          <For each={SHORTCUTS}>
-            {([keys, meaning]) => (
-              <>
-                <dt>
-                  <For each={keys}>{(key) => <kbd>{key}</kbd>}</For>
-                </dt>
-                <dd>{t(meaning)}</dd>
-              </>
-            )}
-          </For>
-        </dl>
-      )}
+      <dl class="pl-th-keys">
+        <For each={SHORTCUTS}>
+          {([keys, meaning]) => (
+            <>
+              <dt>
+                <For each={keys}>{(key) => <kbd>{key}</kbd>}</For>
+              </dt>
+              <dd>{t(meaning)}</dd>
+            </>
+          )}
+        </For>
+      </dl>
     </Dialog>
   )
 }

@@ -1,6 +1,6 @@
 // What differs between two requests, as rows.
 import { diffLines } from 'diff'
-import { sharedStart } from './difference.ts'
+import { commonPrefixLength } from '../text.ts'
 import { isSameKind, isSamePart, numbered, type Part, wholeText } from './parts.ts'
 import type { Row } from './protocol.ts'
 import { headOf } from './rows.ts'
@@ -48,7 +48,7 @@ function align(before: Part[], after: Part[]): Hunk[] {
 /** Marks what lies between the start and the end that both texts share. */
 function focusOnDifference(removed: Row, added: Row): void {
   const [a, b] = [removed.text, added.text]
-  const start = sharedStart(a, b)
+  const start = commonPrefixLength(a, b)
   let end = 0
   while (start + end < Math.min(a.length, b.length) && a[a.length - 1 - end] === b[b.length - 1 - end]) end++
   removed.focus = [start, a.length - end]

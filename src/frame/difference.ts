@@ -1,5 +1,6 @@
 import type { Attempt } from '../log/index.ts'
 import { redact } from '../redact.ts'
+import { commonPrefixLength } from '../text.ts'
 import { completionOf } from './completion.ts'
 import { neutralRequest } from './neutral.ts'
 import {
@@ -51,13 +52,6 @@ export type Cause =
 const EXCERPT_BEFORE = 40
 const EXCERPT_AFTER = 120
 
-export function sharedStart(a: string, b: string): number {
-  const limit = Math.min(a.length, b.length)
-  let length = 0
-  while (length < limit && a.charCodeAt(length) === b.charCodeAt(length)) length++
-  return length
-}
-
 const SECTION_ORDER: Part['section'][] = ['system', 'tools', 'prompt', 'messages']
 const rank = (part: Part | undefined): number => (part ? SECTION_ORDER.indexOf(part.section) : Infinity)
 
@@ -68,7 +62,8 @@ export function findParting(first: Meaning, second: Meaning): Parting | undefine
   while (index < a.length && index < b.length && isSamePart(a[index], b[index])) index++
   const [before, after] = [a.at(index), b.at(index)]
   if (!before && !after) return undefined
-  const offset = before && after && isSameKind(before, after) ? sharedStart(wholeText(before), wholeText(after)) : 0
+  const offset =
+    before && after && isSameKind(before, after) ? commonPrefixLength(wholeText(before), wholeText(after)) : 0
   // Where one side has moved on to the next section, the part that it lacks is what differs.
   const isDropped =
     rank(before) < rank(after) || (before?.section === 'tools' && !b.some((part) => isSameKind(part, before)))
@@ -106,7 +101,7 @@ function firstDifference(first: Meaning, second: Meaning): RequestDifference | u
   const { section, label } = subject
   // Masked before they are cut, since half a secret is no longer recognised.
   const texts = [before, after].map((part) => (part?.section === section ? redact(wholeText(part)) : ''))
-  const offset = sharedStart(texts[0], texts[1])
+  const offset = commonPrefixLength(texts[0], texts[1])
   const [left, right] = texts.map((text) => text.slice(Math.max(0, offset - EXCERPT_BEFORE), offset + EXCERPT_AFTER))
   return { section, name: label.name ?? label.role, number, a: left, b: right }
 }

@@ -1,4 +1,5 @@
 // The page gets a row's text a stretch at a time, so searching is done here too.
+import { splitsPair } from '../text.ts'
 import { literalPattern } from './pattern.ts'
 import type { Excerpt, Matches, Row } from './protocol.ts'
 import type { Rows } from './rows.ts'
@@ -7,8 +8,6 @@ const MAX_MATCHES = 1000
 const PREVIEW_LENGTH = 1500
 const PREVIEW_LINES = 24
 const BEFORE_FOCUS = 200
-
-const splitsPair = (text: string, at: number): boolean => (text.codePointAt(at - 1) ?? 0) > 0xffff
 
 /** Never cuts a character in two, and consecutive excerpts leave nothing out. */
 export function excerptOf(text: string, start: number, length: number): Excerpt {

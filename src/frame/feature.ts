@@ -5,7 +5,8 @@ import { DEFAULT_ENDPOINT } from '../config.ts'
 import { deepSeekRouteUrl } from '../harness/environment.ts'
 import type { Feature, Scope } from '../harness/feature.ts'
 import { HTTP_SERVICES, serve } from '../harness/http.ts'
-import { RouteError, unknownSession } from '../harness/route.ts'
+import { readSession } from '../harness/read-session.ts'
+import { RouteError } from '../harness/route.ts'
 import { isRunning } from '../harness/running.ts'
 import { redact } from '../redact.ts'
 import type { Completion } from './completion.ts'
@@ -56,12 +57,7 @@ export const preview: Feature = {
     const { ctx, sessions } = scope
     const template = readTemplate(scope)
 
-    async function readLog(sessionId: string) {
-      const log = await sessions.read(sessionId)
-      if (!log) throw unknownSession(sessionId)
-      return log
-    }
-    const open = async (query: RequestQuery) => select(await readLog(query.sessionId), query, template)
+    const open = async (query: RequestQuery) => select(await readSession(sessions, query.sessionId), query, template)
 
     async function curl(selection: Selection, masked: boolean): Promise<string> {
       const { completion } = selection.frame
@@ -79,7 +75,7 @@ export const preview: Feature = {
     serve(ctx, attemptsRoute, async ({ sessionId }) => {
       // Asked first: a turn that ends during the read is then polled once more.
       const wasRunning = isRunning(ctx, sessionId)
-      const attempts = await summarizeAttempts(await readLog(sessionId), template)
+      const attempts = await summarizeAttempts(await readSession(sessions, sessionId), template)
       if (wasRunning || isRunning(ctx, sessionId)) return { attempts, isRunning: true }
       return { attempts: attempts.map(asStopped), isRunning: false }
     })

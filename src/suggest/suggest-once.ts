@@ -2,7 +2,7 @@ import type { SuggestConfig } from '../config.ts'
 import { archivedSessionIds } from '../harness/activity.ts'
 import type { Scope } from '../harness/feature.ts'
 import { askModel, selectedRoute } from '../harness/models.ts'
-import { unknownSession } from '../harness/route.ts'
+import { readSession } from '../harness/read-session.ts'
 import { proposedDraft } from './candidate.ts'
 import { buildContext } from './context.ts'
 import { exchangesOf, isConversation } from './digest.ts'
@@ -33,8 +33,7 @@ export async function suggestOnce(
 ): Promise<SuggestReply> {
   const [at, started] = [Date.now(), performance.now()]
   const { sessionId, trigger } = request
-  const log = await sessions.read(sessionId)
-  if (!log) throw unknownSession(sessionId)
+  const log = await readSession(sessions, sessionId)
   if (!isConversation(log) || archivedSessionIds(ctx).has(sessionId)) return none('excluded')
 
   const named = config.provider && config.model ? { provider: config.provider, model: config.model } : undefined

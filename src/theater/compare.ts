@@ -1,4 +1,5 @@
-import { beatOfLength, splitsPair, type Cue, type Take, type Tape } from './tape.ts'
+import { commonPrefixLength } from '../text.ts'
+import { beatOfLength, type Cue, type Take, type Tape } from './tape.ts'
 
 /** Where one run stands at the first difference. */
 export interface Side {
@@ -30,12 +31,6 @@ function meaningOf({ cues }: Tape): number[] {
   return numbers.sort((a, b) => cues[a].take - cues[b].take || rank(a) - rank(b) || a - b)
 }
 
-function sharedLength(a: string, b: string): number {
-  let length = 0
-  while (length < a.length && a.charCodeAt(length) === b.charCodeAt(length)) length++
-  return splitsPair(a, length) || splitsPair(b, length) ? length - 1 : length
-}
-
 function differenceOf(a: Cue | undefined, b: Cue | undefined): Difference['what'] | undefined {
   if (!a || !b) return 'length'
   if (a.kind !== b.kind) return 'kind'
@@ -50,7 +45,7 @@ export function compareTapes(a: Tape, b: Tape): Comparison {
   for (let at = 0; at < Math.max(left.length, right.length); at++) {
     const what = differenceOf(a.cues[left[at]], b.cues[right[at]])
     if (!what) continue
-    const offset = what === 'text' ? sharedLength(a.cues[left[at]].text, b.cues[right[at]].text) : 0
+    const offset = what === 'text' ? commonPrefixLength(a.cues[left[at]].text, b.cues[right[at]].text) : 0
     const side = (tape: Tape, cue: number | undefined) =>
       cue === undefined ? null : { cue, offset, beat: beatOfLength(tape, cue, offset + 1) }
     return { verdict: 'different', what, sides: [side(a, left[at]), side(b, right[at])] }

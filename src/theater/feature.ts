@@ -2,6 +2,7 @@ import { readScript, scriptResponse } from '../built-script.ts'
 import type { Feature } from '../harness/feature.ts'
 import { serveFeed } from '../harness/feed.ts'
 import { HTTP_SERVICES, serve } from '../harness/http.ts'
+import { readSession } from '../harness/read-session.ts'
 import { RouteError, unknownSession } from '../harness/route.ts'
 import { surfaceBefore } from '../log/index.ts'
 import { tapeLines } from './feed.ts'
@@ -17,8 +18,7 @@ export const theater: Feature = {
       return { next: tapeLines(following.log, cursor), close: following.stop }
     })
     serve(ctx, takeRoute, async ({ sessionId, take }) => {
-      const log = await sessions.read(sessionId)
-      if (!log) throw unknownSession(sessionId)
+      const log = await readSession(sessions, sessionId)
       const attempt = log.attempts.at(take)
       if (!attempt) throw new RouteError(404, 'unknown-take', `The session has ${log.attempts.length} model calls.`)
       return { ...attempt, surface: { nodes: surfaceBefore(attempt), length: attempt.surface.length } }

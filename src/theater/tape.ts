@@ -114,8 +114,3 @@ export function beatOfLength(tape: Tape, number: number, length: number): number
   const { firstBeat, lastBeat } = tape.cues[number]
   return firstBeat + countWhile(lastBeat - firstBeat, (k) => lengthAt(tape, number, firstBeat + k + 1) < length)
 }
-
-/** True where a cut would fall between the two halves of one character. */
-export function splitsPair(text: string, offset: number): boolean {
-  return (text.codePointAt(offset - 1) ?? 0) > 0xffff
-}

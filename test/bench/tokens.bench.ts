@@ -2,6 +2,7 @@
 import { TokenTable } from '../../src/completion/tokens/table.ts'
 import { complete, targetAt } from '../completion/support.ts'
 import { startEndpoint } from '../rig/endpoint/index.ts'
+import { bestOf, report } from './measure.ts'
 
 const RUNS = 7
 const endpoint = await startEndpoint()
@@ -12,18 +13,9 @@ const post = (body) =>
     body: JSON.stringify({ model: 'm', prompt: 'The', stream: true, ...body }),
   })
 
-async function bestMs(work) {
-  let best = Infinity
-  for (let run = 0; run < RUNS; run++) {
-    const started = performance.now()
-    await work()
-    best = Math.min(best, performance.now() - started)
-  }
-  return best
-}
-
-function report(name, ms, floorMs, target) {
-  console.log(`${name}: ${ms.toFixed(1)} ms, ${(ms / floorMs).toFixed(2)}× (target ≤ ${target}×)`)
+async function compare(label, ours, floor, atMost) {
+  const ms = await bestOf(RUNS, ours)
+  report(label, ms / (await bestOf(RUNS, floor)), { atMost, detail: `${ms.toFixed(1)} ms` })
 }
 
 for (const candidates of [5, 20]) {
@@ -35,25 +27,14 @@ for (const candidates of [5, 20]) {
     for (const event of events) JSON.parse(event.slice('data: '.length))
   }
   const read = () => complete(targetAt(url))
-  report(
-    `4,096 × ${candidates} into a table, over fetch and JSON.parse alone`,
-    await bestMs(read),
-    await bestMs(parseOnly),
-    3,
-  )
+  await compare(`4,096 × ${candidates} into a table, over fetch and JSON.parse alone`, read, parseOnly, 3)
 
   const { table } = await read()
   const packed = JSON.stringify(table.pack())
   const plain = JSON.stringify(Array.from({ length: table.count }, (_, index) => table.candidates(index)))
-  const unpackMs = await bestMs(() => new TokenTable().appendPacked(JSON.parse(packed)))
-  report(
-    `4,096 × ${candidates} unpacked, over parsing them as plain JSON`,
-    unpackMs,
-    await bestMs(() => JSON.parse(plain)),
-    1,
-  )
-  console.log(
-    `4,096 × ${candidates} packed: ${(Buffer.byteLength(packed) / 4096 / candidates).toFixed(1)} bytes a candidate (target ≤ 8)`,
-  )
+  const unpack = () => new TokenTable().appendPacked(JSON.parse(packed))
+  await compare(`4,096 × ${candidates} unpacked, over parsing them as plain JSON`, unpack, () => JSON.parse(plain), 1)
+  const bytesEach = Buffer.byteLength(packed) / 4096 / candidates
+  report(`4,096 × ${candidates} packed, for each candidate`, bytesEach, { unit: 'bytes', atMost: 8 })
 }
 await endpoint.close()

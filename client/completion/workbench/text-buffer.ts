@@ -1,6 +1,7 @@
 import { createSignal } from 'solid-js'
 import type { Document, Pending } from '../../../src/completion/playground/protocol.ts'
-import { commonPrefixLength, isSameNode, type NodeId } from '../../../src/completion/playground/spans.ts'
+import { isSameNode, type NodeId } from '../../../src/completion/playground/spans.ts'
+import { commonPrefixLength } from '../../../src/text.ts'
 import {
   Annotation,
   EditorState,

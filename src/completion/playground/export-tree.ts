@@ -1,6 +1,6 @@
 import { textOf } from '../../log/index.ts'
+import { commonPrefixLength } from '../../text.ts'
 import { parentOf, type Run } from './runs.ts'
-import { commonPrefixLength } from './spans.ts'
 
 /** Each prompt is given as an edit of its parent's text, so that the file grows with the runs and not with their square. */
 export function exportTree(sessionId: string, runs: Run[]): object {

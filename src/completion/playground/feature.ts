@@ -4,7 +4,8 @@ import { serveFeed } from '../../harness/feed.ts'
 import { HTTP_SERVICES, serve } from '../../harness/http.ts'
 import { addPinnedMode, PINNED_MODE_SERVICES } from '../../harness/pinned-mode.ts'
 import { promptSession } from '../../harness/prompt.ts'
-import { RouteError, unknownSession } from '../../harness/route.ts'
+import { readSession } from '../../harness/read-session.ts'
+import { RouteError } from '../../harness/route.ts'
 import { errorMessage } from '../../error-message.ts'
 import { type SessionLog, textOf } from '../../log/index.ts'
 import { PLAYGROUND_MODE } from '../ids.ts'
@@ -19,14 +20,7 @@ import { openRunsFeed } from './runs-feed.ts'
 import { packedSamples, readRun, type Run } from './runs.ts'
 import { openTickets } from './tickets.ts'
 
-async function readLog({ sessions }: Scope, sessionId: string): Promise<SessionLog> {
-  const log = await sessions.read(sessionId)
-  if (!log) throw unknownSession(sessionId)
-  return log
-}
-
-function serveRunning(scope: Scope, { endpoints, tickets }: Playground, maxDocumentBytes: number): void {
-  const { ctx } = scope
+function serveRunning({ ctx, sessions }: Scope, { endpoints, tickets }: Playground, maxDocumentBytes: number): void {
   serve(
     ctx,
     { ...protocol.runRoute, maxBodyBytes: protocol.bodyLimitFor(maxDocumentBytes) },
@@ -40,7 +34,7 @@ function serveRunning(scope: Scope, { endpoints, tickets }: Playground, maxDocum
         )
       }
       // In any other mode the text would go to a chat model.
-      if ((await readLog(scope, sessionId)).presetId !== PLAYGROUND_MODE) {
+      if ((await readSession(sessions, sessionId)).presetId !== PLAYGROUND_MODE) {
         throw new RouteError(409, 'wrong-mode', 'This session is not in Playground Mode.')
       }
       await tickets.add(id, withModel(ticket, endpoints))
@@ -59,7 +53,7 @@ function serveRunning(scope: Scope, { endpoints, tickets }: Playground, maxDocum
 }
 
 function serveRuns(scope: Scope, playground: Playground): void {
-  const { ctx } = scope
+  const { ctx, sessions } = scope
   const { find } = playground.tickets
 
   async function runOf(log: SessionLog, number: number): Promise<Run | undefined> {
@@ -70,19 +64,19 @@ function serveRuns(scope: Scope, playground: Playground): void {
   serveFeed(ctx, protocol.runsRoute, (input, wake) => openRunsFeed(scope, playground, input, wake))
 
   serve(ctx, protocol.runInputRoute, async ({ sessionId, run: number }) => {
-    const run = await runOf(await readLog(scope, sessionId), number)
+    const run = await runOf(await readSession(sessions, sessionId), number)
     if (!run) throw new RouteError(404, 'unknown-run', `This session has no run ${number}.`)
     return { prompt: textOf(run.message.content), suffix: run.ticket?.suffix ?? '', spans: run.ticket?.spans ?? [] }
   })
 
   serve(ctx, protocol.runTokensRoute, async ({ sessionId, runs: numbers }) => {
-    const log = await readLog(scope, sessionId)
+    const log = await readSession(sessions, sessionId)
     const runs = await Promise.all(numbers.map((number) => runOf(log, number)))
     return runs.map((run) => (run ? packedSamples(run) : []))
   })
 
   serve(ctx, protocol.treeRoute, async ({ sessionId }) => {
-    const runs = await Promise.all((await readLog(scope, sessionId)).turns.map((turn) => readRun(turn, find)))
+    const runs = await Promise.all((await readSession(sessions, sessionId)).turns.map((turn) => readRun(turn, find)))
     return exportTree(
       sessionId,
       runs.filter((run) => run !== undefined),

@@ -88,11 +88,3 @@ export function splice(
     spans: withSpan(mapSpans(document.spans, kept), span),
   }
 }
-
-export function commonPrefixLength(a: string, b: string): number {
-  if (b.startsWith(a)) return a.length
-  let length = 0
-  while (length < b.length && a.charCodeAt(length) === b.charCodeAt(length)) length++
-  // Never between the halves of a surrogate pair.
-  return length > 0 && a.codePointAt(length - 1)! > 0xffff ? length - 1 : length
-}

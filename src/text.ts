@@ -1,0 +1,12 @@
+/** True where a cut would fall between the two halves of one character. */
+export function splitsPair(text: string, offset: number): boolean {
+  return (text.codePointAt(offset - 1) ?? 0) > 0xffff
+}
+
+/** How many UTF-16 units two texts share at their start, in whole characters. */
+export function commonPrefixLength(a: string, b: string): number {
+  let length = b.startsWith(a) ? a.length : 0
+  const limit = Math.min(a.length, b.length)
+  while (length < limit && a.charCodeAt(length) === b.charCodeAt(length)) length++
+  return splitsPair(a, length) || splitsPair(b, length) ? length - 1 : length
+}
