@@ -80,7 +80,7 @@ export function SettingsFields(props: { workbench: Workbench }): JSX.Element {
           </Show>
         </select>
       </label>
-      <label class="pl-field pl-model">
+      <label class="pl-field pl-model-field">
         <span>{t('model')}</span>
         <input
           class="pl-input"
