@@ -10,7 +10,7 @@ function contentText(content: ContentBlock): string {
   return content.type === 'text' || content.type === 'reasoning' ? (content.text as string) : ''
 }
 
-// These two run for every delta. As small functions of plain arrays, they are compiled early and stay compiled.
+// These run for every delta. As small functions of plain arrays, they are compiled early and stay compiled.
 
 function fillEnds(ends: Uint32Array, row: number, parts: unknown[], end: number): void {
   for (let k = 0; k < parts.length; k++) {
@@ -23,6 +23,16 @@ function fillEnds(ends: Uint32Array, row: number, parts: unknown[], end: number)
 function fillTimes(times: Float64Array, row: number, gaps: number[], firstTime: number): void {
   times[row] = firstTime
   for (let k = 0; k < gaps.length; k++) times[row + k + 1] = times[row + k] + gaps[k]
+}
+
+/** Checking that `likely` begins with the parts takes under half the time of joining them. */
+function joinParts(parts: string[], likely: string): string {
+  let length = 0
+  for (let k = 0; k < parts.length; k++) {
+    if (!likely.startsWith(parts[k], length)) return parts.join('')
+    length += parts[k].length
+  }
+  return likely.slice(0, length)
 }
 
 /** Fills in one attempt from its chunks. Its blocks and deltas are the last ones of the log until it is closed. */
@@ -65,8 +75,8 @@ export class AttemptWriter {
     }
   }
 
-  /** Returns how many deltas the run held. */
-  addRun(blockType: string, run: Run, firstTime: number): number {
+  /** Returns how many deltas the run held. `settled` is the content that the attempt ended with, if that is known. */
+  addRun(blockType: string, run: Run, firstTime: number, settled?: ContentBlock[]): number {
     const parts = run.texts ?? run.args
     const gaps = run.dt
     check(Array.isArray(parts) && Array.isArray(gaps), 'a run of deltas has no texts or no gaps')
@@ -81,19 +91,20 @@ export class AttemptWriter {
     else deltas.times.fill(0, row, row + parts.length)
     const time = deltas.times[row + gaps.length]
     check(Number.isFinite(time), 'a gap between deltas is not a number')
-    block.text += parts.join('')
+    const content = settled?.[block.number - this.attempt.blocks[0].number]
+    block.text += content ? joinParts(parts, contentText(content).slice(block.text.length)) : parts.join('')
     block.deltaCount += parts.length
     this.#grew(parts.length, firstTime, time)
     return parts.length
   }
 
   /** Takes the whole stream of a settled attempt in place of whatever arrived live, so no delta counts twice. */
-  replaceStream(stream: StreamRecord[]): void {
+  replaceStream(stream: StreamRecord[], settled?: ContentBlock[]): void {
     this.clear()
     for (const record of stream) {
       const blockType = RUN_BLOCK_TYPES.get(record.type)
       if ('chunk' in record) this.addChunk(record.chunk, clock(record.time))
-      else if (blockType) this.addRun(blockType, record, clock(record.time0))
+      else if (blockType) this.addRun(blockType, record, clock(record.time0), settled)
     }
   }
 

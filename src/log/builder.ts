@@ -136,7 +136,7 @@ export class LogBuilder {
     // A plugin can rewrite an earlier reply, which takes no model call.
     if (message && isFields(event.surfaceOp)) return this.#addMessage(event, message, time)
     const writer = this.#writer && this.#isSameStep(this.#writer.attempt, data) ? this.#writer : this.#open(data)
-    if (Array.isArray(data.stream)) writer.replaceStream(data.stream as StreamRecord[])
+    if (Array.isArray(data.stream)) writer.replaceStream(data.stream as StreamRecord[], message?.content)
     if (message) writer.settle(message, data.usage, data.interrupted === true, time)
     this.closeAttempt(time)
     if (message) this.#addMessage(event, message, time)

@@ -154,4 +154,17 @@ test('withdrawn images are marked on later surfaces only', () => {
   )
 })
 
+test("a block's text is its deltas, whatever the settled message says", () => {
+  const run = (...texts) => ({ type: 'text-chunks', index: 0, texts, dt: [0] })
+  const stream = [run('a', 'b'), run('c', 'd')]
+  for (const text of ['abcd', 'abcde', 'abc', 'abXd', 'cd', '']) {
+    const message = { role: 'assistant', content: [{ type: 'text', text }], source: { kind: 'model' } }
+    const events = [
+      { type: 'session', version: 4, id: 's' },
+      { type: 'assistant/message', data: { message, stream }, surfaceOp: 'append' },
+    ]
+    assert.is(parseLog(events.map((event) => JSON.stringify(event)).join('\n')).blocks[0].text, 'abcd')
+  }
+})
+
 test.run()
