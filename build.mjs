@@ -5,7 +5,13 @@ import { solidPlugin } from 'esbuild-plugin-solid'
 
 process.chdir(import.meta.dirname)
 
-const common = { bundle: true, charset: 'utf8', logLevel: 'warning', loader: { '.md': 'text' } }
+const common = {
+  absWorkingDir: import.meta.dirname,
+  bundle: true,
+  charset: 'utf8',
+  logLevel: 'warning',
+  loader: { '.md': 'text' },
+}
 const forNode = { ...common, platform: 'node', format: 'esm', target: 'node22' }
 
 /** A style sheet is imported as its minified text, which the view adds to the page and removes again. */
