@@ -3,15 +3,18 @@ import { errorMessage } from '../../src/error-message.ts'
 import { Boundary } from '../ui/boundary.tsx'
 import { Button, IconButton, Placeholder } from '../ui/controls.tsx'
 import { CLOSE } from '../ui/icons.ts'
+import { addStyles } from '../ui/add-styles.ts'
 import { Modal } from '../ui/modal.tsx'
 import { AttemptList } from './attempt-list.tsx'
 import { createExporter, ExportBar } from './exports.tsx'
 import { closeRequestPreview, type PreviewTarget } from './open.ts'
 import { RequestPane } from './request-pane.tsx'
 import { t } from './strings.ts'
+import { css } from './styles/index.ts'
 import { createViewer } from './viewer.ts'
 
 export function Dialog(props: { target: PreviewTarget }): JSX.Element {
+  addStyles(css)
   const viewer = createViewer(props.target)
   const exporter = createExporter(viewer)
   let searchInput: HTMLInputElement | undefined

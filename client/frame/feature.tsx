@@ -7,7 +7,7 @@ import { addStyles } from '../ui/add-styles.ts'
 import { Icon } from '../ui/controls.tsx'
 import { closeRequestPreview, openRequestPreview, previewTarget } from './open.ts'
 import { t } from './strings.ts'
-import { css } from './styles/index.ts'
+import css from './styles/button.css'
 
 const BRACES =
   'M6 2.5c-2 0-2 1-2 2.5S4 8 2.5 8C4 8 4 9.5 4 11s0 2.5 2 2.5M10 2.5c2 0 2 1 2 2.5s0 3 1.5 3C12 8 12 9.5 12 11s0 2.5-2 2.5'

@@ -5,8 +5,7 @@ import { translator } from '../ui/translate.ts'
 
 export const t = translator(en, zh)
 
-const numbers = new Intl.NumberFormat('en')
-export const count = (value: number): string => numbers.format(value)
+export const count = (value: number): string => value.toLocaleString('en')
 
 /** Neither 0% nor 100% unless it is so. */
 export function percent(part: number, whole: number): string {

@@ -5,6 +5,7 @@ import { openRequestPreview } from '../frame/open.ts'
 import { follow } from '../harness/api.ts'
 import type { Session } from '../harness/session.ts'
 import { isOn } from '../harness/status.ts'
+import { addStyles } from '../ui/add-styles.ts'
 import { Button, IconButton, Notice, Placeholder } from '../ui/controls.tsx'
 import { CLOSE } from '../ui/icons.ts'
 import { Comparison, SIDES } from './comparison.tsx'
@@ -15,6 +16,8 @@ import type { OpenRequest } from './row.tsx'
 import { showingOf, type Showing } from './showing.ts'
 import { loadFile, loadSession } from './sources.ts'
 import { t } from './strings.ts'
+import { css } from './styles/index.ts'
+import tabCss from './tab.css'
 import { Theater } from './theater.tsx'
 
 function requestOpener(deck: Deck): OpenRequest | undefined {
@@ -73,6 +76,7 @@ function DropZone(props: { onFile(file: File): void; children: JSX.Element }): J
 }
 
 export function TheaterTab(props: { session: Session }): JSX.Element {
+  addStyles(css + tabCss)
   const { session } = props
   const showing = showingOf(session.id, session.title())
   const { own, other, isAlone } = showing

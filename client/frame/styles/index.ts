@@ -1,9 +1,8 @@
 import attempts from './attempts.css'
-import button from './button.css'
 import dialog from './dialog.css'
 import figures from './figures.css'
 import pane from './pane.css'
 import rows from './rows.css'
 
 /** In cascade order. */
-export const css = [button, dialog, attempts, pane, rows, figures].join('')
+export const css = [dialog, attempts, pane, rows, figures].join('')
