@@ -21,7 +21,7 @@ const VIEWS = {
     'Demo: Playground',
     async (page, t) => {
       await openTab(page, t.completion.completionTab)
-      await hoverShaded(page, ({ shade, x }) => shade >= 2 && x > 600)
+      await hoverShaded(page, ({ shade, x }) => shade >= 2 && x > page.viewportSize().width * 0.4)
     },
   ],
   logprob: [
