@@ -44,10 +44,12 @@ export function title(messages: Message[]): Reply {
   return { text: [[...words].slice(0, 48).join('') || 'Untitled'] }
 }
 
-function suggestion(request: { current: unknown; currentCycleSkipped?: unknown }): Reply {
+/** A draft is kept and added to, as a real model is asked to build on it. */
+function suggestion(request: { current: { draft?: string }; currentCycleSkipped?: unknown }): Reply {
   const { prompts } = languageOf(JSON.stringify(request.current))
   const skipped = JSON.stringify(request.currentCycleSkipped ?? [])
-  const candidate = prompts.find((prompt) => !skipped.includes(prompt)) ?? prompts[0]
+  const next = prompts.find((prompt) => !skipped.includes(prompt)) ?? prompts[0]
+  const candidate = `${request.current.draft ?? ''} ${next}`.trim()
   return { text: `${JSON.stringify({ candidate })}\n` }
 }
 

@@ -87,4 +87,8 @@ test('chat says that it is the demo model, and a suggestion request gets one NDJ
   assert.match((await chat('{"current":{}}')).text, /^\{"candidate":"[^"]+"\}\n$/)
 })
 
+test('a suggestion builds on the draft', async () => {
+  assert.match(JSON.parse((await chat('{"current":{"draft":"A poem."}}')).text).candidate, /^A poem\. \w/)
+})
+
 test.run()
