@@ -1,9 +1,15 @@
-const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' })
+let segmenter: Intl.Segmenter | undefined
+
+/** The segmenter is made on first use, so that a page load does not pay for it. */
+function segmentsOf(text: string): Intl.Segments {
+  segmenter ??= new Intl.Segmenter(undefined, { granularity: 'word' })
+  return segmenter.segment(text)
+}
 
 /** The start of `text` up to its second word: any leading space, one word, and the punctuation that clings to it. */
 export function firstWord(text: string): string {
   let hasWord = false
-  for (const { segment, index, isWordLike } of segmenter.segment(text)) {
+  for (const { segment, index, isWordLike } of segmentsOf(text)) {
     if (hasWord && (isWordLike || segment.trim() === '')) return text.slice(0, index)
     hasWord ||= isWordLike === true
   }
@@ -13,7 +19,7 @@ export function firstWord(text: string): string {
 const COMPARED_LENGTH = 4096
 
 function wordsOf(text: string): Set<string> {
-  const segments = [...segmenter.segment(text.slice(0, COMPARED_LENGTH).toLowerCase())]
+  const segments = [...segmentsOf(text.slice(0, COMPARED_LENGTH).toLowerCase())]
   return new Set(segments.filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment))
 }
 
