@@ -288,6 +288,24 @@ test('typing during a run is safe, also through a retry', async () => {
   await expectDocument(page, '[before]The quick brown fox ran off[after]')
 })
 
+test('an input method composes undisturbed where a sample is arriving', async () => {
+  await startWith('The')
+  const words = Array.from({ length: 60 }, (_, index) => token(` w${index}`, 0.5))
+  const input = await page.context().newCDPSession(page)
+  const expected = `The quick brown fox${words.map(({ text }) => text).join('')}你好`
+  await run({ text: words, paceMs: 40 }, expected, async () => {
+    await page.keyboard.press('Control+Enter')
+    await page.locator('.cm-content').getByText('w1').waitFor()
+    for (const text of ['n', 'ni', 'nih', 'niha', 'nihao']) {
+      await input.send('Input.imeSetComposition', { text, selectionStart: text.length, selectionEnd: text.length })
+      const sent = completionRequests(dsh).at(-1)
+      const { length } = sent.text
+      await until(() => sent.text.length > length + 8 || sent.text.endsWith('w59'))
+    }
+    await input.send('Input.insertText', { text: '你好' })
+  })
+})
+
 test('the view follows the stream until the user scrolls away', async () => {
   await startWith('The')
   dsh.endpoint.script({ text: Array.from({ length: 4000 }, (_, line) => `\nline ${line}`), paceMs: 10 })

@@ -47,7 +47,7 @@ const phrases = (): Record<string, string> => ({
 })
 
 export function Editor(props: EditorProps): JSX.Element {
-  const { buffer, runs } = props.workbench
+  const { buffer, runs, setComposing } = props.workbench
   const view = new EditorView({
     state: buffer.state,
     dispatchTransactions: (transactions) => buffer.apply(transactions),
@@ -56,6 +56,7 @@ export function Editor(props: EditorProps): JSX.Element {
   onCleanup(() => {
     if (buffer.screen === view) buffer.screen = undefined
     view.destroy()
+    setComposing(false)
   })
   props.ref?.(view)
 
@@ -67,6 +68,11 @@ export function Editor(props: EditorProps): JSX.Element {
     onScreen,
     visibleWhitespace,
     followStream,
+    EditorView.domEventObservers({
+      compositionstart: () => setComposing(true),
+      // CodeMirror reads the committed text just after this event.
+      compositionend: () => void setTimeout(() => setComposing(view.compositionStarted)),
+    }),
     alternatives.extension,
     search({ top: true }),
     keymap.of([

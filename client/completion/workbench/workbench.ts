@@ -40,6 +40,8 @@ export interface Workbench {
   shelf: Accessor<ShelfItem[]>
   /** A run is on its way, or its last text has not reached the document yet. */
   isBusy: Accessor<boolean>
+  /** Arriving text waits while an input method composes, since a change beside the composition would break it off. */
+  setComposing(isComposing: boolean): void
   /** Why the last action failed, or why the host is out of reach. */
   problem: Accessor<unknown>
   /** Starts an action and shows its failure. */
@@ -54,6 +56,7 @@ function createWorkbench(sessionId: string): Workbench {
   const [shelf, setShelf] = createSignal<ShelfItem[]>([])
   const [actionError, setActionError] = createSignal<unknown>()
   const [feedError, setFeedError] = createSignal<unknown>()
+  const [isComposing, setComposing] = createSignal(false)
   const buffer = new TextBuffer(() => draft.touch())
   const runs = createRunStore(sessionId, setActionError)
   const actions = createActions(sessionId, buffer, runs)
@@ -82,7 +85,7 @@ function createWorkbench(sessionId: string): Workbench {
     const run = pendingRun()
     const sample = pending()?.sample
     const tables = run === undefined ? undefined : runs.tables(run)
-    if (run === undefined || sample === undefined || !tables) return
+    if (run === undefined || sample === undefined || !tables || isComposing()) return
     untrack(() => {
       buffer.write({ run, sample }, tables[sample]?.text ?? '')
       if (!runs.isFinal(run)) return
@@ -130,6 +133,7 @@ function createWorkbench(sessionId: string): Workbench {
     },
     shelf,
     isBusy: createMemo(() => (actions.starting() ?? runs.live() ?? pendingRun()) !== undefined),
+    setComposing,
     problem: () => actionError() ?? feedError() ?? draft.error,
     attempt,
     connect,
