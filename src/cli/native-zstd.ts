@@ -1,5 +1,7 @@
-import { constants, createZstdDecompress, zstdDecompressSync } from 'node:zlib'
+// Not by name: a Node without zstd would then fail to load the whole command.
+import zlib from 'node:zlib'
 import { errorMessage } from '../error-message.ts'
+import { LogError } from '../log/error.ts'
 import { type Frame, frameError, type Piece } from '../log/zstd.ts'
 
 const BATCH_BYTES = 2 ** 18
@@ -22,7 +24,7 @@ function unpackBatch(batch: Uint8Array): Uint8Array | undefined {
   try {
     for (let at = 0; at < batch.length;) {
       const options = { info: true, maxOutputLength: Math.max(1, room) }
-      const { buffer, engine } = zstdDecompressSync(batch.subarray(at), options) as unknown as Unpacked
+      const { buffer, engine } = zlib.zstdDecompressSync(batch.subarray(at), options) as unknown as Unpacked
       if (engine.bytesWritten === 0) return undefined
       pieces.push(buffer)
       room -= buffer.length
@@ -38,7 +40,7 @@ function unpackBatch(batch: Uint8Array): Uint8Array | undefined {
 async function* streamFrame(bytes: Uint8Array, frame: Frame): AsyncGenerator<Piece> {
   const end = frame.torn ? frame.blockEnds.at(-1) : frame.end
   if (end === undefined) return
-  const stream = createZstdDecompress({ chunkSize: STREAM_PIECE_BYTES, finishFlush: constants.ZSTD_e_flush })
+  const stream = zlib.createZstdDecompress({ chunkSize: STREAM_PIECE_BYTES, finishFlush: zlib.constants.ZSTD_e_flush })
   stream.end(bytes.subarray(frame.start, end))
   try {
     for await (const piece of stream) yield [piece as Buffer, frame.start + stream.bytesWritten]
@@ -49,6 +51,7 @@ async function* streamFrame(bytes: Uint8Array, frame: Frame): AsyncGenerator<Pie
 
 /** Many frames go in one call. A batch that fails goes frame by frame, which finds the damage. */
 export async function* unpackZstd(bytes: Uint8Array, frames: Frame[]): AsyncGenerator<Piece> {
+  if (!zlib.createZstdDecompress) throw new LogError('no-decoder', 'A .zstd log needs Node 22.19 or later.')
   for (let first = 0, next = 1; first < frames.length; first = next++) {
     const { start, torn } = frames[first]
     const limit = Math.min(frames.length, first + BATCH_FRAMES)
