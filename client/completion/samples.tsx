@@ -8,26 +8,26 @@ function SampleCard(props: { workbench: Workbench; run: number; sample: number }
   const facts = () => runs.summary(props.run)?.samples[props.sample]
   const text = createMemo(() => runs.tables(props.run)?.[props.sample]?.text ?? '')
   const isStreaming = createMemo(() => facts()?.end === 'streaming')
-  let body!: HTMLSpanElement
+  const end = () => t(`end.${facts()?.end ?? 'streaming'}`)
+  const isComplete = () => facts()?.end === 'stop' || facts()?.end === 'length'
+  let body!: HTMLDivElement
   createEffect(() => text() && isStreaming() && body.scrollTo(0, body.scrollHeight))
   return (
-    <button
-      type="button"
-      class="pl-sample"
-      aria-pressed={node()?.sample === props.sample}
-      onClick={() => attempt(() => actions.switchTo({ run: props.run, sample: props.sample }))}
-    >
-      <span class="pl-sample-head">
+    // The heading's button makes this click work by keyboard.
+    <div class="pl-sample" onClick={() => attempt(() => actions.switchTo({ run: props.run, sample: props.sample }))}>
+      <button type="button" class="pl-sample-head" aria-pressed={node()?.sample === props.sample}>
         <strong>{t('sampleNumber', { number: props.sample + 1 })}</strong>
-        <span data-end={facts()?.end}>{t(`end.${facts()?.end ?? 'streaming'}`)}</span>
+        <span data-end={facts()?.end} title={end()}>
+          {isComplete() ? '' : end()}
+        </span>
         <Show when={facts()?.meanLogprob !== undefined}>
           <span title={t('meanProbability')}>{formatProbability(Math.exp(facts()!.meanLogprob!))}</span>
         </Show>
-      </span>
-      <span ref={body} class="pl-sample-text" title={facts()?.error}>
+      </button>
+      <div ref={body} class="pl-sample-text" tabindex="0" title={facts()?.error}>
         {text() || facts()?.error}
-      </span>
-    </button>
+      </div>
+    </div>
   )
 }
 

@@ -144,6 +144,27 @@ test('the controls reach the endpoint and are remembered', async () => {
   assert.is(completionRequests(dsh).length, 3)
 })
 
+test('a fork stays on the endpoint of its last run, and an emptied document stays empty', async () => {
+  const parent = await dsh.createSession(PLAYGROUND)
+  await postRun(dsh, parent, 'Private', { endpoint: 'local', maxTokens: 3 })
+  const { text } = await dsh.turnEnd(parent, 1)
+  const fork = async () => (await dsh.rpc('session.fork', { sessionId: parent })).sessionId
+  await dsh.turn(await fork(), 'from elsewhere')
+  await openEditor(page, dsh, await fork())
+  await expectDocument(page, `Private${text}`)
+  await run({ text: '!' }, `Private${text}!`, () => button(page, 'Run').click())
+  assert.equal(
+    completionRequests(dsh).map(({ body }) => `${body.model} ${body.max_tokens}`),
+    Array(3).fill('small 3'),
+  )
+
+  for (const key of ['Control+a', 'Delete']) await page.locator('.cm-content').press(key)
+  await page.reload()
+  await page.locator('.pl-node').nth(1).waitFor()
+  await page.locator('.cm-content').pressSequentially('fresh', { delay: 100 })
+  await expectDocument(page, 'fresh')
+})
+
 test('shading stays on its tokens through edits, undo and zoom, and can be switched off', async () => {
   await startWith('The')
   await expectShades(['0 quick', '4 brown', '2 fox'])
@@ -239,6 +260,7 @@ test('samples stream side by side, and any of them can be the document', async (
   await runEnded(page)
   assert.match(await page.locator('.pl-sample', { hasText: 'Failed' }).textContent(), 'no room')
   await screenshot(page, 'completion-samples')
+  assert.equal(await accessibilityFaults(page), [])
 })
 
 test('the tree is walked by keyboard, and switching loses nothing that was typed', async () => {

@@ -101,7 +101,7 @@ test('a bar branches with the tab’s own settings, into the document that both 
   assert.equal([prompt, max_tokens, logprobs], ['Sum: __proto__', 7, 12])
   await openTab(page, 'Completion')
   await expectDocument(page, 'Sum: __proto__ ok')
-  assert.is(await page.getByLabel('max_tokens').inputValue(), '256')
+  assert.is(await page.getByLabel('max_tokens').inputValue(), '8')
   await openTab(page, 'Logprob')
 })
 

@@ -159,7 +159,7 @@ test('the tokens tab shows the shares, and leads to the dearest message', async 
   await showTab('Tokens')
   assert.match(
     await dialog.getByRole('tabpanel').innerText(),
-    /of 1,000,000 tokens[^]*System\s+≈[^]*Tools\s+≈[^]*History\s+≈[^]*Tool results\s+≈[^]*Dearest tools/,
+    /of 1,000,000 tokens[^]*System\s+≈[^]*Tools\s+≈[^]*History\s+≈[^]*Tool results\s+≈[^]*Largest tools/,
   )
   await screenshot(page, 'preview-tokens')
   await button(/^12 user Read this/).click()

@@ -40,6 +40,11 @@ export class DraftSync {
     return this.#error[0]()
   }
 
+  /** The host has never saved a draft for this session. */
+  get isNew(): boolean {
+    return this.#revision === 0
+  }
+
   get isSaved(): boolean {
     return this.#changes === this.#savedChanges
   }

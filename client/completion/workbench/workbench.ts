@@ -96,7 +96,7 @@ function createWorkbench(sessionId: string): Workbench {
   // A fork, or a session that was prompted from elsewhere, has runs but no draft.
   createEffect(() => {
     const latest = runs.all().at(-1)
-    const isUntouched = untrack(() => buffer.edits === 0 && buffer.state.doc.length === 0)
+    const isUntouched = draft.isNew && buffer.edits === 0
     if (draft.isLoaded && latest && isUntouched) attempt(() => actions.switchTo({ run: latest.run, sample: 0 }))
   })
 

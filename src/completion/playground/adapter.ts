@@ -1,8 +1,10 @@
 import { type Call, type Chunk, failedFinish, isHuman, type Usage } from '../../harness/llm.ts'
 import type { PinnedRoute } from '../../harness/pinned-mode.ts'
+import type { Sessions } from '../../harness/sessions.ts'
 import { textOf } from '../../log/index.ts'
 import { PLAYGROUND_ROUTE } from '../ids.ts'
 import type { Endpoints } from '../targets.ts'
+import { currentDraft } from './current-draft.ts'
 import type { Drafts } from './drafts.ts'
 import { liveChanges, LiveRun, liveRuns, type Sample } from './live-run.ts'
 import type { RunRecord } from './record.ts'
@@ -43,12 +45,14 @@ function* closingChunks(samples: Sample[], record: Omit<RunRecord, 'samples'>): 
   yield { type: 'finish', reason: { kind: 'stop' }, replayState: { response } }
 }
 
-export function playgroundRoute({ endpoints, drafts, tickets }: Playground): PinnedRoute {
+export function playgroundRoute(playground: Playground, sessions: Sessions): PinnedRoute {
+  const { endpoints, tickets } = playground
+
   /** A prompt that did not come from our editor has no ticket, and runs with the session's saved settings. */
   async function ticketFor(sessionId: string, requestId: string | undefined): Promise<Ticket> {
     const ticket = await tickets.find(requestId)
     if (ticket) return ticket
-    const settings = (await drafts.read(sessionId)).draft?.settings ?? DEFAULT_SETTINGS
+    const settings = (await currentDraft(sessions, playground, sessionId)).draft?.settings ?? DEFAULT_SETTINGS
     return withModel({ settings, suffix: '', spans: [] }, endpoints)
   }
 

@@ -11,6 +11,7 @@ import { type SessionLog, textOf } from '../../log/index.ts'
 import { PLAYGROUND_MODE } from '../ids.ts'
 import { openEndpoints } from '../targets.ts'
 import { type Playground, playgroundRoute, withModel } from './adapter.ts'
+import { currentDraft } from './current-draft.ts'
 import { openDrafts } from './drafts.ts'
 import { exportTree } from './export-tree.ts'
 import { liveRuns } from './live-run.ts'
@@ -84,8 +85,9 @@ function serveRuns(scope: Scope, playground: Playground): void {
   })
 }
 
-function serveDrafts({ ctx }: Scope, { drafts }: Playground): void {
-  serve(ctx, protocol.draftRoute, ({ sessionId }) => drafts.read(sessionId))
+function serveDrafts({ ctx, sessions }: Scope, playground: Playground): void {
+  const { drafts } = playground
+  serve(ctx, protocol.draftRoute, ({ sessionId }) => currentDraft(sessions, playground, sessionId))
   serve(ctx, protocol.saveDraftRoute, async (save) => ({ revision: await drafts.save(save) }))
   serve(ctx, protocol.shelveRoute, ({ sessionId, document }) => drafts.shelve(sessionId, document).then(() => ({})))
   serve(ctx, protocol.discardRoute, ({ sessionId, id }) => drafts.discard(sessionId, id).then(() => ({})))
@@ -110,7 +112,7 @@ export const playground: Feature = {
     serveRuns(scope, parts)
     serveDrafts(scope, parts)
     serve(ctx, protocol.codeMirrorRoute, () => scriptResponse('codemirror'))
-    await addPinnedMode(scope, playgroundMode, playgroundRoute(parts))
+    await addPinnedMode(scope, playgroundMode, playgroundRoute(parts, scope.sessions))
     return { endpoints: parts.endpoints.list, maxDocumentBytes: config.maxDocumentBytes }
   },
 }

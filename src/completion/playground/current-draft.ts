@@ -1,0 +1,26 @@
+import type { Sessions } from '../../harness/sessions.ts'
+import type { Drafts } from './drafts.ts'
+import { readRun } from './runs.ts'
+import { DEFAULT_LOGPROB_SETTINGS } from './settings.ts'
+import type { Tickets } from './tickets.ts'
+
+/**
+ * A session's draft. A fork has none, and gets an empty one with the settings of its last run: with the defaults, text that
+ * was kept on a local model would go to the default endpoint.
+ */
+export async function currentDraft(
+  sessions: Sessions,
+  { drafts, tickets }: { drafts: Drafts; tickets: Tickets },
+  sessionId: string,
+): ReturnType<Drafts['read']> {
+  const saved = await drafts.read(sessionId)
+  if (saved.draft) return saved
+  for (const turn of (await sessions.read(sessionId))?.turns.toReversed() ?? []) {
+    const last = (await readRun(turn, tickets.find))?.ticket?.settings
+    if (!last) continue
+    // A session that was only ever prompted from elsewhere chose no model, and follows the config.
+    const settings = turn.inherited ? last : { ...last, model: '' }
+    return { ...saved, draft: { text: '', spans: [], settings, logprob: DEFAULT_LOGPROB_SETTINGS } }
+  }
+  return saved
+}
