@@ -7,7 +7,7 @@ import { startDsh } from '../rig/dsh.ts'
 import { ROOT, scratch } from '../rig/paths.ts'
 import { median, report } from './measure.ts'
 
-const ROUNDS = 15
+const ROUNDS = 31
 const stock = await startDsh({ home: scratch() })
 const ours = await startDsh()
 const browser = await startBrowser()
