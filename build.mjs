@@ -1,4 +1,4 @@
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { build, transform } from 'esbuild'
 import { solidPlugin } from 'esbuild-plugin-solid'
@@ -10,6 +10,7 @@ const common = {
   bundle: true,
   charset: 'utf8',
   logLevel: 'warning',
+  metafile: true,
   loader: { '.md': 'text' },
 }
 const forNode = { ...common, platform: 'node', format: 'esm', target: 'node22' }
@@ -61,8 +62,20 @@ async function writePresetFolders() {
   }
 }
 
+/** The libraries are bundled in, and their licences ask that the notices travel with them. */
+async function writeLicences(builds) {
+  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))
+  const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []))
+  const notices = []
+  for (const folder of [...folders].sort()) {
+    const file = (await readdir(folder)).find((name) => /^licen[cs]e/i.test(name))
+    notices.push(`# ${folder.split('node_modules/').at(-1)}\n\n${await readFile(join(folder, file), 'utf8')}`)
+  }
+  await writeFile('lib/LICENSES.txt', notices.join('\n\n'))
+}
+
 await rm('lib', { recursive: true, force: true })
-await Promise.all([
+const builds = await Promise.all([
   build({ ...forNode, entryPoints: { index: 'src/index.ts', mode: 'src/mode-row.ts' }, outdir: 'lib' }),
   build({ ...forNode, entryPoints: ['src/cli/main.ts'], outfile: 'lib/cli.js' }),
   build({
@@ -83,5 +96,5 @@ await Promise.all([
     banner: { js: 'window.__ModuleLoader__.load({id:"dsh-promptlab",factory:(require)=>{var module={exports:{}};' },
     footer: { js: 'return module.exports}});' },
   }),
-  writePresetFolders(),
 ])
+await Promise.all([writePresetFolders(), writeLicences(builds)])
