@@ -10,3 +10,9 @@ export function commonPrefixLength(a: string, b: string): number {
   while (length < limit && a.charCodeAt(length) === b.charCodeAt(length)) length++
   return splitsPair(a, length) || splitsPair(b, length) ? length - 1 : length
 }
+
+/** At most `length` UTF-16 units from the start, in whole characters. */
+export const head = (text: string, length: number): string => text.slice(0, length).replace(/[\ud800-\udbff]$/, '')
+
+/** At most `length` UTF-16 units from the end, in whole characters. */
+export const tail = (text: string, length: number): string => text.slice(-length).replace(/^[\udc00-\udfff]/, '')

@@ -11,7 +11,7 @@ export class LogError extends Error {
   }
 }
 
-export const MAX_LOG_BYTES = 2 ** 30
+const MAX_LOG_BYTES = 2 ** 30
 export const MAX_LINE_BYTES = 2 ** 26
 
 export function checkLogSize(bytes: number): void {

@@ -1,4 +1,5 @@
 import { redact } from '../redact.ts'
+import { head, tail } from '../text.ts'
 
 const ELLIPSIS = ' … '
 const encoder = new TextEncoder()
@@ -14,9 +15,7 @@ export function cut(text: string, maxBytes: number): string {
   if (text.length <= maxBytes && escapedBytes(text) <= maxBytes) return text
   let half = Math.floor(Math.min(text.length, maxBytes) / 2)
   while (half > 0) {
-    const head = text.slice(0, half).replace(/[\ud800-\udbff]$/, '')
-    const tail = text.slice(-half).replace(/^[\udc00-\udfff]/, '')
-    const shortened = head + ELLIPSIS + tail
+    const shortened = head(text, half) + ELLIPSIS + tail(text, half)
     const bytes = escapedBytes(shortened)
     if (bytes <= maxBytes) return shortened
     half = Math.min(half - 1, Math.floor((half * maxBytes) / bytes))

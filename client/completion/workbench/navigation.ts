@@ -13,7 +13,7 @@ export interface Destination {
 
 export interface Navigation {
   /** Fetches what a node's document is made of. The function that it gives builds it as it stands at that moment. */
-  prepare(node: NodeId): Promise<() => Required<Omit<Destination, 'pending'>> & Destination>
+  prepare(node: NodeId): Promise<() => Destination>
   /** Shelves the present text unless a run holds it, then shows the destination. False if a later move took over. */
   moveTo(prepare: () => Promise<() => Destination>): Promise<boolean>
 }

@@ -2,8 +2,8 @@ import { nanoid } from 'nanoid'
 import * as v from 'valibot'
 import type { Context } from '../../harness/context.ts'
 import { openFileStore } from '../../harness/files.ts'
+import { tail } from '../../text.ts'
 import { type Changes, createChanges } from './changes.ts'
-import { tail } from './excerpt.ts'
 import { Document, Draft, type DraftSave, type ShelfItem } from './protocol.ts'
 
 const StoredDraft = v.object({ format: v.literal(1), revision: v.number(), writer: v.string(), draft: Draft })

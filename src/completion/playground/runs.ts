@@ -1,8 +1,8 @@
 // A session's runs, derived from its log: one for each turn that has a prompt.
 import { isPrompt, type Message, textOf, type Turn } from '../../log/index.ts'
+import { head, tail } from '../../text.ts'
 import type { PackedTokens } from '../tokens/packed.ts'
 import { TokenTable } from '../tokens/table.ts'
-import { head, tail } from './excerpt.ts'
 import type { RunSummary } from './protocol.ts'
 import { readRecord, type SampleFacts } from './record.ts'
 import type { NodeId } from './spans.ts'
