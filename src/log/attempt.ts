@@ -21,8 +21,8 @@ function fillEnds(ends: Uint32Array, row: number, parts: unknown[], end: number)
 }
 
 function fillTimes(times: Float64Array, row: number, gaps: number[], firstTime: number): void {
-  times[row] = firstTime
-  for (let k = 0; k < gaps.length; k++) times[row + k + 1] = times[row + k] + gaps[k]
+  let time = (times[row] = firstTime)
+  for (let k = 0; k < gaps.length; k++) times[row + k + 1] = time += gaps[k]
 }
 
 /** Checking that `likely` begins with the parts takes under half the time of joining them. */

@@ -3,7 +3,9 @@ import { LineParser } from './lines.ts'
 import type { SessionLog } from './model.ts'
 
 const NEWLINE = 10
-const utf8 = new TextDecoder('utf-8', { fatal: true })
+/** Lines are decoded many at a time, as a call for each costs a sixth of the whole read. */
+const BATCH_BYTES = 2 ** 15
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
 
 function isUtf16([first, second]: Uint8Array): boolean {
   const hasMark = (first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff)
@@ -39,12 +41,7 @@ export class ByteParser {
       throw new LogError('encoding', 'Line 1 is UTF-16 text. Save the log as UTF-8, as dsh writes it.')
     }
     checkLogSize((this.#total += bytes.length))
-    let from = 0
-    for (let to; (to = bytes.indexOf(NEWLINE, from)) >= 0; from = to + 1) {
-      if (to > from) this.#hold(bytes.subarray(from, to))
-      this.#endLine()
-    }
-    if (from < bytes.length) this.#hold(bytes.subarray(from))
+    for (let at = 0; at < bytes.length; at += BATCH_BYTES) this.#addBatch(bytes.subarray(at, at + BATCH_BYTES))
   }
 
   /** `torn`: the container was cut off, even if the text happens to end with a whole line. */
@@ -65,17 +62,34 @@ export class ByteParser {
     }
   }
 
+  #addBatch(bytes: Uint8Array): void {
+    const first = bytes.indexOf(NEWLINE)
+    if (first < 0) return this.#hold(bytes)
+    const last = bytes.lastIndexOf(NEWLINE)
+    this.#hold(bytes.subarray(0, first))
+    this.#endLine()
+    if (last > first) this.#addLines(bytes.subarray(first + 1, last))
+    this.#hold(bytes.subarray(last + 1))
+  }
+
   #endLine(): void {
-    if (this.#partsLength === 0) return this.#lines.add('')
     const bytes = concat(this.#parts, this.#partsLength)
     this.#parts = []
     this.#partsLength = 0
-    let line: string
+    this.#addLines(bytes)
+  }
+
+  #addLines(bytes: Uint8Array): void {
+    let text: string
     try {
-      line = utf8.decode(bytes)
+      text = utf8.decode(bytes)
     } catch {
-      return this.#lines.skip('it is not UTF-8 text')
+      // Only one line at a time tells which is at fault.
+      const end = bytes.indexOf(NEWLINE)
+      if (end < 0) return this.#lines.skip('it is not UTF-8 text')
+      this.#addLines(bytes.subarray(0, end))
+      return this.#addLines(bytes.subarray(end + 1))
     }
-    this.#lines.add(line)
+    this.#lines.addAll(text)
   }
 }

@@ -1,13 +1,9 @@
 import { LogBuilder } from './builder.ts'
-import { reserve } from './deltas.ts'
 import { LogError } from './error.ts'
 import { isFields, type LogEvent } from './events.ts'
 import type { SessionHeader, SessionLog } from './model.ts'
 
 const NEWEST_FORMAT = 4
-/** A low guess. Rows that stay unused are never touched, and so take no real memory. */
-const BYTES_PER_DELTA = 16
-const MOST_EXPECTED_DELTAS = 2 ** 22
 
 function parseRow(line: string): LogEvent | undefined {
   try {
@@ -23,18 +19,16 @@ export class LineParser {
   lineCount = 0
   #builder: LogBuilder | undefined
   #unreadable: { line: number; fault: string } | undefined
-  readonly #expectedBytes: number
 
-  /** Knowing the size of the log saves growing its columns step by step. */
-  constructor(expectedBytes = 0) {
-    this.#expectedBytes = expectedBytes
+  addAll(text: string): void {
+    for (const line of text.split('\n')) this.add(line)
   }
 
   add(line: string): void {
     this.lineCount++
-    if (line.trim() === '') return
-    const row = parseRow(line)
-    if (!row) return this.#setAside('it is not a JSON event')
+    if (line === '') return
+    const row = parseRow(this.#builder ? line : line.replace(/^\uFEFF/, ''))
+    if (!row) return line.trim() === '' ? undefined : this.#setAside('it is not a JSON event')
     if (!this.#builder) return this.#readHeader(row)
     this.#refuseDamage()
     try {
@@ -71,7 +65,6 @@ export class LineParser {
       throw new LogError('version', `${found}. This version of promptlab reads formats 0 to ${NEWEST_FORMAT}.`)
     }
     this.#builder = new LogBuilder(header)
-    reserve(this.#builder.log.deltas, Math.min(Math.ceil(this.#expectedBytes / BYTES_PER_DELTA), MOST_EXPECTED_DELTAS))
   }
 
   #setAside(fault: string): void {
@@ -92,7 +85,7 @@ export class LineParser {
 
 /** Reads a log that is already text. Throws a `LogError`. */
 export function parseLog(text: string): SessionLog {
-  const parser = new LineParser(text.length)
-  for (const line of text.replace(/^\uFEFF/, '').split('\n')) parser.add(line)
+  const parser = new LineParser()
+  parser.addAll(text)
   return parser.finish()
 }

@@ -1,6 +1,5 @@
-// fflate unzips either all at once, which freezes a page, or by local headers, where dsh leaves the sizes at zero.
-// So entries are found through the central directory here, and inflated piece by piece.
-import { Inflate } from 'fflate'
+// Zip libraries unpack either all at once, which freezes a page, or by local headers, where dsh leaves the sizes at zero.
+// So entries are found through the central directory here, and the platform inflates them piece by piece.
 
 const DIRECTORY_END = 0x06054b50
 const DIRECTORY_ENTRY = 0x02014b50
@@ -8,6 +7,7 @@ const STORED = 0
 const DEFLATED = 8
 /** Deflate expands a thousandfold at most, so this bounds a piece to 16 MiB. */
 const PACKED_SLICE_BYTES = 2 ** 14
+const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, DEFLATED, 0, 0, 0, 0, 0, 0, 0)
 
 export interface ZipEntry {
   name: string
@@ -15,17 +15,6 @@ export interface ZipEntry {
   method: number
   checksum: number
   packed: Uint8Array
-}
-
-const CRC_TABLE = Int32Array.from({ length: 256 }, (_, value) => {
-  for (let bit = 0; bit < 8; bit++) value = value & 1 ? 0xedb88320 ^ (value >>> 1) : value >>> 1
-  return value
-})
-
-function crc32(bytes: Uint8Array, previous: number): number {
-  let crc = ~previous
-  for (let at = 0; at < bytes.length; at++) crc = CRC_TABLE[(crc ^ bytes[at]) & 0xff] ^ (crc >>> 8)
-  return ~crc >>> 0
 }
 
 export function isZip(bytes: Uint8Array): boolean {
@@ -59,21 +48,42 @@ export function listZip(bytes: Uint8Array): ZipEntry[] {
   return entries
 }
 
-/** Yields unpacked bytes, each with the share of the entry that is done. Throws if the entry is damaged. */
-export function* unpackEntry({ packed, method, size, checksum }: ZipEntry): Generator<[Uint8Array, number]> {
-  if (method !== STORED && method !== DEFLATED) throw new Error(`compression method ${method} is not deflate`)
-  const pieces: Uint8Array[] = []
-  const inflater = new Inflate((piece) => pieces.push(piece))
-  let [crc, length] = [0, 0]
+/** Gzip is deflate with the same checksum as a zip's, so in this wrapping one stream both inflates and checks. */
+function* asGzip({ packed, method, size, checksum }: ZipEntry): Generator<Uint8Array> {
+  yield GZIP_HEADER
   for (let at = 0; at < packed.length; at += PACKED_SLICE_BYTES) {
     const slice = packed.subarray(at, at + PACKED_SLICE_BYTES)
-    if (method === STORED) pieces.push(slice)
-    else inflater.push(slice, at + slice.length === packed.length)
-    for (const piece of pieces.splice(0)) {
+    if (method === STORED) yield storedBlockHeader(slice.length)
+    yield slice
+  }
+  if (method === STORED) yield storedBlockHeader(0)
+  yield new Uint8Array(Uint32Array.of(checksum, size).buffer)
+}
+
+/** An empty block is marked as the last. */
+function storedBlockHeader(length: number): Uint8Array {
+  return Uint8Array.of(Number(length === 0), length, length >> 8, ~length, ~length >> 8)
+}
+
+/** Yields unpacked bytes, each with the share of the entry that is done. Throws if the entry is damaged. */
+export async function* unpackEntry(entry: ZipEntry): AsyncGenerator<[Uint8Array, number]> {
+  const { method, size } = entry
+  if (method !== STORED && method !== DEFLATED) throw new Error(`compression method ${method} is not deflate`)
+  const slices = asGzip(entry)
+  const gzip = new ReadableStream({
+    pull(controller) {
+      const { done, value } = slices.next()
+      if (done) controller.close()
+      else controller.enqueue(value)
+    },
+  })
+  const reader = gzip.pipeThrough(new DecompressionStream('gzip')).getReader()
+  try {
+    for (let length = 0, piece; (piece = (await reader.read()).value);) {
       if ((length += piece.length) > size) throw new Error('more content than it declares')
-      crc = crc32(piece, crc)
       yield [piece, length / size]
     }
+  } finally {
+    reader.cancel().catch(() => {})
   }
-  if (crc !== checksum) throw new Error('wrong checksum')
 }

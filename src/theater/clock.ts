@@ -24,7 +24,9 @@ function convert(
       now += untimedGap
       allTimed = false
     } else {
-      if (last > 0) now += Math.min(Math.max(0, Math.floor(time - last)), MAX_GAP_MS)
+      // Half of all gaps are 0, so `Math.max(0, gap)` would be a branch that the processor cannot predict.
+      const gap = time - last
+      if (last > 0 && gap >= 0) now += gap < MAX_GAP_MS ? Math.floor(gap) : MAX_GAP_MS
       last = time
     }
     into[at + k] = now
