@@ -38,28 +38,59 @@ function shadedStretches(state: EditorState, runs: RunStore): (Stretch & { shade
   return stretches
 }
 
-function rangeOf(view: EditorView, { from, to }: Stretch): StaticRange {
-  const [start, end] = [view.domAtPos(from, 1), view.domAtPos(to, -1)]
-  return new StaticRange({
+interface Point {
+  node: Node
+  offset: number
+}
+
+/** `domAtPos` for positions in rising order. It asks CodeMirror once for each text node, and counts within it. */
+function locator(view: EditorView): (position: number, side: 1 | -1) => Point {
+  let text: (Stretch & { node: Text }) | undefined
+  return (position, side) => {
+    if (text && position > text.from && position < text.to) return { node: text.node, offset: position - text.from }
+    const { node, offset } = view.domAtPos(position, side)
+    if (node instanceof Text) text = { node, from: position - offset, to: position - offset + node.length }
+    return { node, offset }
+  }
+}
+
+interface Drawn {
+  shade: number
+  start: Point
+  end: Point
+  range: StaticRange
+}
+
+const isSamePoint = (a: Point, b: Point): boolean => a.node === b.node && a.offset === b.offset
+
+/** A key leaves the ranges before it as they are, and a screen of Chinese has well over a thousand. */
+function redraw(old: Drawn | undefined, shade: number, start: Point, end: Point): Drawn {
+  if (old?.shade === shade && isSamePoint(old.start, start) && isSamePoint(old.end, end)) return old
+  if (old) erase(old)
+  const range = new StaticRange({
     startContainer: start.node,
     startOffset: start.offset,
     endContainer: end.node,
     endOffset: end.offset,
   })
+  highlights[shade].add(range)
+  return { shade, start, end, range }
 }
 
+const erase = ({ shade, range }: Drawn): void => void highlights[shade].delete(range)
+
 function createShader(view: EditorView, runs: RunStore): PluginValue {
-  let drawn: [shade: number, range: StaticRange][] = []
+  let drawn: Drawn[] = []
   let isDue = false
   let isDestroyed = false
 
   function draw(): void {
     isDue = false
-    for (const [shade, range] of drawn) highlights[shade].delete(range)
     const isRendered = ({ from, to }: Stretch) => view.visibleRanges.some((range) => from < range.to && to > range.from)
     const stretches = isDestroyed ? [] : shadedStretches(view.state, runs).filter(isRendered)
-    drawn = stretches.map((stretch) => [stretch.shade, rangeOf(view, stretch)])
-    for (const [shade, range] of drawn) highlights[shade].add(range)
+    const pointAt = locator(view)
+    drawn.slice(stretches.length).forEach(erase)
+    drawn = stretches.map(({ shade, from, to }, at) => redraw(drawn[at], shade, pointAt(from, 1), pointAt(to, -1)))
     for (const [shade, highlight] of highlights.entries()) {
       if (highlight.size > 0) CSS.highlights.set(`pl-shade-${shade}`, highlight)
       else CSS.highlights.delete(`pl-shade-${shade}`)
