@@ -1,33 +1,40 @@
-// What a user pays for merely having the bundle. Stock dsh and dsh with the bundle take turns, so drift hits both alike.
+// What a user pays for merely having the bundle. The instances take turns, so drift hits all alike, and a second stock
+// dsh shows how large a difference chance makes.
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isSuggestion } from '../e2e/suggest-support.ts'
 import { openSession, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { ROOT, scratch } from '../rig/paths.ts'
 import { median, report } from './measure.ts'
 
-const ROUNDS = 31
-const stock = await startDsh({ home: scratch() })
-const ours = await startDsh()
+const ROUNDS = 45
+const instances = [await startDsh({ home: scratch() }), await startDsh({ home: scratch() }), await startDsh()]
 const browser = await startBrowser()
 
-async function compare(label, measure, target) {
-  const times = new Map([stock, ours].map((dsh) => [dsh, []]))
+async function compare(label, measure) {
+  const times = instances.map(() => [])
   for (let round = 0; round < ROUNDS; round++) {
-    for (const dsh of round % 2 ? [stock, ours] : [ours, stock]) times.get(dsh).push(await measure(dsh))
+    for (const at of instances.keys()) {
+      const turn = (at + round) % instances.length
+      times[turn].push(await measure(instances[turn]))
+    }
   }
-  const [before, after] = [...times.values()].map(median)
-  report(`${label} / stock dsh`, after / before, {
-    ...target,
-    detail: `${after.toFixed(0)} ms / ${before.toFixed(0)} ms`,
+  const [stock, control, ours] = times
+  const overStock = (others) => median(others.map((time, round) => time / stock[round]))
+  const raw = `${median(ours).toFixed(0)} ms / ${median(stock).toFixed(0)} ms`
+  report(`${label} / stock dsh`, overStock(ours), {
+    atMost: 1.05,
+    detail: `${raw}; stock / stock ${overStock(control).toFixed(3)}`,
   })
 }
 
 async function boot(dsh) {
-  let started
-  await dsh.restart({ whileDown: () => sleep(300).then(() => (started = performance.now())) })
-  return performance.now() - started
+  await dsh.restart()
+  // What dsh does after it has printed its URL would slow the next boot.
+  await sleep(200)
+  return dsh.bootMs()
 }
 
 async function pageLoad(dsh) {
@@ -39,28 +46,36 @@ async function pageLoad(dsh) {
   return loaded.jsonValue().finally(() => page.context().close())
 }
 
-/** From the prompt until Chat shows the last of 2,000 deltas. */
+const pages = new Map()
+
+/** From the prompt until Chat shows the last of 2,000 deltas. The suggestion is asked for, and takes a model's time. */
 async function chatTurn(dsh) {
   const sessionId = await dsh.createSession()
   await dsh.turn(sessionId, 'Hello')
-  const page = await browser.newPage(dsh)
+  if (!pages.has(dsh)) pages.set(dsh, await browser.newPage(dsh))
+  const page = pages.get(dsh)
   await openSession(page, dsh, sessionId)
-  await sleep(700)
-  dsh.endpoint.script({ when: ({ body }) => Boolean(body.tools), text: [...Array(2000).fill(' word'), ' FINIS'] })
+  await sleep(500)
+  dsh.endpoint.reset()
+  dsh.endpoint.script(
+    { when: isSuggestion, text: '{"candidate":"Go on."}', delayMs: 300 },
+    { when: ({ body }) => Boolean(body.tools), text: [...Array(2000).fill(' word'), ' FINIS'] },
+  )
   const started = performance.now()
   await dsh.prompt(sessionId, 'Write at length.')
   await page.waitForFunction(() =>
     document.querySelector('[data-slot="conversation.view"]').textContent.includes('FINIS'),
   )
   const elapsed = performance.now() - started
-  await page.context().close()
+  // The digests are updated after a turn, which must not fall into the turn of another instance.
+  await sleep(800)
   return elapsed
 }
 
-await compare('Boot', boot, { atMost: 1.05 })
-await compare('Page load to a usable composer', pageLoad, { atMost: 1.05 })
-await compare('A chat turn with our views closed', chatTurn, { atMost: 1.05 })
+await compare('Boot', boot)
+await compare('Page load to a usable composer', pageLoad)
+await compare('A chat turn with our views closed', chatTurn)
 const kilobytes = (file) => statSync(join(ROOT, 'lib', file)).size / 1000
 report('The client file', kilobytes('client.js'), { unit: 'kB', atMost: 450 })
 report('CodeMirror, fetched when an editor first opens', kilobytes('codemirror.js'), { unit: 'kB' })
-await Promise.all([browser.close(), stock.stop(), ours.stop()])
+await Promise.all([browser.close(), ...instances.map((dsh) => dsh.stop())])

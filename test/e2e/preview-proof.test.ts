@@ -11,7 +11,7 @@ import { ROOT, scratch } from '../rig/paths.ts'
 import { until } from '../rig/until.ts'
 import { attemptsOf, cancelledTurn, chatBodies, eventfulSession, framesOf, get } from './preview-support.ts'
 import { PLANTED_KEY, QUIET_TOOL } from './preview-support.ts'
-import { storedLog } from './theater-support.ts'
+import { storedLog } from '../rig/stored-sessions.ts'
 
 const features = { suggest: false }
 const run = promisify(execFile)

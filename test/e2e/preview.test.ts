@@ -6,7 +6,7 @@ import { startDsh } from '../rig/dsh.ts'
 import { makeLog } from '../rig/make-log.ts'
 import { until } from '../rig/until.ts'
 import { eventfulSession, get, MARKUP, openPreview, PLANTED_KEY, QUIET_TOOL } from './preview-support.ts'
-import { plantSession } from './theater-support.ts'
+import { plantSession } from '../rig/stored-sessions.ts'
 
 const features = { suggest: false }
 

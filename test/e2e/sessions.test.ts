@@ -10,7 +10,7 @@ import { createTape } from '../../src/theater/tape.ts'
 import { summarize } from '../log/summary.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { until } from '../rig/until.ts'
-import { storedLog } from './theater-support.ts'
+import { storedLog } from '../rig/stored-sessions.ts'
 
 const LONG = Array.from({ length: 400 }, (_, count) => ` 第${count}`)
 let dsh, id, fork

@@ -6,7 +6,7 @@ import * as assert from 'uvu/assert'
 import { startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { expectDocument, hoverShaded, openEditor } from '../rig/playground.ts'
-import { plantSession } from './theater-support.ts'
+import { plantSession } from '../rig/stored-sessions.ts'
 
 const FIXTURES = join(import.meta.dirname, 'fixtures', 'format-1')
 const read = (name) => readFileSync(join(FIXTURES, name), 'utf8')

@@ -1,21 +1,4 @@
-import { globSync, mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
-import { zstdFrames } from '../log/containers.ts'
 import { openSession, openTab } from '../rig/browser.ts'
-import { until } from '../rig/until.ts'
-
-export const storedLog = (dsh, sessionId) =>
-  until(() => globSync(join(dsh.home, 'sessions', '*', sessionId, 'session*.zstd'))[0], 'the log on disk')
-
-/** Stores a generated log in dsh's home, beside that of the real session `neighbourId`. */
-export async function plantSession(dsh, neighbourId, id, makeText) {
-  const folder = join(dirname(dirname(await storedLog(dsh, neighbourId))), id)
-  mkdirSync(folder)
-  const text = makeText({ format: 0, id, cwd: dsh.workspacePath })
-  writeFileSync(join(folder, 'session.jsonl.zstd'), Buffer.concat(zstdFrames(text, 20)))
-  await dsh.rpc('session.create', { workspaceId: await dsh.workspace(), sessionId: id })
-  return id
-}
 
 export async function openTheater(page, dsh, sessionId, title, tab = 'Theater') {
   await openSession(page, dsh, sessionId, title)

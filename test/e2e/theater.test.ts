@@ -10,7 +10,8 @@ import { makeLog } from '../rig/make-log.ts'
 import { scratch } from '../rig/paths.ts'
 import { until } from '../rig/until.ts'
 import { scriptedRun } from '../theater/scripted-run.ts'
-import { button, dropFile, newest, openTheater, plantSession, press, stage, storedLog } from './theater-support.ts'
+import { plantSession, storedLog } from '../rig/stored-sessions.ts'
+import { button, dropFile, newest, openTheater, press, stage } from './theater-support.ts'
 
 const MARKUP = '<img src=x onerror="window.owned=1"></script>'
 let dsh, browser, page, first, second

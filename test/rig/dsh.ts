@@ -60,6 +60,7 @@ export async function startDsh({
     workspacePath,
     endpoint,
     output: () => server.output(),
+    bootMs: () => server.bootMs,
     pid: () => server.child.pid,
     /** Edits the config live, and waits until `isApplied(status)` says that the edit is in force. */
     async configure(rowConfig, isApplied, rows = patch) {
