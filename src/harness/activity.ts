@@ -2,11 +2,10 @@ import type { LogEvent } from '../log/events.ts'
 import type { Context } from './context.ts'
 import type { LiveSession } from './session-source.ts'
 
-/** Hears each turn or step of a person's session begin. `listener` runs inside dsh's append and must not throw. */
-export function onStart(ctx: Context, what: 'turn' | 'step', listener: (sessionId: string) => void): void {
-  const type = `${what}/start`
+/** Hears each turn of a person's session begin. `listener` runs inside dsh's append and must not throw. */
+export function onTurnStart(ctx: Context, listener: (sessionId: string) => void): void {
   ctx.on('session/event', (session: LiveSession, event: LogEvent) => {
-    if (event.type === type && session.header.origin !== 'subagent') listener(session.id)
+    if (event.type === 'turn/start' && session.header.origin !== 'subagent') listener(session.id)
   })
 }
 

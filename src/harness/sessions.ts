@@ -1,6 +1,6 @@
 import type { LogEvent } from '../log/events.ts'
 import type { SessionLog } from '../log/index.ts'
-import { listSessions, type SessionSummary } from './session-list.ts'
+import { createSessionList, type SessionList, type SessionSummary } from './session-list.ts'
 import { report, SessionMirror, type StreamFrame } from './session-mirror.ts'
 import type { LiveSession, SessionsContext } from './session-source.ts'
 
@@ -20,13 +20,11 @@ export interface TurnEnd {
 }
 
 /** Reads sessions, live or stored, and never resumes or changes one. An unknown id gives undefined. */
-export interface Sessions {
+export interface Sessions extends SessionList {
   /** The log as it stands. It is shared and may grow later. With `cache: false`, nothing new is kept. */
   read(id: string, options?: { cache?: boolean }): Promise<SessionLog | undefined>
   /** `onChange` runs after each event or delta, inside dsh's own append: do no more there than schedule work. */
   follow(id: string, onChange: (log: SessionLog) => void): Promise<Following | undefined>
-  /** Newest first. Reads no log. */
-  list(): Promise<SessionSummary[]>
   /** Hears the end of every turn of every session. Returns its undo. */
   onTurnEnd(listener: (end: TurnEnd) => void): () => void
 }
@@ -84,6 +82,8 @@ export function createSessions(ctx: SessionsContext): Sessions {
   })
 
   return {
+    ...createSessionList(ctx),
+
     read(id, { cache = true } = {}) {
       if (!cache) return (mirrors.get(id) ?? createMirror(id)).refresh()
       return keep(id).refresh().finally(evict)
@@ -105,8 +105,6 @@ export function createSessions(ctx: SessionsContext): Sessions {
         if (!log) stop()
       }
     },
-
-    list: () => listSessions(ctx),
 
     onTurnEnd(listener) {
       turnEndListeners.add(listener)

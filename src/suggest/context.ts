@@ -24,14 +24,27 @@ export interface Sources {
   /** Who will receive the context. */
   provider: string
   exchanges: readonly Exchange[]
-  /** Of the other sessions that may be drawn on. */
-  digests: readonly Digest[]
+  /** From `earlierSessions`. */
+  earlier: readonly Digest[]
   forgottenAt: number
+}
+
+/** The newest other sessions that `provider` has served. */
+export function earlierSessions(
+  digests: readonly Digest[],
+  currentId: string,
+  provider: string,
+  most: number,
+): Digest[] {
+  return digests
+    .filter(({ sessionId, providers }) => sessionId !== currentId && providers.includes(provider))
+    .sort((a, b) => lastPromptTime(b) - lastPromptTime(a))
+    .slice(0, most)
 }
 
 /** Everything that a suggestion request sends, masked and within the limits. Undefined if there is nothing to go on. */
 export function buildContext(sources: Sources, config: SuggestConfig): Context | undefined {
-  const { request, provider, exchanges, forgottenAt } = sources
+  const { request, provider, exchanges, earlier, forgottenAt } = sources
   // Naming a provider in the config is consent to show it the current session, and no other.
   const isNamed = config.provider !== undefined
   const mayHear = (servedBy?: string) => isNamed || servedBy === provider
@@ -45,10 +58,6 @@ export function buildContext(sources: Sources, config: SuggestConfig): Context |
   const outcomesOf = ({ sessionId }: Digest) => outcomes.filter((outcome) => outcome.sessionId === sessionId)
   const servedOutcomesOf = (digest: Digest) => outcomesOf(digest).filter((item) => wasServedBy(provider, item, digest))
 
-  const earlier = sources.digests
-    .filter(({ sessionId, providers }) => sessionId !== request.sessionId && providers.includes(provider))
-    .sort((a, b) => lastPromptTime(b) - lastPromptTime(a))
-    .slice(0, config.maxHistorySessions)
   const earlierOutcomes = earlier.flatMap(servedOutcomesOf).sort((a, b) => a.at - b.at)
   const typed = typedPrompts(provider, earlier, outcomes)
 

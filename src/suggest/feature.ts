@@ -1,4 +1,4 @@
-import { logInfo, onStart } from '../harness/activity.ts'
+import { logInfo, onTurnStart } from '../harness/activity.ts'
 import type { Feature } from '../harness/feature.ts'
 import { HTTP_SERVICES, serve } from '../harness/http.ts'
 import { createCalls } from './calls.ts'
@@ -30,7 +30,7 @@ export const suggest: Feature = {
     const services = { scope, config, preferences, history, record }
     const calls = createCalls((request, call) => suggestOnce(services, request, call))
     ctx.effect(() => calls.retireAll)
-    onStart(ctx, 'turn', (sessionId) => {
+    onTurnStart(ctx, (sessionId) => {
       calls.turnStarted(sessionId)
       // Loads a long log while the agent works. If that fails, so does the request, which reports it.
       if (preferences.automatic) queueMicrotask(() => sessions.read(sessionId).catch(() => {}))

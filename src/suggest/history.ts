@@ -1,17 +1,16 @@
 /* Keeps a digest of each recent session up to date in the background, so that no suggestion reads another log. */
 import * as v from 'valibot'
 import { errorMessage } from '../error-message.ts'
-import { archivedSessionIds, onStart } from '../harness/activity.ts'
+import { archivedSessionIds } from '../harness/activity.ts'
 import { reportFailure, type Scope } from '../harness/feature.ts'
 import { openFileStore } from '../harness/files.ts'
-import type { SessionSummary } from '../harness/sessions.ts'
 import { Digest, digestOf, exchangesOf, isConversation } from './digest.ts'
 import type { Preferences } from './protocol.ts'
 
 /** Long enough for the suggestion that follows a turn to be on its way. */
 const UPDATE_DELAY_MS = 750
-/** While an agent works, the list of sessions is read ahead at most this often. */
-const READ_AHEAD_MS = 10_000
+/** Only the list of all sessions tells of those that another process wrote, and it is dear: it is read this seldom. */
+const LIST_EVERY_MS = 600_000
 /** Some recent sessions are of another provider or mode, and do not count towards the limit. */
 const SPARE_FACTOR = 3
 const KEY = 'digests'
@@ -21,8 +20,8 @@ const Entry = v.object({ ...Digest.entries, updatedAt: v.number() })
 const Stored = v.object({ format: v.literal(1), digests: v.array(Entry) })
 
 export interface History {
-  /** Of sessions that are not archived, and that still existed at most `maxAgeMs` ago. */
-  digests(maxAgeMs: number): Promise<Digest[]>
+  /** Those that `choose` picks from the sessions that are not archived, less any that has been deleted. */
+  digests(choose: (digests: Digest[]) => Digest[]): Promise<Digest[]>
   clear(): Promise<void>
 }
 
@@ -36,18 +35,22 @@ export async function openHistory(scope: Scope, preferences: Preferences, maxSes
   const save = () => files.update(KEY, () => (entries.size ? { format: 1, digests: [...entries.values()] } : undefined))
   const report = (error: unknown) => reportFailure('reading earlier sessions', errorMessage(error))
 
-  const changed = new Set<string>()
-  let listing: { at: number; summaries: Promise<SessionSummary[]> } | undefined
+  /** When each turn ended that no digest has taken in. */
+  const turnEnds = new Map<string, number>()
+  let listDueAt = 0
   let updating = Promise.resolve()
   let timer: NodeJS.Timeout | undefined
   let isOpen = true
 
-  function list(maxAgeMs: number): Promise<SessionSummary[]> {
-    if (!listing || Date.now() - listing.at >= maxAgeMs) listing = { at: Date.now(), summaries: sessions.list() }
-    return listing.summaries
+  /** The sessions that could have a digest, each with the time of its last change. */
+  async function knownSessions(): Promise<[id: string, updatedAt: number][]> {
+    if (Date.now() < listDueAt) return Array.from(entries, ([id, { updatedAt }]) => [id, updatedAt])
+    const summaries = await sessions.list()
+    listDueAt = Date.now() + LIST_EVERY_MS
+    return summaries.filter(({ subagent, blank }) => !subagent && !blank).map(({ id, updatedAt }) => [id, updatedAt])
   }
 
-  async function read({ id, updatedAt }: SessionSummary): Promise<void> {
+  async function read(id: string, updatedAt: number): Promise<void> {
     const log = await sessions.read(id, { cache: false }).catch(report)
     const exchanges = log && isConversation(log) ? exchangesOf(log) : []
     entries.set(id, { ...digestOf(id, exchanges, preferences.forgottenAt), updatedAt })
@@ -55,19 +58,20 @@ export async function openHistory(scope: Scope, preferences: Preferences, maxSes
 
   async function update(): Promise<void> {
     timer = undefined
-    const justChanged = new Set(changed)
-    changed.clear()
-    const recent = (await list(0))
-      .filter(({ archived, subagent, blank }) => !archived && !subagent && !blank)
-      .filter(({ updatedAt }) => updatedAt > preferences.forgottenAt)
-      .slice(0, SPARE_FACTOR * maxSessions)
-    const gone = [...entries.keys()].filter((id) => !recent.some((summary) => summary.id === id))
-    const stale = recent.filter(
-      ({ id, updatedAt }) => justChanged.has(id) || (entries.get(id)?.updatedAt ?? -1) < updatedAt,
+    const known = new Map([...(await knownSessions()), ...turnEnds])
+    turnEnds.clear()
+    const archived = archivedSessionIds(ctx)
+    const recent = new Map(
+      [...known]
+        .filter(([id, updatedAt]) => !archived.has(id) && updatedAt > preferences.forgottenAt)
+        .sort(([, a], [, b]) => b - a)
+        .slice(0, SPARE_FACTOR * maxSessions),
     )
+    const gone = [...entries.keys()].filter((id) => !recent.has(id))
+    const stale = [...recent].filter(([id, updatedAt]) => (entries.get(id)?.updatedAt ?? -1) < updatedAt)
 
     for (const id of gone) entries.delete(id)
-    for (const summary of stale) if (isOpen) await read(summary)
+    for (const [id, updatedAt] of stale) if (isOpen) await read(id, updatedAt)
     if (isOpen && gone.length + stale.length > 0) await save()
   }
 
@@ -75,13 +79,10 @@ export async function openHistory(scope: Scope, preferences: Preferences, maxSes
     timer ??= setTimeout(() => (updating = updating.then(update).catch(report)), UPDATE_DELAY_MS).unref()
   }
 
-  const readAhead = (maxAgeMs: number) => preferences.automatic && entries.size > 0 && list(maxAgeMs).catch(report)
-  onStart(ctx, 'turn', () => readAhead(0))
-  onStart(ctx, 'step', () => readAhead(READ_AHEAD_MS))
   ctx.effect(() =>
     sessions.onTurnEnd(({ sessionId, subagent }) => {
       if (subagent) return
-      changed.add(sessionId)
+      turnEnds.set(sessionId, Date.now())
       scheduleUpdate()
     }),
   )
@@ -92,11 +93,15 @@ export async function openHistory(scope: Scope, preferences: Preferences, maxSes
   scheduleUpdate()
 
   return {
-    async digests(maxAgeMs) {
-      if (entries.size === 0) return []
-      const existing = new Set((await list(maxAgeMs).catch(() => [])).map(({ id }) => id))
+    async digests(choose) {
       const archived = archivedSessionIds(ctx)
-      return [...entries.values()].filter(({ sessionId }) => existing.has(sessionId) && !archived.has(sessionId))
+      const chosen = choose([...entries.values()].filter(({ sessionId }) => !archived.has(sessionId)))
+      const existing = await sessions.existing(chosen.map(({ sessionId }) => sessionId))
+      if (existing.size < chosen.length) {
+        listDueAt = 0
+        scheduleUpdate()
+      }
+      return chosen.filter(({ sessionId }) => existing.has(sessionId))
     },
     clear() {
       entries.clear()

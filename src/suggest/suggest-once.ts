@@ -4,16 +4,13 @@ import type { Scope } from '../harness/feature.ts'
 import { askModel, selectedRoute } from '../harness/models.ts'
 import { readSession } from '../harness/read-session.ts'
 import { proposedDraft } from './candidate.ts'
-import { buildContext } from './context.ts'
+import { buildContext, earlierSessions } from './context.ts'
 import { exchangesOf, isConversation } from './digest.ts'
 import { generate } from './generate.ts'
 import type { History } from './history.ts'
 import { SYSTEM_INSTRUCTION } from './prompt.ts'
 import type { Failure, Metric, Preferences, SuggestReply, SuggestRequest } from './protocol.ts'
 import { byteLength, jsonBytes } from './sizes.ts'
-
-/** An automatic suggestion makes do with the list of sessions that was read while the agent worked. */
-const LIST_MAX_AGE_MS = { automatic: 60_000, explicit: 0 }
 
 export const none = (reason: Failure): SuggestReply => ({ kind: 'none', reason })
 
@@ -37,17 +34,15 @@ export async function suggestOnce(
   if (!isConversation(log) || archivedSessionIds(ctx).has(sessionId)) return none('excluded')
 
   const named = config.provider && config.model ? { provider: config.provider, model: config.model } : undefined
-  const [route, digests] = await Promise.all([
-    named ?? selectedRoute(ctx, log),
-    history.digests(LIST_MAX_AGE_MS[trigger]),
-  ])
+  const route = named ?? (await selectedRoute(ctx, log))
   if (!route) return none('no-model')
   const { provider } = route
+  const earlier = await history.digests((all) => earlierSessions(all, sessionId, provider, config.maxHistorySessions))
   const { signal } = call
   if (signal.aborted) return none(signal.reason)
 
   const { forgottenAt } = preferences
-  const context = buildContext({ request, provider, exchanges: exchangesOf(log), digests, forgottenAt }, config)
+  const context = buildContext({ request, provider, exchanges: exchangesOf(log), earlier, forgottenAt }, config)
   if (!context) return none('no-context')
   const text = JSON.stringify(context)
   const question = { system: SYSTEM_INSTRUCTION, text, maxTokens: config.maxOutputTokens, signal }

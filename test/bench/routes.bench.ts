@@ -35,7 +35,9 @@ for (const [shape, sizes] of Object.entries(SHAPES)) {
 
   for (const deltas of sizes) {
     const sessionId = `session-${deltas}`
-    const text = await storeSession(dsh, neighbour, sessionId, (base) => makeLog({ ...base, deltas, shape, seed: SEED }))
+    const text = await storeSession(dsh, neighbour, sessionId, (base) =>
+      makeLog({ ...base, deltas, shape, seed: SEED }),
+    )
     const floor = await bestOf(3, () => parseLines(text))
     const get = (path) => () => whole(dsh.route(`${path}&sessionId=${sessionId}`))
     growth.add(`${shape}, the first read from disk`, await bestOf(1, get('frame-attempts?')), floor)

@@ -3,7 +3,7 @@ import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { readSection } from '../../src/config.ts'
 import { parseLog } from '../../src/log/index.ts'
-import { buildContext } from '../../src/suggest/context.ts'
+import { buildContext, earlierSessions } from '../../src/suggest/context.ts'
 import { digestOf, exchangesOf, isConversation } from '../../src/suggest/digest.ts'
 import { jsonBytes } from '../../src/suggest/sizes.ts'
 import { writeLog } from '../rig/make-log-writer.ts'
@@ -17,8 +17,9 @@ const outcome = (sessionId, action, origin, originalText, finalText, more) => {
 
 function build({ exchanges = [said('now')], digests = [], forgottenAt = 0, config, ...request } = {}) {
   const full = { sessionId: 'here', trigger: 'explicit', draft: '', skipped: [], outcomes: [], ...request }
-  const sources = { request: full, provider: 'cloud', exchanges, digests, forgottenAt }
-  return buildContext(sources, readSection({ suggest: config }, 'suggest'))
+  const limits = readSection({ suggest: config }, 'suggest')
+  const earlier = earlierSessions(digests, 'here', 'cloud', limits.maxHistorySessions)
+  return buildContext({ request: full, provider: 'cloud', exchanges, earlier, forgottenAt }, limits)
 }
 const sent = (options) => JSON.stringify(build(options))
 

@@ -1,0 +1,49 @@
+import { EventEmitter } from 'node:events'
+import { test } from 'uvu'
+import * as assert from 'uvu/assert'
+import { parseLog } from '../../src/log/index.ts'
+import { openHistory } from '../../src/suggest/history.ts'
+import { makeLog } from '../rig/make-log.ts'
+import { scratch } from '../rig/paths.ts'
+import { until } from '../rig/until.ts'
+
+/** A history of at most three digests, over a dsh with the sessions "oldest", "old" and "new". */
+async function open() {
+  const home = scratch()
+  const stored = new Set(['oldest', 'old', 'new'])
+  const state = { listings: 0 }
+  const turns = new EventEmitter()
+  const sessions = {
+    list: async () => (state.listings++, [...stored].map((id, at) => ({ id, updatedAt: at + 1 }))),
+    existing: async (ids) => new Set(ids.filter((id) => stored.has(id))),
+    read: async (id) => parseLog(makeLog({ id, deltas: 20 })),
+    onTurnEnd: (listener) => turns.on('end', listener),
+  }
+  const ctx = {
+    get: (name) => (name === 'dshHomePath' ? (...parts) => [home, ...parts].join('/') : undefined),
+    effect: (start) => start(),
+  }
+  const history = await openHistory({ ctx, sessions }, { forgottenAt: 0 }, 1)
+  const ids = async () => (await history.digests((all) => all)).map(({ sessionId }) => sessionId).sort()
+  await until(async () => (await ids()).length === 3)
+  return { state, stored, history, ids, endTurn: (sessionId) => turns.emit('end', { sessionId }) }
+}
+
+test('a turn gives its session a digest in place of the oldest, and lists no sessions', async () => {
+  const { state, stored, ids, endTurn } = await open()
+  stored.add('newest')
+  endTurn('newest')
+  await until(async () => (await ids()).includes('newest'))
+  assert.equal(await ids(), ['new', 'newest', 'old'])
+  assert.is(state.listings, 1)
+})
+
+test('a deleted session is left out at once, and its digest goes without another turn', async () => {
+  const { stored, history, ids } = await open()
+  stored.delete('old')
+  assert.equal(await ids(), ['new', 'oldest'])
+  let held
+  await until(async () => (await history.digests((all) => ((held = all.length), [])), held === 2))
+})
+
+test.run()
