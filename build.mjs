@@ -1,5 +1,5 @@
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { join, relative, sep } from 'node:path'
 import { build, transform } from 'esbuild'
 import { solidPlugin } from 'esbuild-plugin-solid'
 
@@ -25,25 +25,70 @@ const cssAsText = {
     }),
 }
 
-/** The client reads CodeMirror from the script that the editor fetches on first use. */
-const fetchedCodeMirror = {
-  name: 'fetched-codemirror',
-  setup(bundler) {
-    const namespace = 'fetched'
-    bundler.onResolve({ filter: /\/codemirror\.ts$/ }, () => ({ path: 'codemirror', namespace }))
-    bundler.onLoad({ filter: /./, namespace }, () => ({
-      contents: "module.exports = require('./with-codemirror.tsx').codeMirror",
-      resolveDir: 'client/completion',
-    }))
-  },
-}
-
 const forBrowser = {
   ...common,
   target: 'es2023',
   minify: true,
   // Delegated events would leave listeners on dsh's document after the last view is gone.
   plugins: [solidPlugin({ solid: { delegateEvents: false } }), cssAsText],
+}
+
+/** Gives the client file its `shared-modules`, which holds the modules at `paths`. */
+const offering = (paths) => ({
+  name: 'offering',
+  setup(bundler) {
+    const imports = paths.map((path, at) => `import * as module${at} from '${path}'`)
+    const members = paths.map((path, at) => `'${path}': module${at}`)
+    const contents = `${imports.join('\n')}\nexport const sharedModules = { ${members} }`
+    bundler.onResolve({ filter: /^shared-modules$/ }, ({ path }) => ({ path, namespace: 'offered' }))
+    bundler.onLoad({ filter: /./, namespace: 'offered' }, () => ({ contents, resolveDir: '.' }))
+  },
+})
+
+/** Leaves the modules that `isShared` accepts out of a script, and adds their paths to `paths`. */
+const borrowing = (isShared, paths) => ({
+  name: 'borrowing',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^solid-js$|^\..*\.tsx?$/ }, ({ path: name, resolveDir }) => {
+      const path = name === 'solid-js' ? name : `./${relative('.', join(resolveDir, name)).replaceAll(sep, '/')}`
+      if (!isShared(path)) return undefined
+      paths.add(path)
+      return { path, external: true }
+    }),
+})
+
+/**
+ * The client file, and a script of each feature's large views. What has a state or an identity must be in the page once,
+ * so a script takes Solid, `RouteError` and any module of `client/` from the client file if that has it.
+ */
+async function buildClient() {
+  const client = (shared) => ({
+    ...forBrowser,
+    entryPoints: ['client/index.tsx'],
+    outfile: 'lib/client.js',
+    format: 'cjs',
+    external: ['react'],
+    plugins: [...forBrowser.plugins, offering(shared)],
+    banner: { js: 'window.__ModuleLoader__.load({id:"dsh-promptlab",factory:(require)=>{var module={exports:{}};' },
+    footer: { js: 'return module.exports}});' },
+  })
+  const { inputs } = (await build({ ...client([]), write: false })).metafile
+  const isShared = (path) =>
+    path === 'solid-js' || (/^\.\/(client\/|src\/harness\/)/.test(path) && path.slice(2) in inputs)
+  const shared = new Set()
+  const views = await build({
+    ...forBrowser,
+    entryPoints: ['completion', 'frame', 'theater'].map((name) => ({
+      in: `client/${name}/views.ts`,
+      out: `views-${name}`,
+    })),
+    outdir: 'lib',
+    format: 'cjs',
+    plugins: [...forBrowser.plugins, borrowing(isShared, shared)],
+    banner: { js: 'export default (require)=>{var module={exports:{}};' },
+    footer: { js: 'return module.exports}' },
+  })
+  return [views, await build(client([...shared].sort()))]
 }
 
 /** dsh 0.1.0 reads a mode from a folder. Each mode has a root of its own, so that it can be switched alone. */
@@ -78,23 +123,8 @@ await rm('lib', { recursive: true, force: true })
 const builds = await Promise.all([
   build({ ...forNode, entryPoints: { index: 'src/index.ts', mode: 'src/mode-row.ts' }, outdir: 'lib' }),
   build({ ...forNode, entryPoints: ['src/cli/main.ts'], outfile: 'lib/cli.js' }),
-  build({
-    ...forBrowser,
-    entryPoints: ['client/completion/codemirror.ts'],
-    outfile: 'lib/codemirror.js',
-    format: 'esm',
-  }),
   build({ ...forBrowser, entryPoints: ['client/theater/standalone.tsx'], outfile: 'lib/player.js' }),
   build({ ...forBrowser, entryPoints: ['client/theater/zstd-worker.ts'], outfile: 'lib/zstd-worker.js' }),
-  build({
-    ...forBrowser,
-    entryPoints: ['client/index.tsx'],
-    outfile: 'lib/client.js',
-    format: 'cjs',
-    external: ['react'],
-    plugins: [...forBrowser.plugins, fetchedCodeMirror],
-    banner: { js: 'window.__ModuleLoader__.load({id:"dsh-promptlab",factory:(require)=>{var module={exports:{}};' },
-    footer: { js: 'return module.exports}});' },
-  }),
+  buildClient(),
 ])
-await Promise.all([writePresetFolders(), writeLicences(builds)])
+await Promise.all([writePresetFolders(), writeLicences(builds.flat())])

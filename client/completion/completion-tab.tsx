@@ -1,8 +1,10 @@
+import { redo, redoDepth, undo, undoDepth } from '@codemirror/commands'
+import { openSearchPanel } from '@codemirror/search'
+import type { EditorView } from '@codemirror/view'
 import { createSignal, For, type JSX, onMount, Show } from 'solid-js'
 import type { Session } from '../harness/session.ts'
 import { Button, IconButton } from '../ui/controls.tsx'
 import { SEARCH } from '../ui/icons.ts'
-import { type EditorView, openSearchPanel, redo, redoDepth, undo, undoDepth } from './codemirror.ts'
 import { BranchTree } from './branch-tree.tsx'
 import { Editor } from './editor/editor.tsx'
 import { OpenFileButton, SaveFileButton } from './file-buttons.tsx'
@@ -125,7 +127,7 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
   )
 }
 
-export default function CompletionTab(props: { session: Session }): JSX.Element {
+export function CompletionTab(props: { session: Session }): JSX.Element {
   const workbench = useWorkbench(props.session)
   return (
     <WhenLoaded workbench={workbench}>

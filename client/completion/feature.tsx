@@ -1,5 +1,7 @@
 import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, Show } from 'solid-js'
 import { PLAYGROUND_MODE } from '../../src/completion/ids.ts'
+import { completionViewsRoute } from '../../src/protocol.ts'
+import { fetchedView, viewsLoader } from '../harness/fetched-views.tsx'
 import type { Session } from '../harness/session.ts'
 import { addSessionView, addTab, replaceComposer, selectTab } from '../harness/slots.tsx'
 import { isOn } from '../harness/status.ts'
@@ -10,11 +12,11 @@ import frameCss from './completion.css'
 import editorCss from './editor/editor.css'
 import logprobCss from './logprob/logprob.css'
 import { t } from './strings.ts'
-import { withCodeMirror } from './with-codemirror.tsx'
 
-const CompletionTab = withCodeMirror(() => import('./completion-tab.tsx'))
-const LogprobTab = withCodeMirror(() => import('./logprob/logprob-tab.tsx'))
-const FirstPrompt = withCodeMirror(() => import('./first-prompt.tsx'))
+const views = viewsLoader<typeof import('./views.ts')>(completionViewsRoute)
+const CompletionTab = fetchedView(async () => (await views()).CompletionTab)
+const LogprobTab = fetchedView(async () => (await views()).LogprobTab)
+const FirstPrompt = fetchedView(async () => (await views()).FirstPrompt)
 
 /** dsh draws the tab bar some frames after a session stops being blank. */
 function openEditor(framesLeft = 120): void {

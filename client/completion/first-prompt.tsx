@@ -1,7 +1,7 @@
+import type { EditorView } from '@codemirror/view'
 import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, onMount, Show } from 'solid-js'
 import type { Session } from '../harness/session.ts'
 import { Button } from '../ui/controls.tsx'
-import type { EditorView } from './codemirror.ts'
 import { Editor } from './editor/editor.tsx'
 import { OpenFileButton } from './file-buttons.tsx'
 import { createStart, Problems, RunButton, WhenLoaded } from './run-controls.tsx'
@@ -56,7 +56,7 @@ function Card(props: { workbench: Workbench; session: Session }): JSX.Element {
 }
 
 /** A blank session has no tabs, so the editor stands in place of dsh's composer, below its mode and workspace pickers. */
-export default function FirstPrompt(props: { session: Session }): JSX.Element {
+export function FirstPrompt(props: { session: Session }): JSX.Element {
   const workbench = useWorkbench(props.session)
   return (
     <div class="pl-first-prompt">

@@ -1,10 +1,14 @@
-import { type JSX, lazy, onCleanup, Show } from 'solid-js'
+import { ErrorBoundary, type JSX, onCleanup, Show } from 'solid-js'
+import { errorMessage } from '../../src/error-message.ts'
 import { attemptsRoute } from '../../src/frame/protocol.ts'
+import { frameViewsRoute } from '../../src/protocol.ts'
 import { call } from '../harness/api.ts'
+import { fetchedView, viewsLoader } from '../harness/fetched-views.tsx'
 import type { Session } from '../harness/session.ts'
 import { addOverlay, addSessionView } from '../harness/slots.tsx'
 import { addStyles } from '../ui/add-styles.ts'
-import { Icon } from '../ui/controls.tsx'
+import { Button, Icon, Notice } from '../ui/controls.tsx'
+import { Modal } from '../ui/modal.tsx'
 import { closeRequestPreview, openRequestPreview, previewTarget } from './open.ts'
 import { t } from './strings.ts'
 import css from './styles/button.css'
@@ -12,12 +16,26 @@ import css from './styles/button.css'
 const BRACES =
   'M6 2.5c-2 0-2 1-2 2.5S4 8 2.5 8C4 8 4 9.5 4 11s0 2.5 2 2.5M10 2.5c2 0 2 1 2 2.5s0 3 1.5 3C12 8 12 9.5 12 11s0 2.5-2 2.5'
 
-const Dialog = lazy(async () => ({ default: (await import('./dialog.tsx')).Dialog }))
+const views = viewsLoader<typeof import('./views.ts')>(frameViewsRoute)
+const Dialog = fetchedView(async () => (await views()).Dialog)
+
+function FailedDialog(error: unknown): JSX.Element {
+  return (
+    <Modal class="pl-frame-failed" label={t('title')} onClose={closeRequestPreview}>
+      <Notice tone="error" action={<Button onClick={closeRequestPreview}>{t('close')}</Button>}>
+        {errorMessage(error)}
+      </Notice>
+    </Modal>
+  )
+}
 
 function HeaderButton(props: { session: Session }): JSX.Element {
-  const open = () => openRequestPreview({ sessionId: props.session.id })
-  // The host then reads the log while the click is still on its way. The dialog reports any failure.
-  const prepare = () => call(attemptsRoute, { sessionId: props.session.id }).catch(() => {})
+  // The host then reads the log while the click and the script are on their way. The dialog reports any failure.
+  const prepare = () => Promise.allSettled([views(), call(attemptsRoute, { sessionId: props.session.id })])
+  function open(): void {
+    void prepare()
+    openRequestPreview({ sessionId: props.session.id })
+  }
   return (
     <button
       type="button"
@@ -38,7 +56,11 @@ export function mountPreview(): void {
   addSessionView('header', 'preview', HeaderButton)
   addOverlay('preview', () => (
     <Show when={previewTarget()} keyed>
-      {(target) => <Dialog target={target} />}
+      {(target) => (
+        <ErrorBoundary fallback={FailedDialog}>
+          <Dialog target={target} />
+        </ErrorBoundary>
+      )}
     </Show>
   ))
   onCleanup(closeRequestPreview)

@@ -1,17 +1,20 @@
-import { createEffect, createMemo, lazy, onCleanup } from 'solid-js'
+import { createEffect, createMemo, onCleanup } from 'solid-js'
+import { theaterViewsRoute } from '../../src/protocol.ts'
 import type { TheaterView } from '../../src/theater/protocol.ts'
+import { fetchedView, viewsLoader } from '../harness/fetched-views.tsx'
 import { addTab } from '../harness/slots.tsx'
 import { viewConfig } from '../harness/status.ts'
 import { setMaxPause } from './settings.ts'
 import { t } from './strings.ts'
 
+const views = viewsLoader<typeof import('./views.ts')>(theaterViewsRoute)
+
 export function mountTheater(): void {
   let forgetShowings: (() => void) | undefined
-  // Evaluated when the tab is first shown, so that dsh's page load does not pay for it.
-  const view = lazy(async () => {
-    const [tab, showing] = await Promise.all([import('./tab.tsx'), import('./showing.ts')])
-    forgetShowings = showing.forgetShowings
-    return { default: tab.TheaterTab }
+  const view = fetchedView(async () => {
+    const loaded = await views()
+    forgetShowings = loaded.forgetShowings
+    return loaded.TheaterTab
   })
   const configured = createMemo(() => viewConfig<TheaterView>('theater')?.maxPauseMs)
   createEffect(() => setMaxPause((current) => configured() ?? current))

@@ -1,7 +1,9 @@
 // Where decks come from: a session on the host, or a file.
 import { type Accessor, createSignal } from 'solid-js'
+import { readLog } from '../../src/log/read.ts'
 import { applyPatch } from '../../src/theater/patch.ts'
 import { takeRoute, type TapeLine, tapeRoute } from '../../src/theater/protocol.ts'
+import { record } from '../../src/theater/recorder.ts'
 import { createTape } from '../../src/theater/tape.ts'
 import { call, lines } from '../harness/api.ts'
 import { createDeck, type Deck, type DeckSource } from './deck.ts'
@@ -73,10 +75,6 @@ export async function loadSession(sessionId: string, name: string, { signal, onP
 }
 
 export async function loadFile(file: File, { signal, onProgress }: Loading): Promise<Deck> {
-  const [{ readLog }, { record }] = await Promise.all([
-    import('../../src/log/read.ts'),
-    import('../../src/theater/recorder.ts'),
-  ])
   let busySince = performance.now()
   const log = await readLog(file, unpackInWorker, async (share) => {
     if (performance.now() - busySince < SLICE_MS) return

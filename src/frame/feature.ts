@@ -1,3 +1,4 @@
+import { scriptResponse } from '../built-script.ts'
 import type { Template } from '../completion/gemini/prompt.ts'
 import { configuredTemplate } from '../completion/gemini/template.ts'
 import { openEndpoints } from '../completion/targets.ts'
@@ -8,6 +9,7 @@ import { HTTP_SERVICES, serve } from '../harness/http.ts'
 import { readSession } from '../harness/read-session.ts'
 import { RouteError } from '../harness/route.ts'
 import { isRunning } from '../harness/running.ts'
+import { frameViewsRoute } from '../protocol.ts'
 import { redact } from '../redact.ts'
 import type { Completion } from './completion.ts'
 import { curlCommand, type Destination } from './curl.ts'
@@ -65,6 +67,7 @@ export const preview: Feature = {
       return curlCommand(selection, masked, { gatewayUrl: deepSeekRouteUrl(ctx), completion: destination })
     }
 
+    serve(ctx, frameViewsRoute, () => scriptResponse('views-frame'))
     serve(ctx, frameRoute, async (query) => frameAnswer(await open(query), query.mask))
     serve(ctx, viewRoute, async (query) => {
       const view = viewOf(await open(query), query.tab, query.from)

@@ -5,6 +5,7 @@ import { HTTP_SERVICES, serve } from '../harness/http.ts'
 import { readSession } from '../harness/read-session.ts'
 import { RouteError, unknownSession } from '../harness/route.ts'
 import { surfaceBefore } from '../log/index.ts'
+import { theaterViewsRoute } from '../protocol.ts'
 import { tapeLines } from './feed.ts'
 import { playerRoute, sessionsRoute, takeRoute, tapeRoute, type TheaterView, zstdWorkerRoute } from './protocol.ts'
 
@@ -26,6 +27,7 @@ export const theater: Feature = {
     serve(ctx, sessionsRoute, async () => (await sessions.list()).filter((session) => !session.blank))
     serve(ctx, playerRoute, () => readScript('player'))
     serve(ctx, zstdWorkerRoute, () => scriptResponse('zstd-worker'))
+    serve(ctx, theaterViewsRoute, () => scriptResponse('views-theater'))
     return { maxPauseMs }
   },
 }

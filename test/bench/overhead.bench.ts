@@ -77,5 +77,6 @@ await compare('Page load to a usable composer', pageLoad)
 await compare('A chat turn with our views closed', chatTurn)
 const kilobytes = (file) => statSync(join(ROOT, 'lib', file)).size / 1000
 report('The client file', kilobytes('client.js'), { unit: 'kB', atMost: 450 })
-report('CodeMirror, fetched when an editor first opens', kilobytes('codemirror.js'), { unit: 'kB' })
+for (const name of ['completion', 'frame', 'theater'])
+  report(`The ${name} views, fetched on first use`, kilobytes(`views-${name}.js`), { unit: 'kB' })
 await Promise.all([browser.close(), ...instances.map((dsh) => dsh.stop())])

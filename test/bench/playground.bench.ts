@@ -92,11 +92,8 @@ async function streaming(page, tokensPerSecond) {
       { text: Array(4096).fill(TOKEN), paceMs: 1000 / tokensPerSecond, finish: 'length' }
     ),
   )
-  await page.locator('.cm-content').evaluate(async (content) => {
-    const script = performance
-      .getEntriesByType('resource')
-      .findLast(({ name }) => name.includes('promptlab/codemirror'))
-    const view = (await import(script.name)).EditorView.findFromDOM(content)
+  await page.locator('.cm-content').evaluate((content) => {
+    const { view } = content.cmTile.root
     const before = view.state.doc.length
     globalThis.paints = []
     const onFrame = () => {

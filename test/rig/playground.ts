@@ -35,13 +35,7 @@ export const completionRequests = (dsh) => dsh.endpoint.requests.filter(({ kind 
 
 /** The whole document, which the page holds only part of when it is long. */
 export const documentText = (page) =>
-  page.locator('.cm-content').evaluate(async (content) => {
-    const script = performance
-      .getEntriesByType('resource')
-      .findLast(({ name }) => name.includes('promptlab/codemirror'))
-    const { EditorView } = await import(script.name)
-    return EditorView.findFromDOM(content).state.doc.toString()
-  })
+  page.locator('.cm-content').evaluate((content) => content.cmTile.root.view.state.doc.toString())
 
 export async function expectDocument(page, expected) {
   let seen

@@ -1,3 +1,5 @@
+import type { Extension } from '@codemirror/state'
+import { EditorView, keymap } from '@codemirror/view'
 import { type Component, createSignal, type JSX, onCleanup, onMount, Show } from 'solid-js'
 import type { Candidate } from '../../../src/completion/tokens/table.ts'
 import { CandidateBars } from '../candidate-bars.tsx'
@@ -5,7 +7,6 @@ import { t } from '../strings.ts'
 import { type Choice, choiceAt } from '../workbench/actions.ts'
 import { marksField } from '../workbench/marks.ts'
 import type { Workbench } from '../workbench/workbench.ts'
-import { EditorView, type Extension, keymap } from '../codemirror.ts'
 import { type PlacedToken, tokensIn } from './tokens-in.ts'
 
 /** Long enough to cross a neighbouring token on the way into the list. */

@@ -1,22 +1,13 @@
+import { historyKeymap, insertNewline, standardKeymap } from '@codemirror/commands'
+import { search, searchKeymap } from '@codemirror/search'
+import { EditorState, type Extension, StateEffect } from '@codemirror/state'
+import { EditorView, keymap, placeholder } from '@codemirror/view'
 import { createEffect, type JSX, on, onCleanup, onMount } from 'solid-js'
 import { t } from '../strings.ts'
 import { BUFFER_EXTENSIONS } from '../workbench/text-buffer.ts'
 import type { Workbench } from '../workbench/workbench.ts'
 import { createAlternatives } from './alternatives.tsx'
 import type { Choice } from '../workbench/actions.ts'
-import {
-  EditorState,
-  EditorView,
-  type Extension,
-  historyKeymap,
-  insertNewline,
-  keymap,
-  placeholder,
-  search,
-  searchKeymap,
-  standardKeymap,
-  StateEffect,
-} from '../codemirror.ts'
 import { followStream } from './follow-stream.ts'
 import { onScreen } from './on-screen.ts'
 import { shading, tokensArrived } from './shading.ts'

@@ -1,4 +1,5 @@
-import { EditorView, type Extension, ViewPlugin, type ViewUpdate } from '../codemirror.ts'
+import type { Extension } from '@codemirror/state'
+import { EditorView, ViewPlugin, type ViewUpdate } from '@codemirror/view'
 import { marksField } from '../workbench/marks.ts'
 import { visibleStretch } from './on-screen.ts'
 

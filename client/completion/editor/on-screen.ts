@@ -1,5 +1,6 @@
 // The stretch of the document that is on screen. CodeMirror's own ranges can cover all of one very long line.
-import { type EditorView, type Extension, StateEffect, StateField, ViewPlugin } from '../codemirror.ts'
+import { type Extension, StateEffect, StateField } from '@codemirror/state'
+import { type EditorView, ViewPlugin } from '@codemirror/view'
 
 export interface Stretch {
   from: number

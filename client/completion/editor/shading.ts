@@ -1,13 +1,7 @@
 // Shades are CSS highlights and not elements: a browser is several times slower to type into a long line that is cut
 // into spans.
-import {
-  type EditorState,
-  type EditorView,
-  type Extension,
-  type PluginValue,
-  StateEffect,
-  ViewPlugin,
-} from '../codemirror.ts'
+import { type EditorState, type Extension, StateEffect } from '@codemirror/state'
+import { type EditorView, type PluginValue, ViewPlugin } from '@codemirror/view'
 import { SHADE_FLOORS, shadeOf } from '../probability.ts'
 import { marksField } from '../workbench/marks.ts'
 import type { RunStore } from '../workbench/run-store.ts'

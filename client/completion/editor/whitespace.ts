@@ -1,12 +1,5 @@
-import {
-  Decoration,
-  type DecorationSet,
-  type EditorState,
-  EditorView,
-  type Extension,
-  highlightSpecialChars,
-  type Range,
-} from '../codemirror.ts'
+import type { EditorState, Extension, Range } from '@codemirror/state'
+import { Decoration, type DecorationSet, EditorView, highlightSpecialChars } from '@codemirror/view'
 import { stretchField } from './on-screen.ts'
 
 const TRAILING_SPACE = Decoration.mark({ class: 'pl-trailing-space' })

@@ -93,7 +93,7 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
   )
 }
 
-export default function LogprobTab(props: { session: Session }): JSX.Element {
+export function LogprobTab(props: { session: Session }): JSX.Element {
   const workbench = useWorkbench(props.session)
   return (
     <WhenLoaded workbench={workbench}>

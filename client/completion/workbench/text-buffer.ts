@@ -1,17 +1,16 @@
-import { createSignal } from 'solid-js'
-import type { Document, Pending } from '../../../src/completion/playground/protocol.ts'
-import { isSameNode, type NodeId } from '../../../src/completion/playground/spans.ts'
-import { commonPrefixLength } from '../../../src/text.ts'
+import { history, isolateHistory } from '@codemirror/commands'
 import {
   Annotation,
   EditorState,
   type Extension,
-  history,
-  isolateHistory,
   type StateCommand,
   Transaction,
   type TransactionSpec,
-} from '../codemirror.ts'
+} from '@codemirror/state'
+import { createSignal } from 'solid-js'
+import type { Document, Pending } from '../../../src/completion/playground/protocol.ts'
+import { isSameNode, type NodeId } from '../../../src/completion/playground/spans.ts'
+import { commonPrefixLength } from '../../../src/text.ts'
 import { addSpan, type Marks, marks, marksField, setNode, setPending, setSpans } from './marks.ts'
 
 /** On changes that the host can make again from what it has, which therefore need no save. */

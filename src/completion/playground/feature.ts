@@ -8,6 +8,7 @@ import { readSession } from '../../harness/read-session.ts'
 import { RouteError } from '../../harness/route.ts'
 import { errorMessage } from '../../error-message.ts'
 import { type SessionLog, textOf } from '../../log/index.ts'
+import { completionViewsRoute } from '../../protocol.ts'
 import { PLAYGROUND_MODE } from '../ids.ts'
 import { openEndpoints } from '../targets.ts'
 import { type Playground, playgroundRoute, withModel } from './adapter.ts'
@@ -111,7 +112,7 @@ export const playground: Feature = {
     serveRunning(scope, parts, config.maxDocumentBytes)
     serveRuns(scope, parts)
     serveDrafts(scope, parts)
-    serve(ctx, protocol.codeMirrorRoute, () => scriptResponse('codemirror'))
+    serve(ctx, completionViewsRoute, () => scriptResponse('views-completion'))
     await addPinnedMode(scope, playgroundMode, playgroundRoute(parts, scope.sessions))
     return { endpoints: parts.endpoints.list, maxDocumentBytes: config.maxDocumentBytes }
   },

@@ -109,13 +109,6 @@ export const runTokensRoute = defineRoute<PackedTokens[][]>()({
   }),
 })
 
-/** Answers with a script. */
-export const codeMirrorRoute = defineRoute<never>()({
-  name: 'codemirror',
-  method: 'GET',
-  input: v.object({ attempt: v.optional(v.string()) }),
-})
-
 export const treeRoute = defineRoute<object>()({ name: 'run-tree', method: 'GET', input: inSession({}) })
 
 export const draftRoute = defineRoute<{ revision: number; draft?: Draft }>()({

@@ -1,0 +1,38 @@
+// dsh waits for every plugin's client file before it shows its page, so a feature's large views are not in ours.
+import { sharedModules } from 'shared-modules'
+import { type Component, createResource, Show } from 'solid-js'
+import type { ViewsRoute } from '../../src/protocol.ts'
+import { t } from '../ui/strings.ts'
+import { routeUrl } from './api.ts'
+
+/** A browser remembers a failed import by its URL. */
+let attempts = 0
+
+async function fetchViews<Views>(route: ViewsRoute): Promise<Views> {
+  const script = await import(routeUrl(route, { attempt: String(attempts++) }).href).catch(() => {
+    throw new Error(t('viewsUnreachable'))
+  })
+  return (script as { default(require: (path: string) => unknown): Views }).default((path) => sharedModules[path])
+}
+
+/** Gives the exports of a feature's `views.ts`. They are fetched on the first call, and again after a failure. */
+export function viewsLoader<Views>(route: ViewsRoute): () => Promise<Views> {
+  let loading: Promise<Views> | undefined
+  return () =>
+    (loading ??= fetchViews<Views>(route).catch((error: unknown) => {
+      loading = undefined
+      throw error
+    }))
+}
+
+/** Shows nothing until `load` has given the view. A failure goes to the nearest error boundary. */
+export function fetchedView<Props extends object>(load: () => Promise<Component<Props>>): Component<Props> {
+  return (props) => {
+    const [view] = createResource(load)
+    return (
+      <Show when={view()} keyed>
+        {(View) => <View {...props} />}
+      </Show>
+    )
+  }
+}

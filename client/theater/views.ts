@@ -1,0 +1,2 @@
+export { forgetShowings } from './showing.ts'
+export { TheaterTab } from './tab.tsx'
