@@ -1,15 +1,11 @@
-import { open } from 'node:fs/promises'
+import { statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { errorMessage } from '../error-message.ts'
 import { optionalText } from '../log/events.ts'
-import { readLog } from '../log/index.ts'
 import type { Command } from './command.ts'
 import { logInFolder, sessionFolders, sessionsRoot } from './home.ts'
-import { unpackZstd } from './native-zstd.ts'
+import { readHead } from './log-head.ts'
 import { oneLine, paint, table, warn, write, writeJson } from './terminal.ts'
-
-/** dsh names a session during its first turn, so the beginning of the log is enough. */
-const HEAD_BYTES = 48 * 1024
 
 interface Listed {
   id: string
@@ -24,24 +20,10 @@ async function describe(folder: string): Promise<Listed[]> {
   try {
     const path = logInFolder(folder)
     if (!path) return []
-    const file = await open(path)
-    try {
-      const { buffer, bytesRead } = await file.read({ buffer: Buffer.allocUnsafe(HEAD_BYTES) })
-      const { header, title = '' } = await readLog(buffer.subarray(0, bytesRead), unpackZstd)
-      const updatedAt = Math.round((await file.stat()).mtimeMs)
-      return [
-        {
-          id: header.id,
-          updatedAt,
-          title,
-          cwd: optionalText(header.cwd) ?? '',
-          subagent: header.origin === 'subagent',
-          path,
-        },
-      ]
-    } finally {
-      await file.close()
-    }
+    const { header, title } = await readHead(path)
+    const updatedAt = Math.round(statSync(path).mtimeMs)
+    const cwd = optionalText(header.cwd) ?? ''
+    return [{ id: header.id, updatedAt, title, cwd, subagent: header.origin === 'subagent', path }]
   } catch (error) {
     warn(`${basename(folder)}: ${errorMessage(error)}`)
     return []

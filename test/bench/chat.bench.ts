@@ -1,58 +1,71 @@
-// The size of Chat Mode's first request beside Standard mode's, and what Gemini Mode adds to a turn.
-import { streamTurn } from '../../src/completion/gemini/turn.ts'
+// Chat Mode and Gemini Mode in the real dsh, beside Standard mode with the same conversation.
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { startDsh } from '../rig/dsh.ts'
-import { bestOf, report } from './measure.ts'
+import { until } from '../rig/until.ts'
+import { median, report } from './measure.ts'
+import { createGrowth } from './sizes.ts'
 
+const MODES = { 'Chat Mode': 'chatmode', 'Gemini Mode': 'completion-gemini' }
 const dsh = await startDsh({ config: { features: { suggest: false } } })
-try {
-  const firstRequestBytes = async (mode) => {
-    dsh.endpoint.reset()
-    await dsh.turn(await dsh.createSession(mode), 'Hello')
-    return Buffer.byteLength(JSON.stringify(dsh.endpoint.requests.find(({ kind }) => kind === 'chat').body))
-  }
-  const [chat, standard] = [await firstRequestBytes('chatmode'), await firstRequestBytes('standard')]
-  const detail = `${standard} B against ${chat} B`
-  report("First request, Standard mode's size over Chat Mode's", standard / chat, { atLeast: 50, detail })
-} finally {
-  await dsh.stop()
+const growth = createGrowth()
+
+async function firstRequestBytes(mode) {
+  dsh.endpoint.reset()
+  await dsh.turn(await dsh.createSession(mode), 'Hello')
+  return Buffer.byteLength(JSON.stringify(dsh.endpoint.requests.find(({ kind }) => kind === 'chat').body))
 }
 
-const settings = {
-  prefix: 'P',
-  postfix: 'Gemini\n',
-  model: 'm',
-  maxTokens: 1,
-  stops: [],
-  contextWindow: 1e6,
-  echo: true,
+/** The time from a prompt until the endpoint has the request. It returns once the turn has ended. */
+async function timeToRequest(sessionId, text) {
+  const { promise, resolve } = Promise.withResolvers()
+  dsh.endpoint.reset()
+  dsh.endpoint.script(() => (resolve(performance.now()), { text: 'Yes, quite.' }))
+  const started = performance.now()
+  await dsh.prompt(sessionId, text)
+  const elapsed = (await promise) - started
+  await until(async () => !(await dsh.rpc('session.list')).items.some(({ running }) => running))
+  return elapsed
 }
-const human = (text) => ({ role: 'user', source: { kind: 'user' }, content: [{ type: 'text', text }] })
-function answer(completion) {
-  const response = { format: 1, postfix: settings.postfix, dropped: 0, questions: 1, completion }
-  return {
-    role: 'assistant',
-    source: { kind: 'model', replayState: { response } },
-    content: [{ type: 'text', text: completion }],
-  }
-}
-const rounds = (count, text) => Array.from({ length: count }, () => [human(text), answer(text)]).flat()
 
-const SHAPES = {
-  '10,000 tiny rounds': rounds(10_000, 'Yes, please.'),
-  '300 rounds of Chinese': rounds(300, '这是一个比较长的中文句子。\n'.repeat(100)),
-  'one line of 2 MB': rounds(1, 'word '.repeat(200_000)),
+async function afterPrompts(mode, prompts) {
+  const sessionId = await dsh.createSession(mode)
+  for (const prompt of prompts) await timeToRequest(sessionId, prompt)
+  const times = []
+  for (let turn = 0; turn < 7; turn++) times.push(await timeToRequest(sessionId, 'And now?'))
+  return median(times)
 }
-for (const [shape, history] of Object.entries(SHAPES)) {
-  const messages = [...history, human('And now?')]
-  async function* complete(body) {
-    JSON.stringify(body)
-    yield { kind: 'text', text: 'Done.', tokens: [] }
-    yield { kind: 'end', reason: 'stop' }
+
+async function compareModes(label, prompts, modes = Object.keys(MODES)) {
+  const standard = await afterPrompts('standard', prompts)
+  for (const name of modes)
+    growth.add(`${name} / Standard, ${label}`, await afterPrompts(MODES[name], prompts), standard)
+}
+
+const [chat, standard] = [await firstRequestBytes('chatmode'), await firstRequestBytes('standard')]
+const detail = `${standard} B against ${chat} B`
+report("First request, Standard mode's size over Chat Mode's", standard / chat, { atLeast: 50, detail })
+
+for (const rounds of [3, 30, 300]) await compareModes('3 to 300 tiny turns', Array(rounds).fill('Go on.'))
+const TEXTS = { prose: 'The keeper saw a light.\n', 'one line': 'lighthouse', Chinese: '院子里的梨树开满了花。\n' }
+for (const [shape, unit] of Object.entries(TEXTS)) {
+  for (const length of [5000, 50_000, 500_000])
+    await compareModes(`5k to 500k characters, ${shape}`, [unit.repeat(length / unit.length)])
+}
+let installed = 0
+for (const count of [5, 50, 500]) {
+  for (; installed < count; installed++) {
+    const name = `skill-${installed}`
+    mkdirSync(join(dsh.home, 'skills', name), { recursive: true })
+    writeFileSync(
+      join(dsh.home, 'skills', name, 'SKILL.md'),
+      `---\nname: ${name}\ndescription: Does a job.\n---\nDo it.\n`,
+    )
   }
-  const ours = await bestOf(9, () => Array.fromAsync(streamTurn({ messages, questions: 1, complete }, settings)))
-  const floor = await bestOf(9, () =>
-    JSON.stringify(messages.map(({ role, content }) => ({ role, content: content[0].text }))),
-  )
-  const detail = `${ours.toFixed(1)} ms against ${floor.toFixed(1)} ms`
-  report(`Gemini request over plain chat JSON, ${shape}`, ours / floor, { detail })
+  // dsh's watcher has to see them.
+  await sleep(1500)
+  await compareModes('5 to 500 skills', ['Hello'], ['Chat Mode'])
 }
+growth.print()
+await dsh.stop()

@@ -17,6 +17,8 @@ export async function bestOf(runs, action) {
 const round = (value) =>
   Math.abs(value) >= 100 ? Math.round(value).toLocaleString('en') : String(Number(value.toPrecision(3)))
 
+export const ms = (value) => `${round(value)} ms`
+
 /** Prints one figure, with whether it meets its target (`atMost` or `atLeast`) and the raw numbers behind it. */
 export function report(label, value, { unit = '×', atMost, atLeast, detail = '' } = {}) {
   const isMet = value <= (atMost ?? Infinity) && value >= (atLeast ?? -Infinity)

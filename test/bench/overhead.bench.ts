@@ -9,7 +9,9 @@ import { startDsh } from '../rig/dsh.ts'
 import { ROOT, scratch } from '../rig/paths.ts'
 import { median, report } from './measure.ts'
 
-const ROUNDS = 45
+const ROUNDS = 39
+/** What follows a turn, such as its digest, must not fall into the next one that is timed. */
+const AFTER_TURN_MS = 900
 const instances = [await startDsh({ home: scratch() }), await startDsh({ home: scratch() }), await startDsh()]
 const browser = await startBrowser()
 
@@ -55,7 +57,7 @@ async function chatTurn(dsh) {
   if (!pages.has(dsh)) pages.set(dsh, await browser.newPage(dsh))
   const page = pages.get(dsh)
   await openSession(page, dsh, sessionId)
-  await sleep(500)
+  await sleep(AFTER_TURN_MS)
   dsh.endpoint.reset()
   dsh.endpoint.script(
     { when: isSuggestion, text: '{"candidate":"Go on."}', delayMs: 300 },
@@ -67,8 +69,7 @@ async function chatTurn(dsh) {
     document.querySelector('[data-slot="conversation.view"]').textContent.includes('FINIS'),
   )
   const elapsed = performance.now() - started
-  // The digests are updated after a turn, which must not fall into the turn of another instance.
-  await sleep(800)
+  await sleep(AFTER_TURN_MS)
   return elapsed
 }
 

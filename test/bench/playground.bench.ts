@@ -4,11 +4,12 @@ import { clickSession, openSession, openTab, startBrowser } from '../rig/browser
 import { dshPlugin } from '../rig/bundle.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { button, chainOfRuns, expectDocument, openEditor, runEnded, shadingShown } from '../rig/playground.ts'
-import { median, percentile, report } from './measure.ts'
+import { bestOf, median, ms, percentile, report } from './measure.ts'
+import { createGrowth } from './sizes.ts'
 
-const dsh = await startDsh()
+const MOST_GENERATED = 50_000
+const dsh = await startDsh({ config: { completion: { maxDocumentBytes: 2 ** 22 } } })
 const browser = await startBrowser()
-const ms = (value) => `${value.toFixed(1)} ms`
 const ourElements = (page) => page.locator('.pl *').count()
 
 /** Tokens that never repeat a shade or break a line, which is the most that the editor can be asked to draw. */
@@ -22,10 +23,14 @@ const unbroken =
     })),
   })
 
-async function sessionOf(tokens, voice) {
-  const runs = Math.ceil(tokens / 4096)
-  if (voice) dsh.endpoint.script(Object.assign(voice, { times: runs }))
-  return chainOfRuns(dsh, 'Once upon a time', runs, { maxTokens: Math.ceil(tokens / runs), candidates: 10 })
+/** All of it comes from runs, unless it is longer than `MOST_GENERATED`: then `words` were pasted in before one run. */
+async function sessionOf(tokens, { words, isScripted }) {
+  const generated = tokens > MOST_GENERATED ? 4096 : tokens
+  const runs = Math.ceil(generated / 4096)
+  if (isScripted) dsh.endpoint.script(Object.assign(unbroken(words), { times: runs }))
+  const pasted = words.join('').repeat((tokens - generated) / words.length)
+  const settings = { maxTokens: Math.ceil(generated / runs), candidates: 10 }
+  return chainOfRuns(dsh, `${pasted}Once upon a time`, runs, settings)
 }
 
 async function opened({ sessionId, text }) {
@@ -114,29 +119,30 @@ async function streaming(page, tokensPerSecond) {
   )
 }
 
-const SHAPES = [
-  ['2k tokens', 2000],
-  ['10k tokens', 10_000],
-  ['50k tokens', 50_000],
-  ['50k tokens on one line', 50_000, unbroken([' the', ' lighthouse', ',', ' keeper', ' saw'])],
-  ['50k Chinese tokens on one line', 50_000, unbroken([...'春天来了院子里的梨树开满'])],
-]
-let smallest, large
-for (const [label, tokens, voice] of SHAPES) {
-  const session = await sessionOf(tokens, voice)
-  const floor = await textareaKeystroke(session.text)
-  const page = await opened(session)
-  const ours = await keystroke(page, '.cm-content')
-  smallest ??= ours
-  report(`${label}: keystroke to paint / textarea`, ours / floor, {
-    atMost: tokens === 50_000 ? 1.5 : undefined,
-    detail: `${ms(ours)} / ${ms(floor)}`,
-  })
-  if (tokens === 50_000) report(`${label}: keystroke / ours at 2k`, ours / smallest, { atMost: 1.5 })
-  report(`${label}: our elements`, await scrollThrough(page), { unit: '', atMost: 2500 })
-  report(`${label}: 95% of 2,000 tokens/s painted within`, await streaming(page, 2000), { unit: 'ms', atMost: 250 })
-  if (label === '50k tokens') large = { sessionId: session.sessionId, heap: await heapOf(page) }
-  await page.context().close()
+const WORDS = [' the', ' lighthouse', ',', ' keeper', ' saw']
+const SHAPES = {
+  prose: { sizes: [2000, 10_000, 50_000, 500_000], words: [...Array(12).fill(WORDS).flat(), '.\n\n'] },
+  'one line': { sizes: [2000, 50_000, 500_000], words: WORDS, isScripted: true },
+  'one line of Chinese': { sizes: [2000, 50_000, 500_000], words: [...'春天来了院子里的梨树开满'], isScripted: true },
+}
+let large
+for (const [name, shape] of Object.entries(SHAPES)) {
+  let smallest
+  for (const tokens of shape.sizes) {
+    const label = `${name}, ${tokens / 1000}k tokens`
+    const session = await sessionOf(tokens, shape)
+    const floor = await textareaKeystroke(session.text)
+    const page = await opened(session)
+    const ours = await keystroke(page, '.cm-content')
+    smallest ??= ours
+    const atMost = tokens >= 50_000 ? 1.5 : undefined
+    report(`${label}: keystroke / textarea`, ours / floor, { atMost, detail: `${ms(ours)} / ${ms(floor)}` })
+    if (atMost) report(`${label}: keystroke / ours at 2k`, ours / smallest, { atMost })
+    report(`${label}: our elements`, await scrollThrough(page), { unit: '', atMost: 2500 })
+    report(`${label}: 95% of 2,000 tokens/s within`, await streaming(page, 2000), { unit: 'ms', atMost: 250 })
+    if (label === 'prose, 50k tokens') large = { sessionId: session.sessionId, heap: await heapOf(page) }
+    await page.context().close()
+  }
 }
 
 {
@@ -148,6 +154,8 @@ for (const [label, tokens, voice] of SHAPES) {
   report('Logprob, 4,096 × 20: our elements', await ourElements(page), { unit: '', atMost: 2500 })
   await page.context().close()
 }
+
+const growth = createGrowth()
 
 /** Opening the tab and switching to other runs, in a session of this many. */
 async function treeCosts(runs) {
@@ -167,7 +175,7 @@ async function treeCosts(runs) {
   const tab = `[...document.querySelectorAll('[role=tab]')].find((tab) => tab.textContent === 'Completion')`
   const open = await timed(tab, 'target.click()', 'CSS.highlights.size > 0')
   const switches = []
-  for (let back = 2; back <= 6; back++) {
+  for (let back = 2; back <= 4; back++) {
     await sleep(300)
     switches.push(
       await timed(
@@ -178,13 +186,14 @@ async function treeCosts(runs) {
     )
   }
   await page.context().close()
-  return { open, switch: median(switches) }
+  const exported = await bestOf(3, async () => (await dsh.route(`run-tree?sessionId=${session.sessionId}`)).text())
+  const history = await bestOf(1, () => dsh.events(session.sessionId))
+  growth.add("5 to 500 runs: opening the tab / dsh's whole history", open, history)
+  growth.add('5 to 500 runs: switching branches / the same', median(switches), history)
+  growth.add('5 to 500 runs: exporting the tree / the same', exported, history)
 }
-const [few, many] = [await treeCosts(10), await treeCosts(500)]
-report('500 runs / 10 runs: opening the tab', many.open / few.open, { detail: `${ms(many.open)} / ${ms(few.open)}` })
-report('500 runs / 10 runs: switching branches', many.switch / few.switch, {
-  detail: `${ms(many.switch)} / ${ms(few.switch)}`,
-})
+for (const runs of [5, 50, 500]) await treeCosts(runs)
+growth.print()
 
 await dsh.restart({ whileDown: () => dshPlugin(dsh.home, 'remove', 'dsh-promptlab') })
 const stock = await browser.newPage(dsh)

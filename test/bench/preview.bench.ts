@@ -1,4 +1,4 @@
-// Request preview in the real dsh and Chromium, on a session of 2,000 messages with a 5 MB tool result.
+// Request preview in the real dsh and Chromium, on a session of 2,000 messages with a 5 MB tool result and on every shape.
 import { execFileSync } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -8,13 +8,13 @@ import { startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { makeLog } from '../rig/make-log.ts'
 import { ROOT, scratch } from '../rig/paths.ts'
-import { bestOf, median, report } from './measure.ts'
+import { bestOf, median, ms, report } from './measure.ts'
+import { createGrowth, SEED, SHAPES } from './sizes.ts'
 
 const RESULT_LENGTH = 5_000_000
 const HUGE = { messages: 2000, hugeToolResult: RESULT_LENGTH }
 const OPENINGS = 5
 const STEPS = 24
-const ms = (value) => `${value.toFixed(1)} ms`
 
 /** From a click on `target` until the frame after `selector` shows other text than before. */
 const timeClick = (target, selector) =>
@@ -103,6 +103,33 @@ async function inPage() {
   await dsh.stop()
 }
 
+/** A tenth of the usual sizes: beyond that, dsh's own Chat takes too long to show one huge block. */
+async function inEveryShape() {
+  const dsh = await startDsh({ config: { features: { suggest: false } } })
+  const browser = await startBrowser()
+  const neighbour = await dsh.createSession()
+  await dsh.turn(neighbour, 'Hello')
+  const growth = createGrowth()
+  for (const [shape, sizes] of Object.entries(SHAPES)) {
+    for (const deltas of sizes.map((size) => size / 10)) {
+      const title = `${shape}-${deltas}`
+      const makeText = (base) => makeLog({ ...base, deltas, shape, seed: SEED })
+      await dsh.rpc('session.rename', { sessionId: await plantSession(dsh, neighbour, title, makeText), title })
+      const { page, session, preview } = await open(browser, dsh, title)
+      growth.add(`${shape}, first paint / dsh opening the session`, preview, session)
+      const next = page.getByRole('button', { name: 'Following request' })
+      growth.add(`${shape}, a step / the same`, await timeClick(next, '.pl-frame-summary strong'), session)
+      await page.keyboard.press('Escape')
+      const theater = await timeClick(page.getByRole('tab', { name: 'Theater' }), '.pl-th-row')
+      growth.add(`${shape}, the Theater tab / the same`, theater, session)
+      await page.context().close()
+      await dsh.rpc('workspace.archiveSession', { sessionId: title })
+    }
+  }
+  growth.print()
+  await Promise.all([browser.close(), dsh.stop()])
+}
+
 async function inTerminal() {
   const file = join(scratch(), 'session.jsonl')
   writeFileSync(file, makeLog(HUGE))
@@ -120,4 +147,5 @@ async function inTerminal() {
 }
 
 await inPage()
+await inEveryShape()
 await inTerminal()

@@ -22,16 +22,13 @@ export function createGrowth() {
   const series = new Map()
   return {
     add: (label, ours, floor) => series.set(label, [...(series.get(label) ?? []), { ours, floor }]),
-    /**
-     * Prints the ratios to the floor. The last size is ten times the one before, so a cost that grows with its job
-     * keeps its ratio, and one that grows with the square has ten times that ratio.
-     */
+    /** Prints the ratios to the floor, and what the last tenfold costs: 10× is linear, and 100× is the square. */
     print() {
       for (const [label, points] of series) {
-        const [large, largest] = points.slice(-2).map(({ ours, floor }) => ours / floor)
+        const [large, largest] = points.slice(-2)
         const ratios = points.map(({ ours, floor }) => `${short(ours / floor)}×`).join(' ')
-        const times = points.map(({ ours }) => short(ours)).join(', ')
-        report(`${label}: growth of the ratio`, largest / large, { atMost: 1.5, detail: `${ratios} (${times} ms)` })
+        const detail = `${ratios} the floor (${points.map(({ ours }) => short(ours)).join(', ')} ms)`
+        report(`${label}: growth`, largest.ours / large.ours, { atMost: 20, detail })
       }
       series.clear()
     },

@@ -1,27 +1,20 @@
 // From the end of a turn to the suggestion's upstream request, through the real dsh and browser.
-import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
-import { zstdCompressSync } from 'node:zlib'
-import { callsTo, composerOf, contextOf, isSuggestion } from '../e2e/suggest-support.ts'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { ask, callsTo, composerOf, contextOf, isSuggestion } from '../e2e/suggest-support.ts'
 import { openSession, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { makeLog } from '../rig/make-log.ts'
+import { storeSession } from '../rig/stored-sessions.ts'
 import { until } from '../rig/until.ts'
-import { median, percentile, report } from './measure.ts'
+import { bestOf, median, ms, percentile, report } from './measure.ts'
 
 const [SESSIONS, DELTAS, TURNS, RESTARTS] = [20, 100_000, 15, 7]
 const browser = await startBrowser()
 
-function plantSessions(dsh, besideId) {
-  const project = dirname(globSync(join(dsh.home, 'sessions/*', besideId))[0])
-  for (let seed = 1; seed <= SESSIONS; seed++) {
-    const id = `session-large-${seed}`
-    const log = makeLog({ deltas: DELTAS, format: 0, seed, id, cwd: dsh.workspacePath })
-    const headerEnd = log.indexOf('\n') + 1
-    const frames = [log.slice(0, headerEnd), log.slice(headerEnd)].map((part) => zstdCompressSync(part))
-    mkdirSync(join(project, id))
-    writeFileSync(join(project, id, 'session.jsonl.zstd'), Buffer.concat(frames))
-  }
+async function storeSessions(dsh, neighbourId, count, deltas) {
+  for (let seed = 1; seed <= count; seed++)
+    await storeSession(dsh, neighbourId, `session-stored-${seed}`, (base) => makeLog({ ...base, deltas, seed }))
 }
 
 /** Milliseconds from each turn's end to its suggestion request, in a newly opened page. */
@@ -49,7 +42,7 @@ async function measure(hasHistory) {
   const dropDigests = () => rmSync(digestFile, { force: true })
   const sessionId = await dsh.createSession()
   await dsh.turn(sessionId, 'Begin.')
-  await dsh.restart({ whileDown: () => (dropDigests(), hasHistory && plantSessions(dsh, sessionId)) })
+  await dsh.restart({ whileDown: () => (dropDigests(), hasHistory && storeSessions(dsh, sessionId, SESSIONS, DELTAS)) })
 
   const pings = []
   await until(async () => {
@@ -74,6 +67,27 @@ async function measure(hasHistory) {
   const times = { steady, restart: await firstAfterRestart(), install: await firstAfterRestart(dropDigests) }
   await dsh.stop()
   return { ...times, pings: pings.slice(1) }
+}
+
+/** The delay of an automatic suggestion, and the whole of an explicit one, beside this many small sessions. */
+async function amongSessions(count) {
+  const dsh = await startDsh()
+  const sessionId = await dsh.createSession()
+  await dsh.turn(sessionId, 'Begin.')
+  await dsh.restart({ whileDown: () => storeSessions(dsh, sessionId, count, 300) })
+  const automatic = median(await delays(dsh, sessionId, TURNS))
+  dsh.endpoint.script({ when: isSuggestion, text: '{"candidate":"Carry on."}', times: Infinity })
+  const explicit = await bestOf(15, () => ask(dsh, sessionId))
+  await dsh.stop()
+  return { automatic, explicit }
+}
+
+const few = await amongSessions(10)
+for (const count of [100, 1000]) {
+  for (const [kind, time] of Object.entries(await amongSessions(count))) {
+    const detail = `${ms(time)} against ${ms(few[kind])}`
+    report(`${count} sessions / 10: an ${kind} suggestion`, time / few[kind], { atMost: 1.5, detail })
+  }
 }
 
 const [bare, loaded] = [await measure(false), await measure(true)]

@@ -1,95 +1,14 @@
-// The floor is splitting the same text into lines and keeping JSON.parse of each. `core` or `page` runs one half.
+// The Theater tab in the real dsh. For a file, the floor is the page reading it and parsing its lines.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
-import { setFlagsFromString } from 'node:v8'
-import { runInNewContext } from 'node:vm'
-import { parseLog } from '../../src/log/index.ts'
-import { Player } from '../../src/theater/player.ts'
-import { record } from '../../src/theater/recorder.ts'
-import { rowsOf } from '../../src/theater/rows.ts'
-import { plantSession } from '../rig/stored-sessions.ts'
 import { button, openTheater, press } from '../e2e/theater-support.ts'
 import { openSession, openTab, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { makeLog } from '../rig/make-log.ts'
 import { scratch } from '../rig/paths.ts'
-import { bestOf, percentile, report } from './measure.ts'
-
-setFlagsFromString('--expose-gc')
-const collect = runInNewContext('gc')
-const ms = (value) => `${value.toPrecision(3)} ms`
-const floorOf = (text) => text.split('\n').map((line) => line && JSON.parse(line))
-
-function playable(text) {
-  const player = new Player(record(parseLog(text)))
-  player.seek(player.pace.duration)
-  return player
-}
-
-async function usedBytes() {
-  // Earlier results can linger on the stack, and a buffer is freed only some time after its collection.
-  for (let round = 0; round < 3; round++) await sleep(10).then(() => collect())
-  return process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers
-}
-
-async function keptBytes(make) {
-  const holder = [make()]
-  const withIt = await usedBytes()
-  holder.length = 0
-  return withIt - (await usedBytes())
-}
-
-async function seekMs(player) {
-  const view = { tape: player.tape, include: () => true, unfolded: new Set() }
-  const seeks = 2000
-  const total = await bestOf(7, () => {
-    for (let count = 0; count < seeks; count++) {
-      player.seek(((count * 0.618) % 1) * player.pace.duration)
-      rowsOf({ ...view, shown: player.shown }, 50)
-    }
-  })
-  return total / seeks
-}
-
-async function core() {
-  for (const format of [0, 4]) {
-    let smallSeek
-    const cases = [
-      [10_000, 'mixed'],
-      [100_000, 'mixed'],
-      [1_000_000, 'mixed'],
-      [1_000_000, 'huge-block'],
-      [1_000_000, 'long-line'],
-      [1_000_000, 'cjk'],
-      [100_000, 'tiny-turns'],
-    ]
-    for (const [deltas, shape] of cases) {
-      const text = Buffer.from(makeLog({ deltas, format, shape })).toString()
-      const name = `format ${format}, ${deltas / 1000}k ${shape}`
-      let [floor, ours] = [Infinity, Infinity]
-      const runs = Math.ceil(300_000 / deltas)
-      for (let round = 0; round < 7; round++) {
-        floor = Math.min(floor, await bestOf(runs, () => floorOf(text)))
-        ours = Math.min(ours, await bestOf(runs, () => playable(text)))
-      }
-      report(`${name}: text to timeline`, ours / floor, {
-        atMost: deltas >= 100_000 ? 1.4 : undefined,
-        detail: `${ms(ours)}, floor ${ms(floor)}`,
-      })
-      const heap = await keptBytes(() => playable(text))
-      report(`${name}: heap kept`, heap / (await keptBytes(() => floorOf(text))), {
-        atMost: 1,
-        detail: `${(heap / 2 ** 20).toFixed(1)} MB`,
-      })
-      const seek = await seekMs(playable(text))
-      smallSeek ??= seek
-      if (deltas < 1_000_000) continue
-      report(`${name}: seek with its rows`, seek / floor, { atMost: 0.005, detail: ms(seek) })
-      report(`${name}: the same, against 10k`, seek / smallSeek, { atMost: 2 })
-    }
-  }
-}
+import { plantSession } from '../rig/stored-sessions.ts'
+import { bestOf, ms, percentile, report } from './measure.ts'
+import { createGrowth, SEED, SHAPES } from './sizes.ts'
 
 /** The time between frames while playing at 8×, or while the pointer drags across the scrubber. */
 async function frameTimes(page, scrub) {
@@ -163,57 +82,89 @@ async function timeToReady(browser, dsh, id) {
   return page
 }
 
-async function inThePage() {
-  const dsh = await startDsh({ config: { features: { suggest: false } } })
-  const browser = await startBrowser()
-  try {
-    const small = await dsh.createSession()
-    await dsh.turn(small, 'Hello')
-    const id = await plantSession(dsh, small, 'session-100k', (options) => makeLog({ ...options, deltas: 100_000 }))
-    await (await timeToReady(browser, dsh, id)).close()
-
-    const page = await browser.newPage(dsh, { width: 1440, height: 900 })
-    await openTheater(page, dsh, small)
-    await page.getByLabel('Speed').selectOption('8')
-    for (const [deltas, shape] of [
-      [1_000_000, 'mixed'],
-      [130_000, 'huge-block'],
-      [130_000, 'long-line'],
-      [130_000, 'cjk'],
-      [100_000, 'tiny-turns'],
-    ]) {
-      const name = `${deltas / 1000}k ${shape}`
-      const path = join(scratch(), 'session.jsonl')
-      writeFileSync(path, makeLog({ deltas, shape }))
-      await button(page, 'Compare').click()
-      await page.evaluate(() => {
-        window.longestTask = 0
-        new PerformanceObserver((list) =>
-          list.getEntries().forEach(({ duration }) => (window.longestTask = Math.max(window.longestTask, duration))),
-        ).observe({ type: 'longtask' })
-      })
-      await page.locator('.pl input[type="file"]').setInputFiles(path)
-      await button(page, 'Play B alone').click()
-      report(`${name}: longest task while its file loads`, await page.evaluate(() => window.longestTask), {
-        unit: 'ms',
-      })
-      for (const scrub of [false, true]) {
-        const { gaps, elements } = await frameTimes(page, scrub)
-        const rate = 1000 / (gaps.reduce((a, b) => a + b) / gaps.length)
-        report(`${name}: ${scrub ? 'scrubbing' : 'playing at 8×'}`, rate, {
-          unit: 'fps',
-          atLeast: 58,
-          detail: `95% of frames within ${ms(percentile(gaps, 0.95))}`,
-        })
-        if (scrub) report(`${name}: our elements`, elements, { unit: '', atMost: 2000 })
-      }
-      await button(page, 'Close the comparison').click()
+/** Chooses the file in the open picker. Gives the floor, the time until the comparison shows, and the longest task. */
+async function compareWithFile(page, path) {
+  const input = page.locator('.pl input[type="file"]')
+  await input.evaluate((element) => {
+    const frame = () => new Promise(requestAnimationFrame)
+    async function time(file) {
+      let longestTask = 0
+      new PerformanceObserver((list) =>
+        list.getEntries().forEach(({ duration }) => (longestTask = Math.max(longestTask, duration))),
+      ).observe({ type: 'longtask' })
+      const started = performance.now()
+      while (!document.querySelector('.pl-th-comparison')) await frame()
+      await frame()
+      const ready = performance.now() - started
+      await frame()
+      const measured = { ready, longestTask }
+      const floorStarted = performance.now()
+      ;(await file.text()).split('\n').map((line) => line && JSON.parse(line))
+      return { ...measured, floor: performance.now() - floorStarted }
     }
-  } finally {
-    await browser.close()
-    await dsh.stop()
+    element.addEventListener('change', () => (window.timed = time(element.files[0])), true)
+  })
+  await input.setInputFiles(path)
+  return page.evaluate(() => window.timed)
+}
+
+/** A phrase that is nowhere, so that every cue is read. */
+const searchAll = (page) =>
+  page.locator('.pl-th input[type="search"]').evaluate(async (input) => {
+    const started = performance.now()
+    input.value = 'nowhere at all'
+    input.dispatchEvent(new InputEvent('input', { bubbles: true }))
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
+    return performance.now() - started
+  })
+
+async function exportAll(page) {
+  await button(page, 'Export').click()
+  const save = page.getByRole('dialog').getByRole('button', { name: /Download/ })
+  return bestOf(1, () => Promise.all([page.waitForEvent('download'), save.click()]))
+}
+
+async function reportFrames(page, name) {
+  await page.getByLabel('Speed').selectOption('8')
+  for (const scrub of [false, true]) {
+    const { gaps, elements } = await frameTimes(page, scrub)
+    const rate = 1000 / (gaps.reduce((a, b) => a + b) / gaps.length)
+    report(`${name}: ${scrub ? 'scrubbing' : 'playing at 8×'}`, rate, {
+      unit: 'fps',
+      atLeast: 58,
+      detail: `95% of frames within ${ms(percentile(gaps, 0.95))}`,
+    })
+    if (scrub) report(`${name}: our elements`, elements, { unit: '', atMost: 2000 })
   }
 }
 
-if (!process.argv.includes('page')) await core()
-if (!process.argv.includes('core')) await inThePage()
+const dsh = await startDsh({ config: { features: { suggest: false } } })
+const browser = await startBrowser()
+const small = await dsh.createSession()
+await dsh.turn(small, 'Hello')
+const large = (options) => makeLog({ ...options, deltas: 100_000, seed: SEED })
+await (await timeToReady(browser, dsh, await plantSession(dsh, small, 'session-100k', large))).context().close()
+
+const growth = createGrowth()
+const path = join(scratch(), 'session.jsonl')
+for (const [shape, sizes] of Object.entries(SHAPES)) {
+  for (const deltas of sizes) {
+    writeFileSync(path, makeLog({ deltas, shape, seed: SEED }))
+    const page = await browser.newPage(dsh, { width: 1440, height: 900 })
+    await openTheater(page, dsh, small)
+    await button(page, 'Compare').click()
+    const { floor, ready, longestTask } = await compareWithFile(page, path)
+    growth.add(`${shape}, a file to its comparison`, ready, floor)
+    await button(page, 'Play B alone').click()
+    if (deltas === sizes.at(-1)) {
+      const name = `${deltas / 1000}k ${shape}`
+      report(`${name}: longest task while its file loads`, longestTask, { unit: 'ms' })
+      await reportFrames(page, name)
+    }
+    growth.add(`${shape}, search`, await searchAll(page), floor)
+    growth.add(`${shape}, export`, await exportAll(page), floor)
+    await page.context().close()
+  }
+  growth.print()
+}
+await Promise.all([browser.close(), dsh.stop()])

@@ -127,6 +127,24 @@ test('a session is listed, and found by id or folder in its newest format', () =
     assert.is(JSON.parse(run(`stats ${name} --json`).stdout).logFormat, 4)
 })
 
+test('a list shows the last whole title, and takes no other text for one', () => {
+  const rows = [
+    { type: 'session', version: 4, id: 'titled' },
+    { type: 'session/title', data: { title: 'Fallback' } },
+    { type: 'session/title', data: { title: '梨树 "in" bloom' } },
+    { type: 'plugin/note', data: { about: 'session/title', title: 'Not one' } },
+    { type: 'plugin/note', data: { text: '{"type":"session/title","data":{"title":"Quoted"}}' } },
+  ]
+  const text = `\uFEFF${rows.map((row) => JSON.stringify(row)).join('\r\n')}\r\n{"type":"session/title","data":{"title":"To`
+  save('other/sessions/p/plain/session.jsonl', text)
+  save('other/sessions/p/packed/session.jsonl.zstd', Buffer.concat(zstdFrames(text, 2)))
+  const listed = JSON.parse(run('list --json', { env: { DSH_HOME: join(home, 'other') } }).stdout)
+  assert.equal(
+    listed.map(({ id, title }) => `${id}: ${title}`),
+    Array(2).fill('titled: 梨树 "in" bloom'),
+  )
+})
+
 test('a torn log plays with a notice', () => {
   const { status, stdout, stderr } = run('replay - --instant', { input: scriptedRun().slice(0, -9) })
   assert.equal([status, stdout.includes('有两个')], [0, true])

@@ -1,0 +1,46 @@
+// What a list needs of a log. Parsing its deltas would take most of the time, so only two of its lines are parsed.
+import { closeSync, openSync, readSync } from 'node:fs'
+import { type LogEvent, optionalText } from '../log/events.ts'
+import { readLog, type SessionHeader } from '../log/index.ts'
+import { isZstd, scanFrames } from '../log/zstd.ts'
+import { unpackZstd } from './native-zstd.ts'
+
+/** dsh names a session during its first turn, so the beginning of the log is enough. */
+const HEAD_BYTES = 48 * 1024
+const MAX_UNPACKED_BYTES = 2 ** 22
+/** With its quotes it cannot occur inside a JSON string. */
+const TITLE_TYPE = '"session/title"'
+
+async function headOf(path: string): Promise<Buffer> {
+  const buffer = Buffer.allocUnsafe(HEAD_BYTES)
+  const file = openSync(path, 'r')
+  let bytes: Buffer
+  try {
+    bytes = buffer.subarray(0, readSync(file, buffer))
+  } finally {
+    closeSync(file)
+  }
+  if (!isZstd(bytes)) return bytes
+  const pieces: Uint8Array[] = []
+  let size = 0
+  for await (const [piece] of unpackZstd(bytes, scanFrames(bytes).frames)) {
+    pieces.push(piece)
+    if ((size += piece.length) > MAX_UNPACKED_BYTES) break
+  }
+  return Buffer.concat(pieces)
+}
+
+function lastTitle(lines: Buffer): string {
+  for (let at = lines.lastIndexOf(TITLE_TYPE); at > 0; at = lines.lastIndexOf(TITLE_TYPE, at - 1)) {
+    const event = JSON.parse(lines.toString('utf8', lines.lastIndexOf('\n', at), lines.indexOf('\n', at))) as LogEvent
+    if (event.type === 'session/title') return optionalText(event.data?.title) ?? ''
+  }
+  return ''
+}
+
+/** Throws for a file that is not a log. */
+export async function readHead(path: string): Promise<{ header: SessionHeader; title: string }> {
+  const head = await headOf(path)
+  const { header } = await readLog(head.subarray(0, head.indexOf('\n') + 1 || undefined), unpackZstd)
+  return { header, title: lastTitle(head.subarray(0, head.lastIndexOf('\n') + 1)) }
+}
