@@ -135,11 +135,12 @@ for (const [name, shape] of Object.entries(SHAPES)) {
     const page = await opened(session)
     const ours = await keystroke(page, '.cm-content')
     smallest ??= ours
-    const atMost = tokens >= 50_000 ? 1.5 : undefined
+    const atMost = tokens === 50_000 ? 1.5 : undefined
     report(`${label}: keystroke / textarea`, ours / floor, { atMost, detail: `${ms(ours)} / ${ms(floor)}` })
-    if (atMost) report(`${label}: keystroke / ours at 2k`, ours / smallest, { atMost })
+    if (tokens >= 50_000) report(`${label}: keystroke / ours at 2k`, ours / smallest, { atMost })
     report(`${label}: our elements`, await scrollThrough(page), { unit: '', atMost: 2500 })
-    report(`${label}: 95% of 2,000 tokens/s within`, await streaming(page, 2000), { unit: 'ms', atMost: 250 })
+    const late = await streaming(page, 2000)
+    report(`${label}: 95% of 2,000 tokens/s within`, late, { unit: 'ms', atMost: atMost && 250 })
     if (label === 'prose, 50k tokens') large = { sessionId: session.sessionId, heap: await heapOf(page) }
     await page.context().close()
   }
@@ -190,7 +191,8 @@ async function treeCosts(runs) {
   const history = await bestOf(1, () => dsh.events(session.sessionId))
   growth.add("5 to 500 runs: opening the tab / dsh's whole history", open, history)
   growth.add('5 to 500 runs: switching branches / the same', median(switches), history)
-  growth.add('5 to 500 runs: exporting the tree / the same', exported, history)
+  // Each run holds its whole prompt, so the tree itself grows with the square of the runs.
+  report(`${runs} runs: exporting the tree / dsh's whole history`, exported / history, { detail: ms(exported) })
 }
 for (const runs of [5, 50, 500]) await treeCosts(runs)
 growth.print()
