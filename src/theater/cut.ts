@@ -1,5 +1,6 @@
+import { reserve } from '../log/deltas.ts'
 import { findSecrets, redact, REDACTED_SECRET } from '../redact.ts'
-import { addBeat, countWhile, createTape, type Tape } from './tape.ts'
+import { addBeat, countWhile, createTape, runEnd, type Tape } from './tape.ts'
 
 export interface CutOptions {
   fromTurn?: number
@@ -13,6 +14,8 @@ interface Masked {
   move(offset: number): number
 }
 
+const unchanged = (text: string): Masked => ({ text, move: (offset) => offset })
+
 /** Secrets are looked for in the whole text, so it does not matter how deltas cut it. */
 function maskText(original: string): Masked {
   let [text, copied] = ['', 0]
@@ -21,6 +24,7 @@ function maskText(original: string): Masked {
     copied = to
     return { from, to, end: text.length }
   })
+  if (masks.length === 0) return unchanged(original)
   return {
     text: text + original.slice(copied),
     move(offset) {
@@ -44,17 +48,19 @@ export function cutTape(tape: Tape, { fromTurn = -Infinity, toTurn = Infinity, m
   copy.info = { ...tape.info, title, open: false }
 
   const kept = new Map<number, Masked & { number: number }>()
-  for (let beat = firstBeat; beat < length; beat++) {
+  for (let [beat, end] = [firstBeat, firstBeat]; beat < length; beat = end) {
+    end = runEnd(blocks, beat, length)
     const cue = tape.cues[blocks[beat]]
     if (!inRange(cue)) continue
     let entry = kept.get(blocks[beat])
     if (!entry) {
-      const masked = mask ? maskText(cue.text) : { text: cue.text, move: (offset: number) => offset }
+      const masked = mask ? maskText(cue.text) : unchanged(cue.text)
       kept.set(blocks[beat], (entry = { ...masked, number: copy.cues.length }))
       const take = firstTake < 0 ? -1 : Math.max(-1, cue.take - firstTake)
       copy.cues.push({ ...cue, name: clean(cue.name), text: entry.text, take, firstBeat: copy.beats.length })
     }
-    addBeat(copy, entry.number, entry.move(ends[beat]), times[beat] - times[firstBeat])
+    reserve(copy.beats, end - beat)
+    for (let at = beat; at < end; at++) addBeat(copy, entry.number, entry.move(ends[at]), times[at] - times[firstBeat])
   }
   copy.takes = tape.takes.filter(inRange).map((take) => ({
     ...take,

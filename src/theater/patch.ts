@@ -21,15 +21,16 @@ export interface Patch {
 export function patchFrom(tape: Tape, from: number, to = tape.beats.length): Patch {
   const { times, blocks, ends } = tape.beats
   const spans = new Map<number, { from: number; to: number }>()
-  const [gaps, lengths, runs]: number[][] = [[], [], []]
+  const [gaps, lengths] = [Array<number>(to - from), Array<number>(to - from)]
+  const runs: number[] = []
   for (let beat = from; beat < to;) {
     const [number, runStart] = [blocks[beat], beat]
     const start = spans.has(number) ? 0 : lengthAt(tape, number, from)
     const span = spans.get(number) ?? { from: start, to: start }
     spans.set(number, span)
     for (; beat < to && blocks[beat] === number; beat++) {
-      gaps.push(times[beat] - (beat > 0 ? times[beat - 1] : 0))
-      lengths.push(ends[beat] - span.to)
+      gaps[beat - from] = times[beat] - (beat > 0 ? times[beat - 1] : 0)
+      lengths[beat - from] = ends[beat] - span.to
       span.to = ends[beat]
     }
     runs.push(number, beat - runStart)

@@ -5,20 +5,13 @@ import type { Attempt, Entry, Marker, MessageEntry, SessionLog } from '../log/in
 import { Clock, longestGapRow, UNTIMED_CUE_MS } from './clock.ts'
 import { contentText, noteOf } from './notes.ts'
 import { describeAttempt } from './take.ts'
-import { addBeat, createTape, type Cue, type CueKind, type Tape } from './tape.ts'
+import { addBeat, createTape, runEnd, type Cue, type CueKind, type Tape } from './tape.ts'
 
 const BLOCK_KINDS = new Map<string, CueKind>([
   ['text', 'text'],
   ['reasoning', 'reasoning'],
   ['tool-call', 'call'],
 ])
-
-/** The first row after `from` that belongs to another block, or else `limit`. */
-function runEnd(blocks: Uint32Array, from: number, limit: number): number {
-  let row = from + 1
-  while (row < limit && blocks[row] === blocks[from]) row++
-  return row
-}
 
 /** Turns a log into a tape, and keeps up as the log grows. */
 export class Recorder {

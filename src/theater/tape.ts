@@ -81,6 +81,13 @@ export function addBeat(tape: Tape, number: number, end: number, time: number): 
   tape.cues[number].lastBeat = beats.length++
 }
 
+/** The first row after `from` that belongs to another block, or else `limit`. */
+export function runEnd(blocks: Uint32Array, from: number, limit: number): number {
+  let row = from + 1
+  while (row < limit && blocks[row] === blocks[from]) row++
+  return row
+}
+
 /** How many positions from 0 pass `test`, given that all that do come first. */
 export function countWhile(length: number, test: (position: number) => boolean): number {
   let [low, high] = [0, length]
