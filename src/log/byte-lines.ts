@@ -5,7 +5,7 @@ import type { SessionLog } from './model.ts'
 const NEWLINE = 10
 /** Lines are decoded many at a time, as a call for each costs a sixth of the whole read. */
 const BATCH_BYTES = 2 ** 15
-const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
+const utf8 = new TextDecoder('utf-8', { fatal: true })
 
 function isUtf16([first, second]: Uint8Array): boolean {
   const hasMark = (first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff)
@@ -84,8 +84,9 @@ export class ByteParser {
     try {
       text = utf8.decode(bytes)
     } catch {
-      // Only one line at a time tells which is at fault.
-      const end = bytes.indexOf(NEWLINE)
+      // Halved until one line is left, which is then the one at fault.
+      const before = bytes.lastIndexOf(NEWLINE, bytes.length >> 1)
+      const end = before < 0 ? bytes.indexOf(NEWLINE) : before
       if (end < 0) return this.#lines.skip('it is not UTF-8 text')
       this.#addLines(bytes.subarray(0, end))
       return this.#addLines(bytes.subarray(end + 1))

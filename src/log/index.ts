@@ -1,4 +1,3 @@
-export { eachDelta } from './deltas.ts'
 export { LogError } from './error.ts'
 export { parseLog } from './lines.ts'
 export { isPrompt, textOf, toolResultOf } from './messages.ts'

@@ -26,9 +26,11 @@ export class LineParser {
 
   add(line: string): void {
     this.lineCount++
-    if (line === '') return
-    const row = parseRow(this.#builder ? line : line.replace(/^\uFEFF/, ''))
-    if (!row) return line.trim() === '' ? undefined : this.#setAside('it is not a JSON event')
+    // This also takes off a byte order mark.
+    const json = line.trim()
+    if (json === '') return
+    const row = parseRow(json)
+    if (!row) return this.#setAside('it is not a JSON event')
     if (!this.#builder) return this.#readHeader(row)
     this.#refuseDamage()
     try {

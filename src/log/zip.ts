@@ -78,9 +78,12 @@ export async function* unpackEntry(entry: ZipEntry): AsyncGenerator<[Uint8Array,
     },
   })
   const reader = gzip.pipeThrough(new DecompressionStream('gzip')).getReader()
+  // The platform's own error may have no message.
+  const read = () =>
+    reader.read().catch(() => Promise.reject(new Error('its packed data is broken or fails its checksum')))
   try {
-    for (let length = 0, piece; (piece = (await reader.read()).value);) {
-      if ((length += piece.length) > size) throw new Error('more content than it declares')
+    for (let length = 0, piece; (piece = (await read()).value);) {
+      if ((length += piece.length) > size) throw new Error('it holds more than its stated size')
       yield [piece, length / size]
     }
   } finally {

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { ENDLESS_FRAME, zstdFrame, zstdFrames } from '../log/containers.ts'
+import { ENDLESS_FRAME, misstatedZip, zstdFrame, zstdFrames } from '../log/containers.ts'
 import { accessibilityFaults, openTab, screenshot, startBrowser } from '../rig/browser.ts'
 import { API_KEY, startDsh } from '../rig/dsh.ts'
 import { makeLog } from '../rig/make-log.ts'
@@ -155,6 +155,20 @@ test("dsh's own files compare as the same run, and an unreadable one never does"
   }
   await dropFile(page, 'notes.txt', 'hello')
   assert.match(await page.locator('.pl').getByRole('alert').textContent(), /notes\.txt could not be read.*line 1/)
+  assert.is(await page.locator('.pl-th-comparison').count(), 0)
+})
+
+test('a zip that fails its checksum says so', async () => {
+  await dropFile(
+    page,
+    'spoiled.zip',
+    misstatedZip(scriptedRun({ format: 0 }), 'checksum', (sum) => sum ^ 1),
+  )
+  await page
+    .locator('.pl')
+    .getByRole('alert')
+    .filter({ hasText: /spoiled\.zip.*fails its checksum/ })
+    .waitFor()
   assert.is(await page.locator('.pl-th-comparison').count(), 0)
 })
 

@@ -1,6 +1,7 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { eachDelta, isPrompt, parseLog, surfaceBefore, textOf, toolResultOf } from '../../src/log/index.ts'
+import { isPrompt, parseLog, surfaceBefore, textOf, toolResultOf } from '../../src/log/index.ts'
+import { eachDelta } from './summary.ts'
 import { writeLog } from '../rig/make-log-writer.ts'
 
 const say = (...parts) => [{ type: 'text', parts }]

@@ -6,7 +6,7 @@ import { unpackZstd } from '../../src/cli/native-zstd.ts'
 import { parseLog, readLog } from '../../src/log/index.ts'
 import { unpackPortably } from '../../src/log/portable-zstd.ts'
 import { makeLog } from '../rig/make-log.ts'
-import { blob, ENDLESS_FRAME, zip, zstdFrame, zstdFrames } from './containers.ts'
+import { blob, ENDLESS_FRAME, misstatedZip, zip, zstdFrame, zstdFrames } from './containers.ts'
 import { summarize } from './summary.ts'
 
 const text = makeLog({ deltas: 2000, format: 0, shape: 'cjk' })
@@ -19,11 +19,13 @@ const sameLog = {
   'a byte order mark': blob('\uFEFF', text),
   CRLF: blob(text.replaceAll('\n', '\r\n')),
   'blank lines': blob('\n \n', text.replaceAll('\n', '\n\n')),
+  'a byte order mark after a blank line': blob('\r\n\uFEFF', text),
   'no last newline': blob(text.trimEnd()),
   "dsh's many zstd frames": blob(zstdFrames(text)),
   'one zstd frame': blob(zstdCompressSync(text)),
   'a skippable zstd frame': blob(Uint8Array.of(0x50, 0x2a, 0x4d, 0x18, 1, 0, 0, 0, 7), zstdFrames(text, 50)),
   'a zip': blob(zip({ 'media/a.png': 'png', 'session.jsonl': text })),
+  'a zip without compression': blob(zip({ 'session.jsonl': text }, { level: 0 })),
   'a zip of the unpacked folder': blob(zip({ 'dsh-session-1/session.v4.jsonl': text })),
 }
 for (const [name, file] of Object.entries(sameLog)) {
@@ -70,6 +72,11 @@ test('damage in the middle names its line', async () => {
   await refuses(blob(lines.with(9, '{"type":\n')), 'damaged', /line 10: it is not a JSON event/)
   await refuses(blob(lines.toSpliced(3, 1)), 'damaged', /line 4: event 3 stands where event 2 should/)
   await refuses(blob(lines.slice(0, 5), Uint8Array.of(0xe9, 10), lines.slice(5)), 'damaged', /line 6: it is not UTF-8/)
+  await refuses(
+    blob(lines[0], '\n'.repeat(30_000), Uint8Array.of(0xe9, 10), lines[1]),
+    'damaged',
+    /line 30002: it is not UTF-8/,
+  )
   await refuses(blob(text.replace(/"texts":\["[^"\\]*"/, '"texts":[7')), 'damaged', /line \d+: a delta is not text/)
 })
 
@@ -81,6 +88,16 @@ test('a zstd frame that fails its checksum is damage', async () => {
     code: 'damaged',
     message: /line \d+: the zstd frame .*checksum/,
   })
+})
+
+test('a zip whose content is not what its directory states is damage', async () => {
+  const broken = /^session\.jsonl: .* line \d+: its packed data is broken or fails its checksum\.$/
+  await refuses(blob(misstatedZip(text, 'checksum', (sum) => sum ^ 1)), 'damaged', broken)
+  await refuses(blob(misstatedZip(text, 'packedSize', (size) => size - 500)), 'damaged', broken)
+  await refuses(blob(misstatedZip(text, 'size', () => 100)), 'damaged', /more than its stated size/)
+  const stored = Buffer.from(zip({ 'session.jsonl': text }, { level: 0 }))
+  stored[stored.indexOf('seed')] ^= 1
+  await refuses(blob(stored), 'damaged', broken)
 })
 
 test("Node's decoder refuses a frame that fzstd never finishes, whole or torn", async () => {
@@ -116,9 +133,7 @@ test('what is over a limit is refused before it is unpacked', async () => {
   await refuses({ size: 2 ** 30 + 1 }, 'too-large', /1 GiB/)
   await refuses(blob(zstdFrame(lines[0]), Array(1300).fill(mebibyte)), 'too-large', /1 GiB/)
   await refuses(blob(zstdFrame(lines[0]), Array(65).fill(mebibyte)), 'too-large', /Line 2 is over the limit of 64 MiB/)
-  const archive = Buffer.from(zip({ 'session.jsonl': text }))
-  archive.writeUInt32LE(2 ** 31, archive.lastIndexOf('PK\x01\x02') + 24)
-  await refuses(blob(archive), 'too-large', /1 GiB/)
+  await refuses(blob(misstatedZip(text, 'size', () => 2 ** 31)), 'too-large', /1 GiB/)
 })
 
 test('frames that hide their size are measured before the log is kept', async () => {

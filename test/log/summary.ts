@@ -1,5 +1,15 @@
 import { createHash } from 'node:crypto'
-import { eachDelta } from '../../src/log/index.ts'
+
+/** Visits the streamed deltas in log order, empty ones included. Blocks that came whole are left out. */
+export function eachDelta(log, visit) {
+  const { length, times, blocks, ends } = log.deltas
+  const starts = new Uint32Array(log.blocks.length)
+  for (let row = 0; row < length; row++) {
+    const block = log.blocks[blocks[row]]
+    if (!block.whole) visit(block, block.text.slice(starts[block.number], ends[row]), times[row])
+    starts[block.number] = ends[row]
+  }
+}
 
 /** Counts, hashes and end times of a log's deltas, in the shape of the reference logs' expected.json. */
 export function summarize(log) {
