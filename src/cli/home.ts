@@ -4,9 +4,8 @@ import { join } from 'node:path'
 
 const LOG_NAME = /^session(?:\.v(\d+))?\.jsonl(?:\.zstd)?$/
 
-export function sessionsRoot(): string {
-  return join(process.env.DSH_HOME || join(homedir(), '.dsh'), 'sessions')
-}
+export const dshHome = (): string => process.env.DSH_HOME || join(homedir(), '.dsh')
+export const sessionsRoot = (): string => join(dshHome(), 'sessions')
 
 function foldersIn(parent: string): string[] {
   if (!existsSync(parent)) return []

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { errorMessage } from '../error-message.ts'
 import { optionalText } from '../log/events.ts'
+import { cachedTitles } from './cached-titles.ts'
 import type { Command } from './command.ts'
 import { logInFolder, sessionFolders, sessionsRoot } from './home.ts'
 import { readHead } from './log-head.ts'
@@ -16,11 +17,12 @@ interface Listed {
   path: string
 }
 
-async function describe(folder: string): Promise<Listed[]> {
+async function describe(folder: string, cachedTitle: ReturnType<typeof cachedTitles>): Promise<Listed[]> {
   try {
     const path = logInFolder(folder)
     if (!path) return []
-    const { header, title } = await readHead(path)
+    const { header, firstTitle } = await readHead(path)
+    const title = cachedTitle(header) ?? firstTitle
     const updatedAt = Math.round(statSync(path).mtimeMs)
     const cwd = optionalText(header.cwd) ?? ''
     return [{ id: header.id, updatedAt, title, cwd, subagent: header.origin === 'subagent', path }]
@@ -42,7 +44,8 @@ export const list: Command = {
   help: [['--json', 'Print JSON']],
   async run(_, flags) {
     const sessions: Listed[] = []
-    for (const folder of sessionFolders()) sessions.push(...(await describe(folder)))
+    const cachedTitle = cachedTitles()
+    for (const folder of sessionFolders()) sessions.push(...(await describe(folder, cachedTitle)))
     sessions.sort((a, b) => b.updatedAt - a.updatedAt)
     if (flags.json) return writeJson(sessions)
     if (sessions.length === 0)

@@ -145,6 +145,29 @@ test('a list shows the last whole title, and takes no other text for one', () =>
   )
 })
 
+test('a list takes a new name from either of dsh’s caches, but not from another session with that id', () => {
+  const cached = (val, createdAt = 7) => ({ identity: { createdAt, cwd: '/p' }, rows: { title: { val } } })
+  const ids = ['in-both', 'in-one', 'reused', 'untitled', 'damaged']
+  for (const id of ids) {
+    const header = JSON.stringify({ type: 'session', version: 4, id, createdAt: 7, cwd: '/p' })
+    save(`renamed/sessions/p/${id}/session.jsonl`, `${header}\n{"type":"session/title","data":{"title":"First"}}\n`)
+  }
+  const sessions = {
+    'in-both': cached('Old'),
+    'in-one': cached('梨树'),
+    reused: cached('X', 6),
+    untitled: cached(null),
+  }
+  save('renamed/storages/session_projcache.json', JSON.stringify({ tables: { sessions } }))
+  save('renamed/storages/session_projcache/sessions/in-both.json', JSON.stringify({ record: cached('New') }))
+  save('renamed/storages/session_projcache/sessions/damaged.json', '{"rec')
+  const listed = JSON.parse(run('list --json', { env: { DSH_HOME: join(home, 'renamed') } }).stdout)
+  assert.equal(
+    ids.map((id) => listed.find((session) => session.id === id).title),
+    ['New', '梨树', 'First', 'First', 'First'],
+  )
+})
+
 test('a torn log plays with a notice', () => {
   const { status, stdout, stderr } = run('replay - --instant', { input: scriptedRun().slice(0, -9) })
   assert.equal([status, stdout.includes('有两个')], [0, true])

@@ -1,5 +1,8 @@
 // The reader on what the real dsh writes and serves.
+import { execFileSync } from 'node:child_process'
+import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { unpackZstd } from '../../src/cli/native-zstd.ts'
@@ -9,6 +12,7 @@ import { record } from '../../src/theater/recorder.ts'
 import { createTape } from '../../src/theater/tape.ts'
 import { summarize } from '../log/summary.ts'
 import { startDsh } from '../rig/dsh.ts'
+import { ROOT } from '../rig/paths.ts'
 import { until } from '../rig/until.ts'
 import { storedLog } from '../rig/stored-sessions.ts'
 
@@ -112,6 +116,19 @@ test('the list has titles and no blank session, and an unknown session is a 404'
   )
   for (const path of ['tape?sessionId=none', 'take?sessionId=none&take=0', `take?sessionId=${id}&take=9`])
     assert.is((await dsh.route(path)).status, 404)
+})
+
+test('the CLI lists a session under a name that it got far into its log', async () => {
+  const incompressible = (_, index) => createHash('shake256', { outputLength: 500 }).update(`${index}`).digest('hex')
+  dsh.endpoint.script({ text: Array.from({ length: 200 }, incompressible) })
+  await dsh.turn(id, 'Third')
+  await dsh.rpc('session.rename', { sessionId: id, title: 'Renamed late' })
+  const list = () =>
+    JSON.parse(
+      execFileSync(process.execPath, [join(ROOT, 'lib/cli.js'), 'list', '--json'], { env: { DSH_HOME: dsh.home } }),
+    )
+  await until(() => list().some(({ title }) => title === 'Renamed late'))
+  assert.is(list().find((session) => session.id === id).title, 'Renamed late')
 })
 
 test.run()
