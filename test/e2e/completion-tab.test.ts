@@ -310,6 +310,21 @@ test('typing during a run is safe, also through a retry', async () => {
   await expectDocument(page, '[before]The quick brown fox ran off[after]')
 })
 
+test('a run that is undone while it streams leaves the document, and ends in the tree', async () => {
+  await startWith('The')
+  const gate = Promise.withResolvers()
+  dsh.endpoint.script({ text: [' ran', ' off'], hold: { after: 1, until: gate.promise } })
+  await page.keyboard.press('Control+Enter')
+  await expectDocument(page, 'The quick brown fox ran')
+  await page.keyboard.press('Control+z')
+  gate.resolve()
+  await page.locator('.pl-node').getByText('ran off').waitFor()
+  await runEnded(page)
+  assert.is(await documentText(page), 'The quick brown fox')
+  await page.locator('.pl-node').nth(1).click()
+  await expectDocument(page, 'The quick brown fox ran off')
+})
+
 test('an input method composes undisturbed where a sample is arriving', async () => {
   await startWith('The')
   const words = Array.from({ length: 60 }, (_, index) => token(` w${index}`, 0.5))

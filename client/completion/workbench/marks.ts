@@ -1,6 +1,6 @@
 // What the editor knows of its text beyond the characters. It follows every edit, and undo restores it.
 import { invertedEffects } from '@codemirror/commands'
-import { type ChangeDesc, type Extension, StateEffect, StateField, type Transaction } from '@codemirror/state'
+import { type ChangeDesc, type Extension, MapMode, StateEffect, StateField, type Transaction } from '@codemirror/state'
 import type { Pending } from '../../../src/completion/playground/protocol.ts'
 import { type Kept, mapSpans, type NodeId, type Span, withSpan } from '../../../src/completion/playground/spans.ts'
 
@@ -21,11 +21,19 @@ export const addSpan = StateEffect.define<Span>()
 export const setNode = StateEffect.define<NodeId | undefined>()
 export const setPending = StateEffect.define<Pending | undefined>()
 
-function update(before: Marks, { changes, docChanged, effects }: Transaction): Marks {
+function mapPending(pending: Pending, transaction: Transaction): Pending | undefined {
+  // Once its beginning is undone, the rest of a sample would follow text that it was not written for.
+  const endsWithItsText = pending.written !== '' && transaction.isUserEvent('undo')
+  // Text typed where a sample is arriving goes after it, so that the sample stays in one piece.
+  const at = transaction.changes.mapPos(pending.at, -1, endsWithItsText ? MapMode.TrackBefore : MapMode.Simple)
+  return at === null ? undefined : { ...pending, at }
+}
+
+function update(before: Marks, transaction: Transaction): Marks {
+  const { changes, docChanged, effects } = transaction
   let marks = before
   if (docChanged) {
-    // Text typed where a sample is arriving goes after it, so that the sample stays in one piece.
-    const pending = before.pending && { ...before.pending, at: changes.mapPos(before.pending.at, -1) }
+    const pending = before.pending && mapPending(before.pending, transaction)
     marks = { ...before, spans: mapThrough(before.spans, changes), pending }
   }
   for (const effect of effects) {

@@ -1,4 +1,4 @@
-import { redo, undo } from '@codemirror/commands'
+import { isolateHistory, redo, undo } from '@codemirror/commands'
 import fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
@@ -55,6 +55,17 @@ test('through any edits, runs, undo and redo, spans cover exactly the generated 
     }),
     OPTIONS,
   )
+})
+
+test('undo gives up an arriving sample only when it takes back that sample’s text', () => {
+  const buffer = new TextBuffer(() => {})
+  buffer.expect({ id: 'a-run-id', sample: 0, at: 0, written: '' })
+  buffer.write({ run: 1, sample: 0 }, 'ran')
+  buffer.dispatch({ changes: { from: 0, insert: '12' }, annotations: isolateHistory.of('full') })
+  buffer.command(undo)
+  assert.equal([buffer.document.text, buffer.marks.pending.at], ['ran', 3])
+  buffer.command(undo)
+  assert.equal([buffer.document.text, buffer.marks.pending], ['', undefined])
 })
 
 test('a token is placed only where it stands whole, whatever stretch is asked for', () => {
