@@ -20,6 +20,7 @@ interface PickerProps {
 /** Chooses the second run of a comparison. */
 export function Picker(props: PickerProps): JSX.Element {
   let fileInput!: HTMLInputElement
+  let list: HTMLDivElement | undefined
   const [filter, setFilter] = createSignal('')
   const [sessions] = createResource(() => call(sessionsRoute, {}))
   const matching = () =>
@@ -37,9 +38,15 @@ export function Picker(props: PickerProps): JSX.Element {
         aria-label={t('filter')}
         placeholder={t('filter')}
         onInput={(event) => setFilter(event.currentTarget.value.toLowerCase())}
+        onKeyDown={(event) => {
+          if (event.key !== 'Enter' || event.isComposing) return
+          // Closing moves the focus back to the Compare button, which the same key would then press.
+          event.preventDefault()
+          list?.querySelector('button')?.click()
+        }}
       />
       <Show when={!sessions.error} fallback={<Notice tone="error">{errorMessage(sessions.error)}</Notice>}>
-        <div class="pl-th-sessions" aria-busy={sessions.loading}>
+        <div ref={list} class="pl-th-sessions" aria-busy={sessions.loading}>
           <For
             each={matching().slice(0, LISTED)}
             fallback={<p class="pl-muted">{sessions.loading ? '…' : t('noSessions')}</p>}

@@ -132,7 +132,6 @@ test('a comparison finds the character, the words and the cause', async () => {
   await page.getByRole('dialog').getByText('Second run').waitFor()
   assert.equal(await accessibilityFaults(page), [])
   await page.keyboard.type('second')
-  await page.keyboard.press('Tab')
   await page.keyboard.press('Enter')
   await page.getByText('parted in sampling').waitFor()
   assert.is(await page.locator('.pl-th :focus').count(), 1)
