@@ -11,6 +11,8 @@ const USUAL_PLACES = [
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
   'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
 ]
+/** Without them the editor is not monospaced and Chinese is drawn as boxes, which changes pictures and timings. */
+const FONTS = ['fonts-liberation', 'fonts-noto-cjk']
 
 function find() {
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)))
@@ -27,7 +29,7 @@ function install() {
   console.log('Found no Chrome or Chromium, so installing one.')
   if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
     run('apt-get', 'update', '-qq')
-    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', 'chromium')
+    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', 'chromium', ...FONTS)
   } else run(process.execPath, join(import.meta.dirname, 'node_modules/playwright-core/cli.js'), 'install', 'chromium')
 }
 
