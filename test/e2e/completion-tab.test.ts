@@ -363,6 +363,29 @@ test('the view follows the stream until the user scrolls away', async () => {
   await runEnded(page, 'stopped')
 })
 
+for (const [script, word] of Object.entries({ Latin: ' lighthouse', Chinese: '春天来了院子里的梨树开' }))
+  for (const wordsBeforeBreak of [1, 1200])
+    test(`the view follows a stream out of a very long ${script} line, after ${wordsBeforeBreak} words`, async () => {
+      const prompt = word.repeat(20_000)
+      await startWith(prompt)
+      const words = [...Array(wordsBeforeBreak).fill(word), '\n\n', ...Array(200).fill(word), ' FINIS']
+      await run({ text: words, paceMs: 1 }, `${prompt} quick brown fox${words.join('')}`)
+      const scroller = page.locator('.cm-scroller')
+      const isEndInView = ({ scrollHeight, scrollTop, clientHeight, textContent }) =>
+        scrollHeight - scrollTop - clientHeight < 100 && textContent.endsWith('FINIS')
+      await until(() => scroller.evaluate(isEndInView), 'the end of the sample', 10_000)
+
+      await scroller.evaluate((element) => (element.scrollTop = element.scrollHeight / 2))
+      const shareAtCentre = () =>
+        page.locator('.cm-content').evaluate((content) => {
+          const { view } = content.cmTile.root
+          const { x, y } = view.scrollDOM.getBoundingClientRect()
+          const { offsetNode, offset } = document.caretPositionFromPoint(x + 200, y + 200)
+          return offsetNode instanceof Text && view.posAtDOM(offsetNode, offset) / view.state.doc.length
+        })
+      await until(async () => Math.abs((await shareAtCentre()) - 0.5) < 0.2, 'the middle of the line', 10_000)
+    })
+
 test('trailing whitespace is visible, and a run without probabilities says so', async () => {
   await startWith('The')
   await run({ text: ' ran  \n', logprobs: null }, 'The quick brown fox ran  \n')
