@@ -1,7 +1,10 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { accessibilityFaults, openSession, openTab, screenshot, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
+import { ROOT } from '../rig/paths.ts'
 
 const SCRIPTS = /promptlab\/views-(\w+)/
 let dsh, browser, sessionId
@@ -25,6 +28,11 @@ const fetchedScripts = async (page) =>
   (await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name))).flatMap(
     (url) => SCRIPTS.exec(url)?.[1] ?? [],
   )
+
+test('the client file, which every page loads, is at most 450 kB', () => {
+  const { size } = statSync(join(ROOT, 'lib/client.js'))
+  assert.ok(size <= 450_000, `${size} bytes`)
+})
 
 test('a page fetches the script of a view when it first opens, and only once', async () => {
   const { page } = await openPage()
