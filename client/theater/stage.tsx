@@ -10,7 +10,8 @@ const LINE_PIXELS = 18
 const SPARE_LINES = 16
 /** The window of rows moves once the viewer scrolls this close to one of its ends. */
 const EDGE_PIXELS = 240
-const BOTTOM_PIXELS = 4
+/** Heights are rounded, so the very end can measure a little above the bottom. */
+const BOTTOM_PIXELS = 2
 
 const keyOf = ({ cue, part }: RowPlace) => `${cue}:${part}`
 
@@ -19,13 +20,22 @@ export function Stage(props: { deck: Deck; openRequest?: OpenRequest }): JSX.Ele
   const { deck } = props
   let scroller!: HTMLDivElement
   let list!: HTMLDivElement
+  /** The last position that was set or seen here. Any other is the viewer's doing, or the end moving up. */
+  let knownTop = 0
   const [lines, setLines] = createSignal(50)
   const [centre, setCentre] = createSignal<RowPlace>()
   const view = () => ({ tape: deck.tape(), shown: deck.shown(), include: isShown, unfolded: deck.unfolded() })
   const rows = createMemo(() => new Map(rowsOf(view(), lines(), centre()).map((row) => [keyOf(row), row])))
 
+  const pixelsBelow = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight
+
+  function scrollTo(top: number): void {
+    scroller.scrollTop = top
+    knownTop = scroller.scrollTop
+  }
+
   function stick(): void {
-    if (!centre()) scroller.scrollTop = scroller.scrollHeight
+    if (!centre()) scrollTo(scroller.scrollHeight)
   }
 
   /** Makes the row in the middle of the screen the window's centre, without moving anything that is visible. */
@@ -37,14 +47,28 @@ export function Stage(props: { deck: Deck; openRequest?: OpenRequest }): JSX.Ele
     const { top } = anchor.getBoundingClientRect()
     setCentre({ cue: Number(anchor.dataset.cue), part: Number(anchor.dataset.part) })
     const drift = anchor.getBoundingClientRect().top - top
-    if (drift !== 0) scroller.scrollTop += drift
+    if (drift !== 0) scrollTo(scroller.scrollTop + drift)
+  }
+
+  /** A key's scroll starts slowly, and sticking to the next delta would cancel it. */
+  function onKeyDown({ key }: KeyboardEvent): void {
+    if ((key === 'ArrowUp' || key === 'PageUp') && !centre() && scroller.scrollTop > 0) recentre()
+  }
+
+  /** Away from the playhead: sticks again at the very end, or moves the window before its rows run out. */
+  function roam(mayReturn: boolean): void {
+    const below = pixelsBelow()
+    const [newest] = rowsOf(view(), 0)
+    if (mayReturn && below < BOTTOM_PIXELS && (!newest || rows().has(keyOf(newest)))) setCentre(undefined)
+    else if (below < EDGE_PIXELS || scroller.scrollTop < EDGE_PIXELS) recentre()
   }
 
   function onScroll(): void {
-    const below = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight
-    const [newest] = rowsOf(view(), 0)
-    if (below < BOTTOM_PIXELS && (!newest || rows().has(keyOf(newest)))) setCentre(undefined)
-    else if (!centre() || below < EDGE_PIXELS || scroller.scrollTop < EDGE_PIXELS) recentre()
+    const movedDown = scroller.scrollTop - knownTop
+    knownTop = scroller.scrollTop
+    if (centre()) return roam(movedDown > 0)
+    // Text that wraps anew also puts the end out of sight, so only a move upwards counts as leaving.
+    if (movedDown < 0 && pixelsBelow() >= BOTTOM_PIXELS) recentre()
   }
 
   createEffect(on(rows, stick))
@@ -55,7 +79,7 @@ export function Stage(props: { deck: Deck; openRequest?: OpenRequest }): JSX.Ele
       queueMicrotask(() => {
         const mark = list.querySelector('mark')?.getBoundingClientRect()
         if (mark) scroller.scrollTop += mark.top - scroller.getBoundingClientRect().top - scroller.clientHeight / 2
-        onScroll()
+        roam(true)
       })
     }),
   )
@@ -76,6 +100,7 @@ export function Stage(props: { deck: Deck; openRequest?: OpenRequest }): JSX.Ele
         role="region"
         tabindex="0"
         aria-label={t('stage', { name: deck.name() })}
+        onKeyDown={onKeyDown}
         onScroll={onScroll}
       >
         <div ref={list} class="pl-th-rows">

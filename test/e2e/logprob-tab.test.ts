@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { accessibilityFaults, openTab, screenshot, startBrowser } from '../rig/browser.ts'
+import { accessibilityFaults, narrowWindow, openTab, screenshot, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import {
   button,
@@ -131,7 +131,7 @@ test('all 4,096 positions of 20 candidates are kept, in few elements', async () 
 test('both tabs are accessible in the dark, in Chinese and at 800 px', async () => {
   const narrow = await browser.newPage(dsh, { dark: true, locale: 'zh-CN' })
   await openEditor(narrow, dsh, sessionId, '续写')
-  await narrow.setViewportSize({ width: 800, height: 800 })
+  await narrowWindow(narrow, 800)
   for (const [tab, shown, name] of [
     ['续写', '.pl-legend', 'completion'],
     ['Token 概率', '.pl-position', 'logprob'],

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'uvu'
-import { accessibilityFaults, screenshot, startBrowser } from '../rig/browser.ts'
+import { accessibilityFaults, narrowWindow, screenshot, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { makeLog } from '../rig/make-log.ts'
 import { until } from '../rig/until.ts'
@@ -278,7 +278,7 @@ test('every tab is accessible, also in Chinese, dark and at 800 px', async () =>
   await checkTabs(page, 'light')
   const chinese = await browser.newPage(dsh, { locale: 'zh-CN', dark: true })
   dialog = await openPreview(chinese, dsh, sessionId, '请求预览')
-  await chinese.setViewportSize({ width: 800, height: 700 })
+  await narrowWindow(chinese)
   await checkTabs(chinese, 'dark-zh')
   await chinese.context().close()
 })

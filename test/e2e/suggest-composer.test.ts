@@ -1,6 +1,13 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { accessibilityFaults, openSession, openSettings, screenshot, startBrowser } from '../rig/browser.ts'
+import {
+  accessibilityFaults,
+  narrowWindow,
+  openSession,
+  openSettings,
+  screenshot,
+  startBrowser,
+} from '../rig/browser.ts'
 import { API_KEY, startDsh } from '../rig/dsh.ts'
 import { until } from '../rig/until.ts'
 import {
@@ -387,7 +394,7 @@ test('follows a configured shortcut, in Chinese and in the dark at 800 px', asyn
   await dsh.turn(sessionId, '请修复失败的测试。')
   const chinese = await browser.newPage(dsh, { locale: 'zh-CN', dark: true, width: 1280 })
   await openSession(chinese, dsh, sessionId)
-  await chinese.setViewportSize({ width: 800, height: 700 })
+  await narrowWindow(chinese)
   const { ghostIs, draftIs, press, send, sparkles } = composerOf(chinese)
   await until(async () => (await sparkles.getAttribute('title')) === '建议下一条消息 (Alt+J)')
   willSuggest(dsh, '请运行全部测试，并告诉我还有哪些失败。')
@@ -400,10 +407,7 @@ test('follows a configured shortcut, in Chinese and in the dark at 800 px', asyn
   await draftIs('提交吧。')
   await chinese.setViewportSize({ width: 1280, height: 700 })
   await openSettings(chinese)
-  await chinese.setViewportSize({ width: 800, height: 700 })
-  // dsh folds its sidebar at this width, and draws the dialog wrongly until that is over.
-  await until(async () => (await chinese.locator('[data-composer-card]').boundingBox()).x < 80)
-  await chinese.waitForFunction(() => document.getAnimations().every(({ playState }) => playState !== 'running'))
+  await narrowWindow(chinese)
   await chinese.getByRole('button', { name: '忘记我的历史' }).scrollIntoViewIfNeeded()
   await screenshot(chinese, 'suggest-settings-zh-dark')
   assert.equal([await accessibilityFaults(chinese), chinese.errors], [[], []])

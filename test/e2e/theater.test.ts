@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { ENDLESS_FRAME, misstatedZip, zstdFrame, zstdFrames } from '../log/containers.ts'
-import { accessibilityFaults, openTab, screenshot, startBrowser } from '../rig/browser.ts'
+import { accessibilityFaults, narrowWindow, openTab, screenshot, startBrowser } from '../rig/browser.ts'
 import { API_KEY, startDsh } from '../rig/dsh.ts'
 import { makeLog } from '../rig/make-log.ts'
 import { scratch } from '../rig/paths.ts'
@@ -279,12 +279,11 @@ test('a long session is whole at once, and scrolls back without a jump or a grow
   await page.close()
   page = await browser.newPage(dsh, { dark: true, locale: 'zh-CN' })
   await openTheater(page, dsh, id, 'Long', '剧场')
-  await page.setViewportSize({ width: 800, height: 700 })
+  await narrowWindow(page)
   assert.ok(Number(await page.getByRole('slider').getAttribute('aria-valuemax')) > 300)
   await press(page, '9')
   const walk = await page.locator('.pl-th-scroller').evaluate(async (scroller) => {
     const settle = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))
-    for (let width; width !== scroller.clientWidth; await settle()) width = scroller.clientWidth
     const firstCue = () => Number(scroller.querySelector('.pl-th-row').dataset.cue)
     const result = { from: firstCue(), drift: 0, elements: 0 }
     for (let count = 0; count < 60; count++) {
@@ -302,6 +301,33 @@ test('a long session is whole at once, and scrolls back without a jump or a grow
   assert.equal(await accessibilityFaults(page), [])
   await button(page, '回到播放位置').click()
   await button(page, '回到播放位置').waitFor({ state: 'detached' })
+})
+
+test('the stage stays at the playhead while it is narrowed', async () => {
+  await press(page, '5')
+  const below = await page.locator('.pl-th-scroller').evaluate(async (scroller) => {
+    // Between frames, so that each new width meets the scroll event of the one before.
+    const afterFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))
+    for (let margin = 60; margin <= 360; margin += 60) {
+      scroller.parentElement.style.marginRight = `${margin}px`
+      await afterFrame()
+    }
+    return scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight
+  })
+  assert.equal([below, await button(page, '回到播放位置').count()], [0, 0])
+})
+
+test('a key that scrolls up leaves the playhead before the next delta, and the end of the rows returns to it', async () => {
+  const back = button(page, '回到播放位置')
+  for (const key of ['ArrowUp', 'PageUp']) {
+    await press(page, '6')
+    // A dispatched key scrolls nothing, as a real one has not yet in its first frame.
+    await page.locator('.pl-th-scroller').dispatchEvent('keydown', { key })
+    assert.is(await back.count(), 1, key)
+  }
+  await press(page, '7', 'PageUp')
+  await back.waitFor()
+  await until(async () => (await press(page, 'PageDown'), (await back.count()) === 0))
 })
 
 test.run()

@@ -58,6 +58,16 @@ export async function clickSession(page, title) {
 
 export const openTab = (page, name) => page.getByRole('tab', { name, exact: true }).click()
 
+/** dsh slides its sidebar shut at this width. Until it has, text wraps anew and dialogs are drawn wrongly. */
+export async function narrowWindow(page, height = 700) {
+  await page.setViewportSize({ width: 800, height })
+  await page.waitForFunction(
+    () =>
+      document.querySelector('header nav').getBoundingClientRect().x < 100 &&
+      !document.getAnimations().some((animation) => animation instanceof CSSTransition),
+  )
+}
+
 export async function openSettings(page) {
   await page.getByRole('button', { name: /^(Settings|设置)$/ }).click()
   await page
