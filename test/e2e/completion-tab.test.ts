@@ -368,12 +368,23 @@ for (const [script, word] of Object.entries({ Latin: ' lighthouse', Chinese: 'æ˜
     test(`the view follows a stream out of a very long ${script} line, after ${wordsBeforeBreak} words`, async () => {
       const prompt = word.repeat(20_000)
       await startWith(prompt)
-      const words = [...Array(wordsBeforeBreak).fill(word), '\n\n', ...Array(200).fill(word), ' FINIS']
-      await run({ text: words, paceMs: 1 }, `${prompt} quick brown fox${words.join('')}`)
+      const words = [...Array(wordsBeforeBreak).fill(word), '\n\n', ...Array(140).fill(word), ' ALMOST']
+      // After 1200 Latin words, the scroll to this last token makes CodeMirror size the long line anew.
+      const last = `${word.repeat(80)} FINIS`
+      const gate = Promise.withResolvers()
       const scroller = page.locator('.cm-scroller')
-      const isEndInView = ({ scrollHeight, scrollTop, clientHeight, textContent }) =>
-        scrollHeight - scrollTop - clientHeight < 100 && textContent.endsWith('FINIS')
-      await until(() => scroller.evaluate(isEndInView), 'the end of the sample', 10_000)
+      const isEndInView = async (element, ending) => {
+        for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame)
+        const { scrollHeight, scrollTop, clientHeight, textContent } = element
+        return scrollHeight - scrollTop - clientHeight < 8 && textContent.endsWith(ending)
+      }
+      const showsEnd = (ending) => until(() => scroller.evaluate(isEndInView, ending), `${ending} in view`)
+      const reply = { text: [...words, last], paceMs: 1, hold: { after: words.length, until: gate.promise } }
+      await run(reply, `${prompt} quick brown fox${words.join('')}${last}`, async () => {
+        await page.keyboard.press('Control+Enter')
+        await showsEnd('ALMOST').finally(gate.resolve)
+      })
+      await showsEnd('FINIS')
 
       await scroller.evaluate((element) => (element.scrollTop = element.scrollHeight / 2))
       const shareAtCentre = () =>

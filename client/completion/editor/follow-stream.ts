@@ -7,13 +7,17 @@ import { visibleStretch } from './on-screen.ts'
 const NEAR_CHARACTERS = 400
 /** A scroll of ours may still be on its way when the user lets go. */
 const SETTLE_MS = 300
+/** CodeMirror carries out a scroll and measures what it brought within these frames, which can move the end again. */
+const MEASURING_FRAMES = 4
 
 class StreamFollower {
   readonly #view: EditorView
   readonly #destroyed = new AbortController()
   #isFollowing = true
   #end = 0
+  #hasEndMoved = false
   #frame = 0
+  #framesToWatch = 0
   #scrollTop = 0
   #letGoAt = 0
 
@@ -32,12 +36,15 @@ class StreamFollower {
     scroller.addEventListener('scroll', () => this.#scrolled(), options)
   }
 
-  update({ startState, state, transactions }: ViewUpdate): void {
+  update({ startState, state, transactions, heightChanged }: ViewUpdate): void {
     const before = startState.field(marksField).pending
     const { pending } = state.field(marksField)
     const showsCursor = transactions.some(({ scrollIntoView }) => scrollIntoView)
+    if (showsCursor && !pending) this.#isFollowing = false
+    if (heightChanged && this.#frame) this.#hasEndMoved = true
     if (!pending || (pending === before && !showsCursor)) return
     this.#end = pending.at
+    this.#hasEndMoved = true
     if (pending.id !== before?.id) this.#isFollowing = true
     else if (showsCursor) this.#isFollowing = Math.abs(state.selection.main.head - pending.at) < NEAR_CHARACTERS
     this.#frame ||= requestAnimationFrame(() => this.#showEnd())
@@ -62,9 +69,13 @@ class StreamFollower {
   }
 
   #showEnd(): void {
-    this.#frame = 0
-    const end = Math.min(this.#end, this.#view.state.doc.length)
-    if (this.#isFollowing) this.#view.dispatch({ effects: EditorView.scrollIntoView(end, { yMargin: 24 }) })
+    if (this.#isFollowing && this.#hasEndMoved) {
+      const end = Math.min(this.#end, this.#view.state.doc.length)
+      this.#view.dispatch({ effects: EditorView.scrollIntoView(end, { yMargin: 24 }) })
+      this.#framesToWatch = MEASURING_FRAMES
+    }
+    this.#hasEndMoved = false
+    this.#frame = this.#framesToWatch-- > 0 ? requestAnimationFrame(() => this.#showEnd()) : 0
   }
 }
 
