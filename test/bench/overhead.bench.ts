@@ -40,7 +40,6 @@ async function boot(dsh) {
 }
 
 async function pageLoad(dsh) {
-  await dsh.workspace()
   const page = await browser.newPage(dsh)
   const loaded = await page.waitForFunction(
     () => document.querySelector('[data-composer-card] textarea[data-phase=plain]') && performance.now(),

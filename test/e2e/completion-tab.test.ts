@@ -59,7 +59,6 @@ test.before(async () => {
     config: ({ url }) => ({ completion: { endpoints: { local: { baseUrl: `${url}/v1/`, model: 'small' } } } }),
   })
   browser = await startBrowser()
-  await dsh.workspace()
   page = await browser.newPage(dsh)
 })
 test.before.each(() => dsh.endpoint.reset())

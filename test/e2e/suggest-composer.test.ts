@@ -59,7 +59,6 @@ const setHidden = (hidden) =>
 
 test.before(async () => {
   ;[dsh, browser] = await Promise.all([startDsh(), startBrowser()])
-  await dsh.workspace()
   page = await browser.newPage(dsh, { width: 1440 })
   page.on('request', (request) => request.url().endsWith('/promptlab/suggest') && asked++)
   composer = composerOf(page)

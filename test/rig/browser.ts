@@ -30,6 +30,8 @@ export async function startBrowser() {
       'console',
       (message) => /dsh-promptlab:|slot entry crashed/.test(message.text()) && page.errors.push(message.text()),
     )
+    // dsh opens a workspace only if it is there when the page starts, and a closed one hides its sessions.
+    await dsh.workspace?.()
     await page.goto(dsh.url)
     return page
   }
