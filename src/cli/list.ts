@@ -21,8 +21,8 @@ async function describe(folder: string, cachedTitle: ReturnType<typeof cachedTit
   try {
     const path = logInFolder(folder)
     if (!path) return []
-    const { header, firstTitle } = await readHead(path)
-    const title = cachedTitle(header) ?? firstTitle
+    const { header, titleInHead } = await readHead(path)
+    const title = cachedTitle(header) ?? titleInHead
     const updatedAt = Math.round(statSync(path).mtimeMs)
     const cwd = optionalText(header.cwd) ?? ''
     return [{ id: header.id, updatedAt, title, cwd, subagent: header.origin === 'subagent', path }]

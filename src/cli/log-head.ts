@@ -39,8 +39,8 @@ function lastTitle(lines: Buffer): string {
 }
 
 /** Throws for a file that is not a log. */
-export async function readHead(path: string): Promise<{ header: SessionHeader; firstTitle: string }> {
+export async function readHead(path: string): Promise<{ header: SessionHeader; titleInHead: string }> {
   const head = await headOf(path)
   const { header } = await readLog(head.subarray(0, head.indexOf('\n') + 1 || undefined), unpackZstd)
-  return { header, firstTitle: lastTitle(head.subarray(0, head.lastIndexOf('\n') + 1)) }
+  return { header, titleInHead: lastTitle(head.subarray(0, head.lastIndexOf('\n') + 1)) }
 }
