@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { findSecrets, redact, REDACTED_SECRET, redactJson } from '../src/redact.ts'
@@ -259,7 +259,7 @@ const PIECES = [
 const noise = fc.array(fc.constantFrom(...PIECES), { maxLength: 10 }).map((pieces) => pieces.join(''))
 const FUZZ = { seed: 8, numRuns: Number(process.env.FUZZ_RUNS ?? 3000) }
 
-test('JSON stays valid, whatever its strings hold', () => {
+test('JSON stays valid, whatever its strings hold', async () => {
   const { json } = fc.letrec((tie) => ({
     json: fc.oneof(
       { maxDepth: 2 },
@@ -270,25 +270,25 @@ test('JSON stays valid, whatever its strings hold', () => {
     ),
   }))
   const staysValid = (value, indent) => void JSON.parse(redact(JSON.stringify(value, null, indent)))
-  fc.assert(fc.property(json, fc.constantFrom(0, 2), staysValid), FUZZ)
+  await fc.assert(fc.property(json, fc.constantFrom(0, 2), staysValid), FUZZ)
 })
 
-test('spans are sorted, disjoint and not empty', () => {
+test('spans are sorted, disjoint and not empty', async () => {
   const isOrdered = (text) =>
     findSecrets(text).every(
       ({ from, to }, i, all) => from < to && to <= text.length && (i === 0 || all[i - 1].to < from),
     )
-  fc.assert(fc.property(noise, isOrdered), FUZZ)
+  await fc.assert(fc.property(noise, isOrdered), FUZZ)
 })
 
-test('no text on the lines around a secret turns masking off', () => {
+test('no text on the lines around a secret turns masking off', async () => {
   const staysMasked = (before, [context, secret], after) => {
     const from = before.length + 1 + context.indexOf('§')
     const spans = findSecrets([before, context.split('§').join(secret), after].join('\n'))
     return spans.some((span) => span.from <= from && span.to >= from + secret.length)
   }
   const samples = fc.constantFrom(...LABELLED, ...STANDALONE.map((secret) => ['§', secret]))
-  fc.assert(fc.property(noise, samples, noise, staysMasked), FUZZ)
+  await fc.assert(fc.property(noise, samples, noise, staysMasked), FUZZ)
 })
 
 test('a 50 MB secret on one line is masked whole', () => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import { formatStop, parseStops } from '../../src/completion/stops.ts'
 
@@ -17,12 +17,12 @@ test('empty rows are dropped, and blank ones kept', () => {
   assert.deepEqual(parseStops(['', ' ', '', '\n']), [' ', '\n'])
 })
 
-test('any stop is written on one line and read back unchanged', () => {
+test('any stop is written on one line and read back unchanged', async () => {
   const property = fc.property(text, (stop) => {
     assert.doesNotMatch(formatStop(stop), /[\n\t]/)
     assert.deepEqual(parseStops([formatStop(stop)]), [stop])
   })
-  fc.assert(property, { seed: 1, numRuns: 1000 })
+  await fc.assert(property, { seed: 1, numRuns: 1000 })
 })
 
 test.run()

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import { GEMINI_ROUTE, PLAYGROUND_ROUTE } from '../../src/completion/ids.ts'
 import { diffRows } from '../../src/frame/diff.ts'
@@ -77,7 +77,7 @@ test('another model breaks the prefix, and another temperature or a resume does 
   )
 })
 
-test('a diff accounts for every tool that came or went, in any order', () => {
+test('a diff accounts for every tool that came or went, in any order', async () => {
   const names = fc.shuffledSubarray([...'abcdefg'])
   const property = fc.property(names, names, (before, after) => {
     const rows = diffRows(...[before, after].map((list) => partsWith({ tools: list.map((name) => tool(name)) })))
@@ -87,7 +87,7 @@ test('a diff accounts for every tool that came or went, in any order', () => {
     assert.deepEqual(moved, [])
     assert.deepEqual(without(before, 'removed'), without(after, 'added'))
   })
-  fc.assert(property, { seed: 7 })
+  await fc.assert(property, { seed: 7 })
 })
 
 test('a secret of several lines is masked before a diff can cut it up', () => {

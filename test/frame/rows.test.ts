@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import { curlCommand } from '../../src/frame/curl.ts'
 import { estimateTokens } from '../../src/frame/estimate.ts'
@@ -18,7 +18,7 @@ const log = logOf(
   reply(),
 )
 
-test('the rows of a body are its JSON', () => {
+test('the rows of a body are its JSON', async () => {
   const body = fc.record({
     model: fc.string(),
     messages: fc.array(fc.jsonValue()),
@@ -31,10 +31,10 @@ test('the rows of a body are its JSON', () => {
       JSON.stringify(value, null, 2),
     )
   })
-  fc.assert(property, { seed: 7 })
+  await fc.assert(property, { seed: 7 })
 })
 
-test('excerpts in a row give the whole text, with no character cut', () => {
+test('excerpts in a row give the whole text, with no character cut', async () => {
   const property = fc.property(fc.string({ unit: 'grapheme' }), fc.integer({ min: 2, max: 9 }), (whole, length) => {
     let joined = ''
     while (joined.length < whole.length) {
@@ -44,7 +44,7 @@ test('excerpts in a row give the whole text, with no character cut', () => {
     }
     assert.equal(joined, whole)
   })
-  fc.assert(property, { seed: 7 })
+  await fc.assert(property, { seed: 7 })
 })
 
 test('search is literal, ignores case, looks at headings, and stops at a limit', () => {

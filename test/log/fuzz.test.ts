@@ -1,5 +1,5 @@
 // FUZZ_RUNS=10000 FUZZ_SEED=7 makes a longer run.
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { unpackZstd } from '../../src/cli/native-zstd.ts'
@@ -43,7 +43,7 @@ function mutate(bytes, changes) {
 }
 
 test('plain text with changed bytes is read or refused', async () => {
-  const property = fc.asyncProperty(fc.constantFrom(...texts), edits, async (text, changes) => {
+  const property = fc.property(fc.constantFrom(...texts), edits, async (text, changes) => {
     await readOrRefuse(blob(mutate(Buffer.from(text), changes)))
   })
   await fc.assert(property, settings)
@@ -54,7 +54,7 @@ test('a log with any value in any field is read or refused', async () => {
     fc.jsonValue({ maxDepth: 1 }),
     fc.constantFrom(undefined, null, [], {}, '', -1, 0.5, 1e308, '__proto__', { toString: 1 }, [null]),
   )
-  const property = fc.asyncProperty(fc.constantFrom(...texts), fc.nat(), values, async (text, pick, value) => {
+  const property = fc.property(fc.constantFrom(...texts), fc.nat(), values, async (text, pick, value) => {
     const rows = text
       .trim()
       .split('\n')
@@ -78,7 +78,7 @@ for (const [name, bytes] of Object.entries(containers)) {
   const expected = summarize(parseLog(texts[0]))
 
   test(`${name} with changed bytes is never silently misread`, async () => {
-    const property = fc.asyncProperty(edits, decoders, async (changes, decoder) => {
+    const property = fc.property(edits, decoders, async (changes, decoder) => {
       const log = await readOrRefuse(blob(mutate(bytes, changes)), decoder)
       if (log && !log.tornAtLine) assert.equal(summarize(log), expected)
     })
@@ -91,7 +91,7 @@ test('zstd cut anywhere after its header gives a beginning of the log', async ()
     .blocks.map((block) => block.text)
     .join('')
   const lengths = fc.integer({ min: zstdFrames(texts[0])[0].length, max: containers.zstd.length })
-  const property = fc.asyncProperty(lengths, decoders, async (length, decoder) => {
+  const property = fc.property(lengths, decoders, async (length, decoder) => {
     const log = await readLog(blob(containers.zstd.subarray(0, length)), decoder)
     assert.ok(whole.startsWith(log.blocks.map((block) => block.text).join('')))
   })

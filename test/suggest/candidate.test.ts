@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { redact, REDACTED_SECRET } from '../../src/redact.ts'
@@ -23,12 +23,12 @@ test('no part of an answer is a candidate', () => {
   for (const other of ['Just prose', '{"candidate":1}', '{"text":"x"}']) assert.equal(candidatesIn(other), [])
 })
 
-test('drops what cannot be seen, and keeps emoji and Persian whole', () => {
+test('drops what cannot be seen, and keeps emoji and Persian whole', async () => {
   assert.is(propose(' ok\u202e\u200b\u0007\u{e0041}\u3164 then\n\n\n\n   rm\t-rf\u2028x '), 'ok then\nrm -rf\nx')
   for (const text of ['👩‍💻 ⚠️', 'می\u200cخواهم']) assert.is(propose(text), text)
   const isClean = (text) => !/(?!\n)[\p{Cc}\p{Bidi_Control}\p{Cs}]|\s\s/u.test(propose(text) ?? '')
   const unit = fc.oneof(fc.string({ unit: 'binary', maxLength: 1 }), fc.constantFrom(...' \n\r\0\u2066\u200d\ud800'))
-  fc.assert(fc.property(fc.string({ unit }), isClean), { seed: 8, numRuns: 1000 })
+  await fc.assert(fc.property(fc.string({ unit }), isClean), { seed: 8, numRuns: 1000 })
 })
 
 test('refuses what is empty, too long, skipped, the draft again, or holds a mask', () => {

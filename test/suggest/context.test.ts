@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { readSection } from '../../src/config.ts'
@@ -132,7 +132,7 @@ test('nothing from before the history was forgotten is used', () => {
   assert.not.match(sent({ exchanges: [said('OLD'), said('new', 'cloud', 30)], outcomes, forgottenAt: 20 }), 'OLD')
 })
 
-test('every field is masked before it is cut, and keeps to its limit', () => {
+test('every field is masked before it is cut, and keeps to its limit', async () => {
   const filler = fc.tuple(fc.constantFrom('a ', '中', '"\n', '😀'), fc.nat(3000)).map(([unit, n]) => unit.repeat(n))
   const text = fc.tuple(filler, filler).map((sides) => sides.join(` ${KEY} `))
   const limit = fc.integer({ min: 200, max: 5000 })
@@ -151,7 +151,7 @@ test('every field is masked before it is cut, and keeps to its limit', () => {
     assert.ok(jsonBytes(current.draft) <= maxBytes + 2)
     for (const part of [current.turns, ...Object.values(others)]) assert.ok(jsonBytes(part) <= maxBytes)
   }
-  fc.assert(fc.property(fc.array(text, { minLength: 1, maxLength: 5 }), limit, holds), { seed: 8, numRuns: 100 })
+  await fc.assert(fc.property(fc.array(text, { minLength: 1, maxLength: 5 }), limit, holds), { seed: 8, numRuns: 100 })
 })
 
 test.run()

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { parseLog } from '../../src/log/index.ts'
@@ -63,7 +63,7 @@ test('the order in which parallel blocks begin is no difference', () => {
   assert.is(compareTapes(tapeOf(a), tapeOf(b)).verdict, 'same')
 })
 
-test('one changed delta is found wherever it is', () => {
+test('one changed delta is found wherever it is', async () => {
   const original = tapeOf(makeLog({ deltas: 2000, seed: 3, format: 0 }))
   const property = fc.property(fc.nat(1999), (divergeAt) => {
     const changed = tapeOf(makeLog({ deltas: 2000, seed: 3, divergeAt }))
@@ -72,7 +72,7 @@ test('one changed delta is found wherever it is', () => {
     assert.match(changed.cues[cue].text[offset], /[≠ ]/)
     assert.is(beat - wholeBefore, divergeAt)
   })
-  fc.assert(property, { seed: 1, numRuns: 60 })
+  await fc.assert(property, { seed: 1, numRuns: 60 })
 })
 
 test.run()

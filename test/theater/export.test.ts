@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { parseLog } from '../../src/log/index.ts'
@@ -18,7 +18,7 @@ function exported(run, options = {}, title = '') {
   return { html, tape, source }
 }
 
-test('a secret is masked however deltas cut it, and the cadence stays', () => {
+test('a secret is masked however deltas cut it, and the cadence stays', async () => {
   const text = `Use ${KEY} now`
   const property = fc.property(fc.array(fc.nat(text.length), { maxLength: 8 }), (cuts) => {
     const edges = [0, ...cuts.sort((a, b) => a - b), text.length]
@@ -36,7 +36,7 @@ test('a secret is masked however deltas cut it, and the cadence stays', () => {
     )
     assert.equal(tape.beats.times.slice(0, tape.beats.length), source.beats.times.slice(0, source.beats.length))
   })
-  fc.assert(property, { seed: 1 })
+  await fc.assert(property, { seed: 1 })
 })
 
 test('a title that was cut from a prompt with a secret is left out', () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { LogBuilder } from '../../src/log/builder.ts'
@@ -51,10 +51,10 @@ function happenings(event) {
 }
 
 for (const format of [0, 4]) {
-  test(`format ${format}: however a page reads and reconnects, it ends with the tape of the whole log`, () => {
+  test(`format ${format}: however a page reads and reconnects, it ends with the tape of the whole log`, async () => {
     const text = scriptedRun({ format })
     const [header, ...events] = rowsOf(text)
-    const moves = fc.infiniteStream(fc.constantFrom('wait', 'read', 'reconnect'))
+    const moves = fc.iterator(fc.constantFrom('wait', 'read', 'reconnect'), { minLength: Infinity })
     const property = fc.property(moves, (moves) => {
       const builder = new LogBuilder(header)
       const [tape, cursor] = [createTape(), { from: 0 }]
@@ -68,7 +68,7 @@ for (const format of [0, 4]) {
       drain(next, tape, cursor)
       assert.equal(plain(tape), plain(record(parseLog(text))))
     })
-    fc.assert(property, { seed: 1 })
+    await fc.assert(property, { seed: 1 })
   })
 }
 

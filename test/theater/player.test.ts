@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { parseLog } from '../../src/log/index.ts'
@@ -37,7 +37,7 @@ function playedBeatByBeat({ beats, cues }, maxPause, until) {
   return texts
 }
 
-test('seeking to a time shows what playing up to it shows', () => {
+test('seeking to a time shows what playing up to it shows', async () => {
   const tapes = ['mixed', 'huge-block', 'tiny-turns', 'cjk', 'long-line'].map((shape) =>
     tapeOf(makeLog({ deltas: 1500, shape })),
   )
@@ -58,10 +58,10 @@ test('seeking to a time shows what playing up to it shows', () => {
       assert.equal(staged(tapes[which], sought.shown), playedBeatByBeat(tapes[which], maxPause, time))
     },
   )
-  fc.assert(property, { seed: 1, numRuns: 300 })
+  await fc.assert(property, { seed: 1, numRuns: 300 })
 })
 
-test('changing the max pause keeps the place, also among deltas that share a time', () => {
+test('changing the max pause keeps the place, also among deltas that share a time', async () => {
   const long = tapeOf(makeLog({ deltas: 3000 }))
   const property = fc.property(
     fc.nat(long.beats.length - 1),
@@ -73,7 +73,7 @@ test('changing the max pause keeps the place, also among deltas that share a tim
       assert.equal([player.shown, player.pace.toReal(player.time)], [beat + 1, long.beats.times[beat]])
     },
   )
-  fc.assert(property, { seed: 1 })
+  await fc.assert(property, { seed: 1 })
 })
 
 test('everything appears in its place, the same in every format', () => {
@@ -175,7 +175,7 @@ test('marks follow the compression, and the plot adds up to the deltas', () => {
   assert.equal([nextMark(tape, 1, 1), nextMark(tape, failure + 1, -1)], [failure, 0])
 })
 
-test('a window of rows is small, whole and continuous wherever it lies', () => {
+test('a window of rows is small, whole and continuous wherever it lies', async () => {
   const tapes = ['huge-block', 'long-line', 'cjk'].map((shape) => tapeOf(makeLog({ deltas: 20_000, shape })))
   const property = fc.property(
     fc.nat(2),
@@ -190,7 +190,7 @@ test('a window of rows is small, whole and continuous wherever it lies', () => {
       assert.ok(rows.every(({ cue, from, to }) => tapes[which].cues[cue].text.slice(from, to).isWellFormed()))
     },
   )
-  fc.assert(property, { seed: 1, numRuns: 200 })
+  await fc.assert(property, { seed: 1, numRuns: 200 })
 })
 
 test.run()

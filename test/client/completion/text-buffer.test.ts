@@ -1,5 +1,5 @@
 import { isolateHistory, redo, undo } from '@codemirror/commands'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { tokensIn } from '../../../client/completion/editor/tokens-in.ts'
@@ -44,8 +44,8 @@ function play(steps) {
   return { buffer, tables }
 }
 
-test('through any edits, runs, undo and redo, spans cover exactly the generated text', () => {
-  fc.assert(
+test('through any edits, runs, undo and redo, spans cover exactly the generated text', async () => {
+  await fc.assert(
     fc.property(fc.array(step, { maxLength: 14 }), (steps) => {
       const { buffer, tables } = play(steps)
       const { text, spans } = buffer.document
@@ -68,8 +68,8 @@ test('undo gives up an arriving sample only when it takes back that sample’s t
   assert.equal([buffer.document.text, buffer.marks.pending], ['', undefined])
 })
 
-test('a token is placed only where it stands whole, whatever stretch is asked for', () => {
-  fc.assert(
+test('a token is placed only where it stands whole, whatever stretch is asked for', async () => {
+  await fc.assert(
     fc.property(fc.array(step, { maxLength: 14 }), share, (steps, at) => {
       const { buffer, tables } = play(steps)
       const { text, spans } = buffer.document

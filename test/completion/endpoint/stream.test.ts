@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import { completionBody } from '../../../src/completion/body.ts'
 import { streamCompletion } from '../../../src/completion/endpoint/stream.ts'
@@ -143,7 +143,7 @@ test('whatever stands in for logprobs or usage costs no text, and leaves lossles
   )
   const usage = fc.record({ prompt_tokens: fc.integer(), completion_tokens: odd, prompt_cache_hit_tokens: odd })
   const choices = fc.array(fc.record({ text: fc.string({ unit: 'grapheme' }), logprobs }), { maxLength: 5 })
-  const property = fc.asyncProperty(choices, usage, async (sent, counts) => {
+  const property = fc.property(choices, usage, async (sent, counts) => {
     const { table, end } = await run({ raw: [...sent.map(event), event({ finish_reason: 'stop' }), { usage: counts }] })
     assert.equal(table.text, sent.map(({ text }) => text).join(''))
     const logged = [table.pack(), end]

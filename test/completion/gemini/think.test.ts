@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import { closeThought, ThinkSplitter } from '../../../src/completion/gemini/think.ts'
 
@@ -32,18 +32,22 @@ test('only what may become the closing tag is held back', () => {
   assert.deepEqual(new ThinkSplitter().push('<think>1 < 2 </'), [{ type: 'reasoning', text: '1 < 2 ' }])
 })
 
-test('any chunks give what one pattern reads from the whole answer', () => {
+test('any chunks give what one pattern reads from the whole answer', async () => {
   const atom = fc.constantFrom('<think>', '</think>', '<', '</', 'think>', '</thi', ' ', '\n', 'a', '思')
   const answers = fc.tuple(fc.constantFrom('', '<think>', '\n<think>'), fc.string({ unit: atom, maxLength: 12 }))
-  const property = fc.property(answers, fc.infiniteStream(fc.integer({ min: 1, max: 9 })), (parts, sizes) => {
-    const answer = parts.join('')
-    const chunks = []
-    for (let rest = answer; rest; rest = rest.slice(chunks.at(-1).length))
-      chunks.push(rest.slice(0, sizes.next().value))
-    const match = /^\s*<think>\s*(.*?)(?:<\/think>\s*(.*))?$/s.exec(answer)
-    assert.deepEqual(split(chunks), { reasoning: match?.[1] ?? '', text: match ? (match[2] ?? '') : answer })
-  })
-  fc.assert(property, { seed: 4, numRuns: 2000 })
+  const property = fc.property(
+    answers,
+    fc.iterator(fc.integer({ min: 1, max: 9 }), { minLength: Infinity }),
+    (parts, sizes) => {
+      const answer = parts.join('')
+      const chunks = []
+      for (let rest = answer; rest; rest = rest.slice(chunks.at(-1).length))
+        chunks.push(rest.slice(0, sizes.next().value))
+      const match = /^\s*<think>\s*(.*?)(?:<\/think>\s*(.*))?$/s.exec(answer)
+      assert.deepEqual(split(chunks), { reasoning: match?.[1] ?? '', text: match ? (match[2] ?? '') : answer })
+    },
+  )
+  await fc.assert(property, { seed: 4, numRuns: 2000 })
 })
 
 test('only an open thought is closed', () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import { CompletionError } from '../../../src/completion/endpoint/failure.ts'
 import { estimateTokens } from '../../../src/completion/gemini/prompt.ts'
@@ -95,7 +95,7 @@ test('each prompt begins with the previous prompt and its raw completion', async
     foldThought: fc.boolean(),
   })
   const turns = fc.array(fc.tuple(words, fc.array(words, { maxLength: 4 }), fc.constantFrom('stop', 'length')))
-  const property = fc.asyncProperty(settings, turns, async (chosen, script) => {
+  const property = fc.property(settings, turns, async (chosen, script) => {
     const say = chat(chosen)
     let cached = ''
     for (const [message, reply, reason] of script) {
@@ -109,7 +109,7 @@ test('each prompt begins with the previous prompt and its raw completion', async
 })
 
 test('no message adds a role line', async () => {
-  const property = fc.asyncProperty(words, async (message) => {
+  const property = fc.property(words, async (message) => {
     const { prompt } = await chat()(message)
     assert.deepEqual(prompt.match(/^[ \t]*(User|Gemini)[ \t]*$/gm), ['User', 'Gemini'])
   })

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { isUtf8 } from 'node:buffer'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import { indices, piecesOf } from '../support.ts'
 import { reported, tableOf } from './support.ts'
@@ -80,7 +80,7 @@ function cutUp(whole, sizes) {
 const charactersIn = (bytes, length, stream = false) =>
   [...new TextDecoder().decode(bytes.subarray(0, length), { stream })].length
 
-test('however bytes fall into tokens and chunks, and however late the text, a token owns the characters it begins', () => {
+test('however bytes fall into tokens and chunks, and however late the text, a token owns the characters it begins', async () => {
   const characters = fc.array(fc.constantFrom('a', 'a', ' ', '\n', 'é', '狐', '🦊'), { minLength: 1, maxLength: 30 })
   const sizes = fc.array(fc.integer({ min: 1, max: 5 }), { minLength: 1 })
   const property = fc.property(characters, sizes, sizes, fc.nat(8), (text, tokenSizes, chunkSizes, lag) => {
@@ -100,10 +100,10 @@ test('however bytes fall into tokens and chunks, and however late the text, a to
     }
     assert.deepEqual(piecesOf(tableOf(...chunks, [text.slice(sent).join('')])), expected)
   })
-  fc.assert(property, { seed: 3, numRuns: 2000 })
+  await fc.assert(property, { seed: 3, numRuns: 2000 })
 })
 
-test('tokens that have nothing to do with the text still get ordered ranges inside it', () => {
+test('tokens that have nothing to do with the text still get ordered ranges inside it', async () => {
   const piece = fc.string({ unit: fc.constantFrom('a', 'b', '🦊', '\ufffd', '\\xf0', '\\x8a', '<s>'), maxLength: 3 })
   const property = fc.property(fc.array(fc.array(piece, { minLength: 1, maxLength: 4 })), (chunks) => {
     const table = tableOf(...chunks)
@@ -113,7 +113,7 @@ test('tokens that have nothing to do with the text still get ordered ranges insi
       edges.toSorted((a, b) => a - b),
     )
   })
-  fc.assert(property, { seed: 4, numRuns: 2000 })
+  await fc.assert(property, { seed: 4, numRuns: 2000 })
 })
 
 test.run()

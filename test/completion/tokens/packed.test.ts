@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import { TokenTable } from '../../../src/completion/tokens/table.ts'
 import { contentsOf } from '../support.ts'
@@ -12,7 +12,7 @@ const chunks = fc.array(fc.tuple(spelling, fc.array(token, { maxLength: 3 })))
 
 const overTheWire = (value) => JSON.parse(JSON.stringify(value))
 
-test('increments, overlapping packs and the whole all rebuild the same table', () => {
+test('increments, overlapping packs and the whole all rebuild the same table', async () => {
   const property = fc.property(chunks, (stream) => {
     const [host, exact, byCount, repeated] = Array.from({ length: 4 }, () => new TokenTable())
     for (const [text, tokens] of stream) {
@@ -24,16 +24,16 @@ test('increments, overlapping packs and the whole all rebuild the same table', (
     assert.deepEqual(overTheWire(host.pack()), host.pack())
     for (const page of [exact, byCount, repeated]) assert.deepEqual(contentsOf(page), contentsOf(host))
   })
-  fc.assert(property, { seed: 5, numRuns: 300 })
+  await fc.assert(property, { seed: 5, numRuns: 300 })
 })
 
-test('a run over a wide vocabulary packs into 8 bytes a candidate, text included', () => {
+test('a run over a wide vocabulary packs into 8 bytes a candidate, text included', async () => {
   for (const [positions, width] of [
     [256, 5],
     [4096, 5],
     [4096, 20],
   ]) {
-    const draws = fc.sample(fc.noBias(fc.nat(999_999)), { seed: 6, numRuns: positions * width })
+    const draws = await fc.sample(fc.noBias(fc.nat(999_999)), { seed: 6, numRuns: positions * width })
     // Zipf's law over 100,000 words.
     const words = draws.map((draw) => ` ${(50_000 + Math.floor(100_000 ** (draw / 1e6))).toString(36)}`)
     const table = new TokenTable()
@@ -53,7 +53,7 @@ test('a foreign value, a later format or a gap is refused', () => {
   }
 })
 
-test('a damaged pack either reads as a sound table or changes nothing', () => {
+test('a damaged pack either reads as a sound table or changes nothing', async () => {
   const host = tableOf([
     'abc',
     'a',
@@ -82,7 +82,7 @@ test('a damaged pack either reads as a sound table or changes nothing', () => {
       assert.ok(start <= end && candidates.filter(({ sampled }) => sampled).length === 1)
     }
   })
-  fc.assert(property, { seed: 7, numRuns: 1000 })
+  await fc.assert(property, { seed: 7, numRuns: 1000 })
   assert.ok(refused > 100)
 })
 
