@@ -13,7 +13,9 @@ const common = {
   metafile: true,
   loader: { '.md': 'text' },
 }
-const forNode = { ...common, platform: 'node', format: 'esm', target: 'node22' }
+const forNode = { ...common, platform: 'node', format: 'esm', target: 'node26' }
+/** DeepSeek's own dsh executable embeds Node 24, so the files that dsh loads are built for that. */
+const forDsh = { ...forNode, target: 'node24' }
 
 /** A style sheet is imported as its minified text, which the view adds to the page and removes again. */
 const cssAsText = {
@@ -48,6 +50,13 @@ const keepLongLineHeights = {
       if (contents === source) throw new Error('CodeMirror has changed, so keepLongLineHeights no longer applies.')
       return { contents }
     }),
+}
+
+/** Keeps the CLI's commands out of the file that checks Node's version. */
+const commandsApart = {
+  name: 'commands-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/main\.ts$/ }, () => ({ path: './commands.js', external: true })),
 }
 
 const forBrowser = {
@@ -146,8 +155,13 @@ async function writeLicences(builds) {
 
 await rm('lib', { recursive: true, force: true })
 const builds = await Promise.all([
-  build({ ...forNode, entryPoints: { index: 'src/index.ts', mode: 'src/mode-row.ts' }, outdir: 'lib' }),
-  build({ ...forNode, entryPoints: ['src/cli/main.ts'], outfile: 'lib/cli.js' }),
+  build({ ...forDsh, entryPoints: { index: 'src/index.ts', mode: 'src/mode-row.ts' }, outdir: 'lib' }),
+  build({
+    ...forNode,
+    entryPoints: { cli: 'src/cli/bin.ts', commands: 'src/cli/main.ts' },
+    outdir: 'lib',
+    plugins: [commandsApart],
+  }),
   build({ ...forBrowser, entryPoints: ['client/theater/standalone.tsx'], outfile: 'lib/player.js' }),
   build({ ...forBrowser, entryPoints: ['client/theater/zstd-worker.ts'], outfile: 'lib/zstd-worker.js' }),
   buildClient(),

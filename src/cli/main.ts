@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { parseArgs } from 'node:util'
 import manifest from '../../package.json' with { type: 'json' }
 import { errorMessage } from '../error-message.ts'
