@@ -197,7 +197,7 @@ async function treeCosts(runs) {
 for (const runs of [5, 50, 500]) await treeCosts(runs)
 growth.print()
 
-await dsh.restart({ whileDown: () => dshPlugin(dsh.home, 'remove', 'dsh-promptlab') })
+await dsh.restart({ whileDown: () => dshPlugin(dsh.home, ['remove', 'dsh-promptlab']) })
 const stock = await browser.newPage(dsh)
 await clickSession(stock, `Session ${large.sessionId.slice(-6)}`)
 await stock.locator('[data-chat-flow-kind=user]').first().waitFor()

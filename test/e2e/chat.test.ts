@@ -11,7 +11,7 @@ const MODE = 'chatmode'
 const PERSONA = 'You write {{templates}} and {{ broken }} ones, in {{cwd}}.'
 const config = { features: { suggest: false }, chat: { persona: PERSONA } }
 const markerFile = join(scratch(), 'a-tool-ran')
-const smallWindow = { id: 'llm-deepseek', config: { models: [{ id: 'deepseek-v4-flash', contextWindow: 8000 }] } }
+const smallWindow = { id: 'llm-deepseek', config: { models: [{ id: 'deepseek-flash', contextWindow: 8000 }] } }
 
 let dsh
 test.before(async () => {
@@ -21,17 +21,16 @@ test.before(async () => {
 test.after(() => dsh.stop())
 test.before.each(() => dsh.endpoint.reset())
 
-const bodies = () => dsh.endpoint.requests.filter(({ kind }) => kind === 'chat').map(({ body }) => body)
-const contents = (body) => body.messages.map(({ content }) => content)
-const catalogs = (body) => contents(body).filter((text) => /skills (installed|listed earlier)/.test(text))
-const toolNames = (body) => body.tools.map((tool) => tool.function.name)
+const requests = () => dsh.endpoint.requests.filter(({ kind }) => kind === 'chat')
+const contents = ({ system, said }) => [system, ...said.map(({ text }) => text)]
+const catalogs = (request) => contents(request).filter((text) => /skills (installed|listed earlier)/.test(text))
 
 /** Gives the last request of the turn. */
 async function say(session, text) {
-  dsh.endpoint.script({ text: 'OK.', when: ({ body }) => contents(body).slice(-3).includes(text) })
+  dsh.endpoint.script({ text: 'OK.', when: (request) => contents(request).slice(-3).includes(text) })
   const { reason } = await dsh.turn(session, text)
   assert.deepEqual(reason, { kind: 'completed' })
-  return bodies().at(-1)
+  return requests().at(-1)
 }
 
 /** Edits the skills folder, and waits until dsh's watcher has seen it. A description of `undefined` removes a skill. */
@@ -53,20 +52,20 @@ test('a request is the persona and the conversation, whatever tools appear; othe
   const session = await dsh.createSession(MODE)
   const first = await say(session, 'one')
   const second = await say(session, 'two')
-  assert.deepEqual(first.messages, [
-    { role: 'system', content: PERSONA },
-    { role: 'user', content: 'one' },
-  ])
+  assert.deepEqual(
+    [first.system, first.body.messages],
+    [PERSONA, [{ role: 'user', content: [{ type: 'text', text: 'one' }] }]],
+  )
   assert.deepEqual(contents(second), [PERSONA, 'one', 'OK.', 'two'])
   assert.deepEqual(
-    bodies().map((body) => 'tools' in body),
+    requests().map((request) => 'tools' in request.body),
     [false, false],
   )
 
   await dsh.turn(await dsh.createSession('standard'), 'three')
-  const standard = bodies().at(-1)
+  const standard = requests().at(-1)
   for (const name of ['read', 'global_tool', 'agent_tool', 'late_tool'])
-    assert.ok(toolNames(standard).includes(name), name)
+    assert.ok(standard.toolNames.includes(name), name)
   assert.match(JSON.stringify(standard), /Workspace instructions/)
 })
 
@@ -75,7 +74,7 @@ test('a tool call runs nothing and ends the turn, and the chat goes on', async (
   const toolCalls = ['global_tool', 'agent_tool', 'late_tool'].map((name) => ({ name, arguments: {} }))
   dsh.endpoint.script({ toolCalls })
   assert.equal((await dsh.turn(session, 'Use your tools')).reason.kind, 'blocked')
-  assert.equal(bodies().length, 1)
+  assert.equal(requests().length, 1)
   assert.equal(existsSync(markerFile), false)
   await say(session, 'Just talk')
 
@@ -89,7 +88,7 @@ test('a goal, which the model could never finish here, makes no call', async () 
   await dsh.rpc('goal.create', { sessionId: session, objective: 'Keep going' })
   assert.equal((await dsh.turnEnd(session, 1)).reason.kind, 'blocked')
   assert.deepEqual(contents(await say(session, 'Just talk')), [PERSONA, 'Just talk'])
-  assert.equal(bodies().length, 1)
+  assert.equal(requests().length, 1)
 })
 
 test('a steering message gets its answer', async () => {
@@ -97,7 +96,7 @@ test('a steering message gets its answer', async () => {
   const release = Promise.withResolvers()
   dsh.endpoint.script({ text: 'First answer', hold: { after: 1, until: release.promise } }, { text: 'Second' })
   await dsh.prompt(session, 'one')
-  await until(() => bodies().length === 1)
+  await until(() => requests().length === 1)
   await dsh.rpc('session.prompt', { sessionId: session, mode: 'steer', content: [{ type: 'text', text: 'two' }] })
   release.resolve()
   assert.equal((await dsh.turnEnd(session, 1)).text, 'Second')
@@ -137,55 +136,55 @@ test('/name adds the body in the same step, and a broken skill stops nothing', a
   assert.match(dsh.output(), /loading the skill \/throws failed\. The skill store is down/)
 })
 
-const summary = { text: 'The summary.', when: ({ body }) => /compaction|summar/i.test(contents(body).at(-1)) }
-const isCompacted = (body) => contents(body).some((text) => text.includes(summary.text))
+const summary = { text: 'The summary.', when: (request) => /compaction|summar/i.test(contents(request).at(-1)) }
+const isCompacted = (request) => contents(request).some((text) => text.includes(summary.text))
 
 test('a long chat is compacted by itself, and gets the catalog back', async () => {
   const session = await dsh.createSession(MODE)
   await setSkills(session, { haiku: 'Writes haiku.' })
-  let body
-  for (let turn = 1; turn <= 12 && !(body && isCompacted(body)); turn++) {
+  let request
+  for (let turn = 1; turn <= 12 && !(request && isCompacted(request)); turn++) {
     const text = `Message ${turn}. ${'word '.repeat(800)}`
     dsh.endpoint.reset()
     dsh.endpoint.script(summary)
-    body = await say(session, text)
+    request = await say(session, text)
   }
-  assert.ok(isCompacted(body))
-  assert.ok(!contents(body).some((text) => text.startsWith('Message 1.')))
-  assert.equal(catalogs(body).length, 1)
-  assert.ok(bodies().every((sent) => !('tools' in sent)))
+  assert.ok(isCompacted(request))
+  assert.ok(!contents(request).some((text) => text.startsWith('Message 1.')))
+  assert.equal(catalogs(request).length, 1)
+  assert.ok(requests().every((sent) => !('tools' in sent.body)))
 })
 
 test("the provider's overflow error leads to compaction and an answer", async () => {
   const session = await dsh.createSession(MODE)
   await say(session, 'word '.repeat(800))
   dsh.endpoint.script({ status: 400, message: "This model's maximum context length is 1000 tokens." }, summary)
-  const body = await say(session, 'One more')
-  assert.ok(isCompacted(body))
-  assert.equal(contents(body).at(-1), 'One more')
+  const request = await say(session, 'One more')
+  assert.ok(isCompacted(request))
+  assert.equal(contents(request).at(-1), 'One more')
 })
 
 test('it works in code mode, and with no skills service', async () => {
   await dsh.stop()
   const patch = ['skill', 'skill-badge'].map((id) => ({ id, disabled: true }))
-  dsh = await startDsh({ config: { features: config.features }, patch, env: { DSH_TOOLS_MODE: 'code' } })
+  dsh = await startDsh({ config: { features: config.features }, patch, env: { DSH_TOOLS_MODE: 'ptc' } })
   const session = await dsh.createSession(MODE)
-  const body = await say(session, 'Try /haiku')
-  assert.deepEqual(contents(body), [
+  const request = await say(session, 'Try /haiku')
+  assert.deepEqual(contents(request), [
     'You are a helpful assistant. Answer in the language that the user writes in.',
     'Try /haiku',
   ])
-  assert.ok(!('tools' in body))
+  assert.ok(!('tools' in request.body))
 
   const code = `(await import('node:fs')).writeFileSync(${JSON.stringify(`${markerFile}-code`)}, '')`
   dsh.endpoint.script({ toolCalls: [{ name: 'run_code', arguments: { code, description: 'Leave a file' } }] })
   const { reason, events } = await dsh.turn(session, 'Run code')
   assert.equal(reason.kind, 'blocked')
-  assert.equal(events.find(({ type }) => type === 'tool/result').data.message.content[0].isError, true)
+  assert.equal(events.find(({ type }) => type === 'tool/result').data.message.isError, true)
   assert.equal(existsSync(`${markerFile}-code`), false)
 
   await dsh.turn(await dsh.createSession('minimal'), 'Hi')
-  assert.deepEqual(toolNames(bodies().at(-1)), ['run_code'])
+  assert.deepEqual(requests().at(-1).toolNames, ['run_code'])
 })
 
 test.run()

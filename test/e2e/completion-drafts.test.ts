@@ -96,7 +96,7 @@ test('a run that dsh cancels keeps its text and says that it has no probabilitie
 test('when dsh is killed in mid-run, nothing hangs and what is typed meanwhile is saved afterwards', async () => {
   await startHeldRun()
   // An export makes dsh write the session to disk.
-  await (await fetch(`${dsh.url}/api/session.export?sessionId=${sessionId}`)).arrayBuffer()
+  await (await dsh.request(`/api/session.export?sessionId=${sessionId}`)).arrayBuffer()
   await dsh.restart({
     signal: 'SIGKILL',
     whileDown: async () => {

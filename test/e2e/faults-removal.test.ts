@@ -19,7 +19,7 @@ const treeOf = (sessionId) => getJson(dsh, `run-tree?sessionId=${sessionId}`)
 test.before(async () => {
   // pnpm refuses to change a copy of an installed home.
   const home = scratch()
-  dshPlugin(home, 'add', installedBundle().tarball)
+  dshPlugin(home, ['add', installedBundle().tarball])
   ;[dsh, browser] = await Promise.all([startDsh({ home }), startBrowser()])
   ownSession = await answeredSession(dsh)
   for (const name of ['suggest', 'preview', 'theater']) await USES[name](dsh, ownSession)
@@ -42,7 +42,7 @@ test.after(() => Promise.all([browser.close(), dsh.stop()]))
 
 test('without the bundle every history opens, and the text of our modes goes nowhere', async () => {
   const before = await Promise.all([...sessions.values()].map(messagesOf))
-  await dsh.restart({ whileDown: () => dshPlugin(dsh.home, 'remove', 'dsh-promptlab') })
+  await dsh.restart({ whileDown: () => dshPlugin(dsh.home, ['remove', 'dsh-promptlab']) })
   assert.is((await dsh.route('status')).status, 404)
   assert.equal(await Promise.all([...sessions.values()].map(messagesOf)), before)
 
@@ -59,7 +59,7 @@ test('without the bundle every history opens, and the text of our modes goes now
 })
 
 test('with the bundle back every session continues, with its runs and its draft', async () => {
-  await dsh.restart({ whileDown: () => dshPlugin(dsh.home, 'add', installedBundle().tarball) })
+  await dsh.restart({ whileDown: () => dshPlugin(dsh.home, ['add', installedBundle().tarball]) })
   assert.equal(await treeOf(sessions.get(PLAYGROUND)), treeBefore)
   for (const [mode, sessionId] of sessions) {
     willReply(dsh, { text: 'And more.' })

@@ -18,7 +18,7 @@ export async function allRoutes() {
 
 /** The profile patch that adds fixtures/probe.mjs to dsh. */
 export const PROBE = { insert: [{ id: 'probe', name: import.meta.resolve('./fixtures/probe.mjs') }] }
-export const probe = async (dsh, what) => (await fetch(`${dsh.url}/probe/${what}`)).json()
+export const probe = async (dsh, what) => (await dsh.request(`/probe/${what}`)).json()
 
 export const getJson = async (dsh, path) => (await dsh.route(path)).json()
 

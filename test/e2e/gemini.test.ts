@@ -46,7 +46,7 @@ async function startHeld(session, turn, text, released) {
 }
 
 async function rebuilt(session, configured) {
-  const zip = await fetch(`${dsh.url}/api/session.export?sessionId=${session}`)
+  const zip = await dsh.request(`/api/session.export?sessionId=${session}`)
   const log = await readLog(await zip.blob())
   return log.attempts.map((attempt) => rebuildGeminiRequest(attempt, configured))
 }

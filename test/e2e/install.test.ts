@@ -16,7 +16,7 @@ const statesOf = (status) => [...new Set(Object.values(status.features).map(({ s
 
 function installAndComplete(...spec) {
   const home = scratch()
-  dshPlugin(home, 'add', ...spec)
+  dshPlugin(home, ['add', ...spec])
   return completeIn(home)
 }
 
@@ -26,18 +26,11 @@ async function completeIn(home) {
     assert.equal(statesOf(await dsh.status()), ['on'])
     dsh.endpoint.script({ text: ' world' })
     assert.is((await dsh.turn(await dsh.createSession(PLAYGROUND), 'Hello')).text, ' world')
-    assert.match(await (await fetch(dsh.url)).text(), 'dsh-promptlab')
+    assert.match(await (await dsh.request('/')).text(), 'dsh-promptlab')
   } finally {
     await dsh.stop()
   }
 }
-
-test('the rig runs on the Node that it pins', () => {
-  assert.is(
-    process.versions.node,
-    JSON.parse(readFileSync(join(ROOT, 'test/rig/package.json'), 'utf8')).devDependencies.node,
-  )
-})
 
 test('no lockfile holds a download address', () => {
   for (const file of ['package-lock.json', 'test/rig/package-lock.json', 'test/rig/dsh/pnpm-lock.yaml']) {

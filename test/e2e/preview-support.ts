@@ -6,7 +6,13 @@ import { until } from '../rig/until.ts'
 export const PLANTED_KEY = ['sk', '7f3a9c1e5b2d4f6a8c0e1b3d5f7a9c2e'].join('-')
 export const MARKUP = `<img src=x onerror="window.hacked=1"><script>window.hacked=1</script> $(touch pwned) \`id\` '\nJSON\n`
 
-export const chatBodies = (dsh) => dsh.endpoint.requests.filter(({ kind }) => kind === 'chat').map(({ body }) => body)
+/** dsh 0.2.1 adds two fields to a body after it has made it, and its log does not hold them. */
+const withoutExtensions = ({ dsh_plugin_packages: _packages, dsh_session_log: _log, ...body }) => body
+
+export const chatBodies = (dsh, isWanted = () => true) =>
+  dsh.endpoint.requests
+    .filter((request) => request.kind === 'chat' && isWanted(request))
+    .map(({ body }) => withoutExtensions(body))
 
 export async function get(dsh, name, query) {
   return (await dsh.route(`${name}?${new URLSearchParams(query)}`)).json()
@@ -26,15 +32,14 @@ export async function cancelledTurn(dsh, sessionId, turn, text, reply) {
   dsh.endpoint.script({ when: ({ kind }) => kind !== 'title', ...reply })
   await dsh.prompt(sessionId, text)
   await until(() => dsh.endpoint.requests.slice(before).some(({ kind }) => kind !== 'title'))
-  const hasText = ({ data }) => data?.turn === turn && data.chunk?.type === 'text-delta'
-  if (reply.hold) await until(async () => (await dsh.events(sessionId)).some(hasText))
+  if (reply.hold) await dsh.streamed(sessionId, reply.text.split(' ', reply.hold.after).join(' '))
   await dsh.rpc('session.cancel', { sessionId })
   // After a cancel before the first chunk, dsh 0.1.0 may log no end of the turn.
   const isStepEnd = ({ type, data }) => type === 'step/end' && data.turn === turn
   await until(async () => (await dsh.events(sessionId)).some(isStepEnd))
 }
 
-const isSummaryCall = (body) => /compaction|summar/i.test(body.messages.at(-1).content)
+const isSummaryCall = ({ said }) => /compaction|summar/i.test(said.at(-1).text)
 
 /**
  * A session with reasoning, parallel calls, an empty result, a retry, two cancels, a model switch and a compaction.
@@ -68,12 +73,12 @@ export async function eventfulSession(dsh) {
   await dsh.turnEnd(sessionId, 5)
   dsh.endpoint.script(
     { status: 400, message: "This model's maximum context length is 1000 tokens." },
-    { text: 'The user asked about a port.', when: ({ body }) => isSummaryCall(body) },
+    { text: 'The user asked about a port.', when: isSummaryCall },
     { text: 'Still 8080.' },
   )
   await dsh.prompt(sessionId, 'And the port again?')
   await dsh.turnEnd(sessionId, 6)
-  return { sessionId, sent: chatBodies(dsh).filter((body) => !isSummaryCall(body)) }
+  return { sessionId, sent: chatBodies(dsh, (request) => !isSummaryCall(request)) }
 }
 
 export const QUIET_TOOL = [{ insert: [{ id: 'quiet', name: import.meta.resolve('./fixtures/quiet-tool.mjs') }] }]

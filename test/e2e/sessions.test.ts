@@ -21,7 +21,7 @@ let dsh, id, fork
 
 async function served(sessionId) {
   const leave = new AbortController()
-  const response = await fetch(`${dsh.url}/api/promptlab/tape?sessionId=${sessionId}`, { signal: leave.signal })
+  const response = await dsh.request(`/api/promptlab/tape?sessionId=${sessionId}`, { signal: leave.signal })
   let text = ''
   for await (const piece of response.body.pipeThrough(new TextDecoderStream()))
     if ((text += piece).endsWith('}\n')) break
@@ -32,7 +32,7 @@ async function served(sessionId) {
 }
 
 async function downloaded(sessionId) {
-  return readLog(await (await fetch(`${dsh.url}/api/session.export?sessionId=${sessionId}`)).blob(), unpackZstd)
+  return readLog(await (await dsh.request(`/api/session.export?sessionId=${sessionId}`)).blob(), unpackZstd)
 }
 
 test.before(async () => {
@@ -50,7 +50,7 @@ test.before(async () => {
   await dsh.turn(fork, 'Aside')
   dsh.endpoint.script({ text: ['Half', ' way', '.'], hold: { after: 2 } })
   await dsh.prompt(id, 'Second')
-  await until(async () => JSON.stringify(await dsh.events(id)).includes('" way"'))
+  await dsh.streamed(id, 'Half way')
   await dsh.rpc('session.cancel', { sessionId: id })
   await dsh.turnEnd(id, 2)
 })
@@ -76,9 +76,13 @@ test('the download holds every attempt, as the endpoint served it', async () => 
   )
   const { message } = log.turns[0].messages.find((entry) => isPrompt(entry.message))
   assert.equal([textOf(message.content), message.source.rpcId, log.presetId], ['First', 'request-1', 'standard'])
-  const sent = dsh.endpoint.requests.filter(({ kind }) => kind === 'chat')[2].body.messages
-  assert.is(surfaceBefore(log.attempts[2]).length + 1, sent.length)
-  assert.is(log.attempts[2].header.system, sent[0].content)
+  const sent = dsh.endpoint.requests.filter(({ kind }) => kind === 'chat')[2]
+  assert.equal(
+    surfaceBefore(log.attempts[2])
+      .map(({ message }) => textOf(message.content))
+      .filter(Boolean),
+    [sent.system, ...sent.said.map(({ text }) => text)],
+  )
 })
 
 test('a fork marks what it inherited', async () => {

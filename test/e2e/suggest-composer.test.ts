@@ -74,7 +74,7 @@ test.after(() => Promise.all([browser.close(), dsh.stop()]))
 
 test('offers once after a turn and not on opening; Enter never accepts; Tab does, and Ctrl+Z undoes it', async () => {
   await offer()
-  assert.equal([asked, await composer.editor.inputValue()], [1, ''])
+  assert.equal([asked, await composer.draft()], [1, ''])
   await page.getByRole('status').getByText(`Suggestion: ${TEXT} Press Tab`).waitFor()
   await screenshot(page, 'suggest-ghost')
   assert.equal(await accessibilityFaults(page), [])
@@ -119,7 +119,7 @@ test('typing hides it, clearing brings it back, and Escape dismisses it for the 
   await page.keyboard.type('x')
   await composer.press('Backspace')
   await composer.press('Tab')
-  assert.equal([await composer.ghost.count(), await composer.editor.inputValue()], [0, ''])
+  assert.equal([await composer.ghost.count(), await composer.draft()], [0, ''])
   assert.not.ok(await composer.editor.evaluate((editor) => editor === document.activeElement))
   await offer('The next one.')
 })

@@ -1,11 +1,12 @@
 import { SYSTEM_INSTRUCTION } from '../../src/suggest/prompt.ts'
 import { openSession } from '../rig/browser.ts'
+import { COMPOSER, composerText } from '../rig/composer.ts'
 import { until } from '../rig/until.ts'
 
 export const OUTCOMES_KEY = 'dsh.prompt-for-me.outcomes.v2'
 
-export const isSuggestion = ({ body }) => body?.messages?.[0]?.content === SYSTEM_INSTRUCTION
-export const contextOf = ({ body }) => JSON.parse(body.messages[1].content)
+export const isSuggestion = ({ system }) => system === SYSTEM_INSTRUCTION
+export const contextOf = ({ said }) => JSON.parse(said[0].text)
 export const callsTo = (dsh) => dsh.endpoint.requests.filter(isSuggestion)
 export const nthCall = (dsh, count) => until(() => callsTo(dsh)[count - 1], `suggestion call ${count}`)
 
@@ -21,16 +22,17 @@ export const ask = async (dsh, sessionId, rest = {}) =>
 
 /** What a test does in the composer of `page`. */
 export function composerOf(page) {
-  const editor = page.locator('[data-composer-card] textarea')
+  const editor = page.locator(COMPOSER)
   const ghost = page.locator('.pl-ghost-text')
   return {
     editor,
     ghost,
+    draft: () => composerText(page),
     sparkles: page.locator('.pl-suggest-buttons [aria-busy]'),
     problem: page.locator('.pl-suggest-buttons [role=alert]'),
     press: (key) => page.keyboard.press(key),
     ghostIs: (text) => until(async () => (await ghost.allTextContents()).join() === text, `the ghost "${text}"`),
-    draftIs: (text) => until(async () => (await editor.inputValue()) === text, `the draft "${text}"`),
+    draftIs: (text) => until(async () => (await composerText(page)) === text, `the draft "${text}"`),
     outcomes: () => page.evaluate((key) => JSON.parse(localStorage.getItem(key) ?? '[]'), OUTCOMES_KEY),
     async send(text) {
       await editor.fill(text)

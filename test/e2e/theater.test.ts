@@ -146,7 +146,7 @@ test('a comparison finds the character, the words and the cause', async () => {
 })
 
 test("dsh's own files compare as the same run, and an unreadable one never does", async () => {
-  const download = await fetch(`${dsh.url}/api/session.export?sessionId=${first}`)
+  const download = await dsh.request(`/api/session.export?sessionId=${first}`)
   for (const content of [Buffer.from(await download.arrayBuffer()), readFileSync(await storedLog(dsh, first))]) {
     await dropFile(page, 'copy', content)
     await page.getByText('The runs are the same.').waitFor()

@@ -32,6 +32,10 @@ export async function startBrowser() {
     )
     // dsh opens a workspace only if it is there when the page starts, and a closed one hides its sessions.
     await dsh.workspace?.()
+    if (dsh.cookie) {
+      const [, name, value] = /^(.*?)=(.*)$/.exec(dsh.cookie)
+      await context.addCookies([{ name, value, url: dsh.url }])
+    }
     await page.goto(dsh.url)
     return page
   }
@@ -71,7 +75,11 @@ export async function narrowWindow(page, height = 700) {
 }
 
 export async function openSettings(page) {
-  await page.getByRole('button', { name: /^(Settings|设置)$/ }).click()
+  const name = /^(Settings|设置)$/
+  const menu = page.getByRole('button', { name: /^(Account menu|账号菜单)$/ })
+  await page.getByRole('button', { name }).or(menu).click()
+  // dsh 0.2.1 has Settings in a menu.
+  if (await menu.count()) await page.getByRole('menuitem', { name: /^(Settings|设置)/ }).click()
   await page
     .getByRole('dialog')
     .getByText(/^(Prompt Lab|提示词实验室)$/)

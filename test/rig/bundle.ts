@@ -1,16 +1,17 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, globSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { ARTIFACTS, DSH_BIN, ROOT } from './paths.ts'
+import { ARTIFACTS, ROOT } from './paths.ts'
+import { chosenRelease, dshBin } from './releases.ts'
 
 const run = (command, args, options) =>
   execFileSync(command, args, { stdio: 'pipe', encoding: 'utf8', timeout: 300_000, ...options })
 
 /** `dsh plugin --profile web …` in the given home. */
-export function dshPlugin(home, ...args) {
+export function dshPlugin(home, args, release) {
   const env = { ...process.env, DSH_HOME: home, DSH_TELEMETRY_DISABLED: '1' }
   mkdirSync(home, { recursive: true })
-  return run(process.execPath, [DSH_BIN, 'plugin', '--profile', 'web', ...args], { env, cwd: home })
+  return run(process.execPath, [dshBin(release), 'plugin', '--profile', 'web', ...args], { env, cwd: home })
 }
 
 /** Builds and packs the bundle into `folder`. */
@@ -28,16 +29,24 @@ function newestSource() {
   return Math.max(...files.map((file) => statSync(join(ROOT, file)).mtimeMs))
 }
 
-/** The tarball of the current source, and a dsh home that has it installed, for tests to copy. Also refreshes `lib/`. */
-export function installedBundle() {
-  const folder = join(ARTIFACTS, 'bundle')
-  const stamp = join(folder, 'stamp.json')
-  const source = `${DSH_BIN} ${newestSource()}`
+const FOLDER = join(ARTIFACTS, 'bundle')
+
+/** The tarball of the current source. Making it also refreshes `lib/`. */
+export function packedBundle() {
+  const stamp = join(FOLDER, 'stamp.json')
+  const source = newestSource()
   const known = existsSync(stamp) && existsSync(join(ROOT, 'lib')) && JSON.parse(readFileSync(stamp, 'utf8'))
-  if (known.source === source) return known
-  rmSync(folder, { recursive: true, force: true })
-  const bundle = { source, tarball: pack(folder), home: join(folder, 'home') }
-  dshPlugin(bundle.home, 'add', bundle.tarball)
-  writeFileSync(stamp, JSON.stringify(bundle))
-  return bundle
+  if (known.source === source) return known.tarball
+  rmSync(FOLDER, { recursive: true, force: true })
+  const tarball = pack(FOLDER)
+  writeFileSync(stamp, JSON.stringify({ source, tarball }))
+  return tarball
+}
+
+/** That tarball, and a home in which `release` has installed it, for tests to copy. */
+export function installedBundle(release = chosenRelease()) {
+  const tarball = packedBundle()
+  const home = join(FOLDER, `home-${release.replace(/[^\w.-]/g, '_')}`)
+  if (!existsSync(join(home, 'profiles/web/node_modules/dsh-promptlab'))) dshPlugin(home, ['add', tarball], release)
+  return { tarball, home }
 }

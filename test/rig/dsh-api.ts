@@ -1,24 +1,50 @@
 import { randomUUID } from 'node:crypto'
 import { until } from './until.ts'
 
-/** Drives a running dsh through the HTTP API that its own page uses. */
-export function dshApi(getUrl, workspacePath, cookie) {
-  const headers = { 'content-type': 'application/json', ...(cookie && { cookie }) }
+const asRequest = (request) => ({ request })
 
-  async function rpc(method, payload = {}, rpcId = randomUUID()) {
-    const body = JSON.stringify({ type: 'client-request', rpcId, method, payload })
-    const response = await fetch(`${getUrl()}/api/${method}`, { method: 'POST', headers, body })
-    const { result } = await response.json()
+/** From 0.1.5 on, the methods that took another name or shape. Any other `a.b` is `a/b`, and takes one `request`. */
+const RENAMED = {
+  'agentPreset.list': ['agentPresets/list', () => ({})],
+  'agentPreset.select': ['agentPresets/select', ({ sessionId, agentPreset }) => ({ agentId: sessionId, agentPreset })],
+  'goal.create': ['goals/create', ({ sessionId, ...request }) => ({ agentId: sessionId, request })],
+  'session.list': ['session/list', (request) => ({ _request: request })],
+  'session.prompt': ['session/prompt', (request, requestId) => ({ request: { ...request, requestId } })],
+  'settings.update': ['settings/update', (args) => args],
+  'skill.list': ['skills/list', asRequest],
+}
+
+/** Drives a running dsh through the HTTP API that its own page uses. Methods go by their names in dsh 0.1.0. */
+export function dshApi({ url, cookie }, workspacePath) {
+  /** `fetch` of a path on dsh, logged in. */
+  const request = (path, init) =>
+    fetch(url + path, { ...init, headers: { ...(cookie && { cookie }), ...init?.headers } })
+  const post = (path, body) =>
+    request(path, { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) })
+
+  async function rpc(name, input = {}, rpcId = randomUUID()) {
+    // The login and the newer API came together.
+    const [renamed, argsOf] = RENAMED[name] ?? [name.replace('.', '/'), asRequest]
+    const [method, payload] = cookie ? [renamed, { args: argsOf(input, rpcId) }] : [name, input]
+    const { result } = await (await post(`/api/${method}`, { type: 'client-request', rpcId, method, payload })).json()
     if (!result.ok) throw Object.assign(new Error(`${method}: ${result.error.message}`), { code: result.error.code })
     return result.value
   }
 
   /** One of our routes: a GET, or a POST of `body`. Gives the `Response`. */
-  const route = (path, body) =>
-    fetch(`${getUrl()}/api/promptlab/${path}`, { method: body ? 'POST' : 'GET', headers, body: JSON.stringify(body) })
+  const route = (path, body) => (body ? post : request)(`/api/promptlab/${path}`, body)
 
-  const events = async (sessionId) =>
-    (await rpc('session.history', { sessionId, maxMessages: 100_000 })).events.map(({ event }) => event)
+  async function events(sessionId) {
+    const maxMessages = 100_000
+    if (!cookie) return (await rpc('session.history', { sessionId, maxMessages })).events.map(({ event }) => event)
+    const page = (throughSeq) =>
+      rpc('session.page', { address: { kind: 'session', sessionId }, throughSeq, maxMessages })
+    // A page must end at an event that exists, and dsh names the last one when it refuses.
+    const refusal = await page(2 ** 40).catch((error) => error)
+    const cursor = /past cursor (-?\d+)/.exec(refusal.message)?.[1]
+    if (cursor === undefined) throw refusal
+    return (await page(Number(cursor))).records.map(({ event }) => event)
+  }
   const turnEnds = async (sessionId) => (await events(sessionId)).filter(({ type }) => type === 'turn/end')
   const prompt = (sessionId, text, rpcId) =>
     rpc('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text }] }, rpcId)
@@ -36,13 +62,18 @@ export function dshApi(getUrl, workspacePath, cookie) {
   }
 
   return {
+    request,
     rpc,
     route,
     events,
     prompt,
     turnEnd,
     workspace,
+    /** Waits until dsh has received `text` from the model. From 0.1.5 on its log says so only when the call ends. */
+    streamed: (sessionId, text) =>
+      until(async () => (await (await route(`tape?sessionId=${sessionId}&hold=0`)).text()).includes(text), `"${text}"`),
     status: async () => (await route('status')).json(),
+    /** Up to dsh 0.1.5. */
     skipWelcome: () => rpc('settings.update', { ns: 'ui-onboarding', patch: { welcomeNoticeVersion: '2026-08-13.1' } }),
     createSession: async (agentPreset) =>
       (await rpc('session.create', { workspaceId: await workspace(), agentPreset })).sessionId,

@@ -1,6 +1,9 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { DSH_BIN } from './paths.ts'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { scratch } from './paths.ts'
+import { dshBin, MIDDLE, OLDEST } from './releases.ts'
 import { until } from './until.ts'
 
 const READY = /dsh web: (http:\S+)/
@@ -10,17 +13,32 @@ process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')))
 for (const signal of ['SIGINT', 'SIGTERM'])
   process.on(signal, () => process.listenerCount(signal) === 1 && process.exit(1))
 
-/** Newer dsh prints a URL with a token, which it exchanges for the cookie that its API asks for. */
+/** The variables, and the arguments of `spawnDsh`, that point every address that dsh might call at `endpoint`. */
+export function onLoopback(endpoint, release) {
+  const env = { DEEPSEEK_BASE_URL: endpoint.url, DEEPSEEK_SEARCH_BASE_URL: endpoint.url }
+  if ([MIDDLE, OLDEST].includes(release)) return { env, args: [] }
+  // No variable names the address of dsh's search and fetch API. A patch of its own also keeps the notice dismissed
+  // while tests rewrite the profile's, where dsh would store that.
+  const rows = [
+    { id: 'web-deepseek-api', config: { apiKeyEnv: 'DEEPSEEK_API_KEY', baseURL: endpoint.url } },
+    { id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } },
+  ]
+  const patch = join(scratch(), 'loopback.yml')
+  writeFileSync(patch, JSON.stringify(rows))
+  return { env, args: ['--patch', patch] }
+}
+
+/** From 0.1.5 on, dsh prints a URL with a token, which it exchanges for the cookie that its API asks for. */
 async function logIn(printed) {
   const { origin, search } = new URL(printed)
-  if (!search) return { url: printed }
+  if (!search) return { url: printed, loginUrl: printed }
   const { headers } = await fetch(printed, { redirect: 'manual' })
-  return { url: origin, cookie: headers.getSetCookie()[0].split(';')[0] }
+  return { url: origin, loginUrl: printed, cookie: headers.getSetCookie()[0].split(';')[0] }
 }
 
 /** Boots the real dsh with exactly this environment, and resolves once it has printed its URL. */
-export async function spawnDsh({ bin = DSH_BIN, env, cwd, port = 0, args = [], nodeArgs = [] }) {
-  const command = [...nodeArgs, bin, '--profile', 'web', '--no-open', '--port', String(port), ...args]
+export async function spawnDsh({ release, env, cwd, port = 0, args = [], nodeArgs = [] }) {
+  const command = [...nodeArgs, dshBin(release), '--profile', 'web', ...args, '--no-open', '--port', String(port)]
   const spawnedAt = performance.now()
   const child = spawn(process.execPath, command, {
     cwd,

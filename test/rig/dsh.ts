@@ -2,9 +2,10 @@ import { cpSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { installedBundle } from './bundle.ts'
 import { dshApi } from './dsh-api.ts'
-import { spawnDsh } from './dsh-process.ts'
+import { onLoopback, spawnDsh } from './dsh-process.ts'
 import { startEndpoint } from './endpoint/index.ts'
 import { scratch } from './paths.ts'
+import { chosenRelease } from './releases.ts'
 import { until } from './until.ts'
 
 export const API_KEY = ['sk', 'rig0123456789abcdef0123456789abcd'].join('-')
@@ -18,22 +19,23 @@ export async function startDsh({
   config,
   patch = [],
   env = {},
-  bin,
-  args,
+  release = chosenRelease(),
+  args = [],
   nodeArgs,
   home,
   workspacePath = scratch(),
   paceMs,
 } = {}) {
   const endpoint = await startEndpoint({ paceMs })
-  if (!home) cpSync(installedBundle().home, (home = scratch()), { recursive: true, verbatimSymlinks: true })
+  if (!home) cpSync(installedBundle(release).home, (home = scratch()), { recursive: true, verbatimSymlinks: true })
+  const loopback = onLoopback(endpoint, release)
   const fullEnv = {
     PATH: process.env.PATH,
     HOME: scratch(),
+    TMPDIR: scratch(),
     DSH_HOME: home,
     DEEPSEEK_API_KEY: API_KEY,
-    DEEPSEEK_BASE_URL: endpoint.url,
-    DEEPSEEK_SEARCH_BASE_URL: endpoint.url,
+    ...loopback.env,
     DSH_COMPLETION_BETA_BASE_URL: `${endpoint.url}/v1`,
     ...env,
   }
@@ -46,14 +48,16 @@ export async function startDsh({
   }
 
   if (config || patch.length > 0) writePatch(config, patch)
-  const boot = (port) => spawnDsh({ bin, env: fullEnv, cwd: workspacePath, port, args, nodeArgs })
+  const boot = (port) =>
+    spawnDsh({ release, env: fullEnv, cwd: workspacePath, port, args: [...loopback.args, ...args], nodeArgs })
   let server = await boot(0)
   const { url, cookie } = server
-  const api = dshApi(() => url, workspacePath, cookie)
-  await api.skipWelcome()
+  const api = dshApi({ url, cookie }, workspacePath)
+  if (loopback.args.length === 0) await api.skipWelcome()
 
   return {
     ...api,
+    release,
     url,
     cookie,
     home,

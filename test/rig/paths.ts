@@ -4,9 +4,6 @@ import { join } from 'node:path'
 
 export const ROOT = join(import.meta.dirname, '..', '..')
 export const ARTIFACTS = join(ROOT, 'test', '.artifacts')
-/** PROMPTLAB_DSH names the `lib/bin.js` of another dsh to run against. */
-export const DSH_BIN =
-  process.env.PROMPTLAB_DSH ?? join(import.meta.dirname, 'dsh/node_modules/@deepseek-ai/dsh/lib/bin.js')
 
 const scratchFolders = []
 process.on('exit', () =>

@@ -5,6 +5,7 @@ import { availableParallelism } from 'node:os'
 import { promisify, stripVTControlCharacters } from 'node:util'
 import { installedBundle } from './bundle.ts'
 import { chromiumPath } from './chromium.ts'
+import { RELEASES } from './releases.ts'
 
 const FILE_TIMEOUT_MS = 420_000
 const filters = process.argv.slice(2)
@@ -17,6 +18,7 @@ if (files.length === 0) throw new Error(`No test file matches ${filters.join(', 
 
 // Once and here, so that no two files build or install at the same time.
 installedBundle()
+if (files.some((file) => /contract/.test(file))) RELEASES.forEach((release) => installedBundle(release))
 chromiumPath()
 
 const totals = { passed: 0, failed: 0 }

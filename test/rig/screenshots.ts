@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { accessibilityFaults, clickSession, openSettings, openTab, screenshot, startBrowser } from './browser.ts'
+import { COMPOSER } from './composer.ts'
 import { addDemoSessions } from './demo-sessions.ts'
 import { startDsh } from './dsh.ts'
 import { ROOT, scratch } from './paths.ts'
@@ -37,10 +38,10 @@ const VIEWS = {
     'Demo: Chat Mode',
     async (page) => {
       dsh.endpoint.script({
-        when: ({ body }) => body.messages?.at(-1).content.startsWith('{'),
+        when: ({ said }) => said.at(-1)?.text.startsWith('{'),
         text: '{"candidate":"Who lives in the lighthouse?"}\n',
       })
-      await page.locator('[data-composer-card] textarea').fill('What can you see from there?')
+      await page.locator(COMPOSER).fill('What can you see from there?')
       await page.keyboard.press('Enter')
       await page.locator('.pl-ghost-text').waitFor()
     },

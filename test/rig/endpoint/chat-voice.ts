@@ -1,11 +1,6 @@
 import type { Recorded, Reply } from './types.ts'
 import { muse } from './voice.ts'
 
-interface Message {
-  role: string
-  content?: string | { text?: string }[] | null
-}
-
 const ENGLISH = {
   label: 'This answer comes from the demo model, which knows a few pages of prose and nothing else.',
   opening: 'The',
@@ -19,11 +14,6 @@ const CHINESE = {
 
 const languageOf = (text: string) => (/\p{Script=Han}/u.test(text) ? CHINESE : ENGLISH)
 
-function textOf(message?: Message): string {
-  const content = message?.content ?? ''
-  return typeof content === 'string' ? content : content.map((part) => part.text ?? '').join('')
-}
-
 function jsonIn(text: string) {
   try {
     return JSON.parse(text)
@@ -32,13 +22,11 @@ function jsonIn(text: string) {
   }
 }
 
-export function asksForTitle(body: Recorded['body']): boolean {
-  return textOf(body?.messages?.[0]).startsWith('Create a concise title')
-}
+export const asksForTitle = ({ system }: Pick<Recorded, 'system'>) => system.startsWith('Create a concise title')
 
 /** The first words of the human's message, which dsh sends as JSON after an instruction. */
-export function title(messages: Message[]): Reply {
-  const request = textOf(messages.at(-1))
+export function title({ said }: Recorded): Reply {
+  const request = said.at(-1)?.text ?? ''
   const message: string = jsonIn(request.slice(request.indexOf('[')))?.[0]?.text ?? request
   const words = message.trim().split(/\s+/, 6).join(' ')
   return { text: [[...words].slice(0, 48).join('') || 'Untitled'] }
@@ -53,8 +41,8 @@ function suggestion(request: { current: { draft?: string }; currentCycleSkipped?
   return { text: `${JSON.stringify({ candidate })}\n` }
 }
 
-export function chat(messages: Message[], random: () => number): Reply {
-  const said = messages.filter((message) => message.role === 'user').map(textOf)
+export function chat(recorded: Recorded, random: () => number): Reply {
+  const said = recorded.said.filter(({ role }) => role === 'user').map(({ text }) => text)
   const request = jsonIn(said.at(-1) ?? '')
   if (request?.current !== undefined) return suggestion(request)
   const { label, opening } = languageOf(said[0] ?? '')

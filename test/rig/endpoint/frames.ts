@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { logprobsOf } from './logprobs.ts'
-import { tokenize } from './ngram.ts'
+import { messagesFrames } from './messages-frames.ts'
+import { textOf, tokensOf } from './reply-tokens.ts'
 import type { Frame, Recorded, Reply, Token, ToolCall } from './types.ts'
 import type { UsageMeter } from './usage.ts'
 
@@ -8,12 +9,6 @@ import type { UsageMeter } from './usage.ts'
 type Delta = { choice: object; text: string }
 
 const event = (payload: object) => `data: ${JSON.stringify(payload)}\n\n`
-const textOf = (tokens: Token[]) => tokens.map((token) => token.text).join('')
-
-function tokensOf(text: Reply['text'] = []): Token[] {
-  const items = typeof text === 'string' ? tokenize(text) : text
-  return items.map((item) => (typeof item === 'string' ? { text: item } : item))
-}
 
 function* completionDeltas(tokens: Token[], reply: Reply, candidates?: number): Generator<Delta> {
   const size = reply.tokensPerChunk ?? 1
@@ -48,7 +43,7 @@ function* chatDeltas(tokens: Token[], reply: Reply): Generator<Delta> {
 }
 
 /** The event stream that says `reply`, in the layout of the route that was asked. */
-export function* framesOf({ kind, body }: Recorded, reply: Reply, meter: UsageMeter): Generator<Frame> {
+export function* framesOf({ kind, path, body }: Recorded, reply: Reply, meter: UsageMeter): Generator<Frame> {
   if (reply.raw) {
     for (const item of reply.raw) yield { data: typeof item === 'string' ? item : event(item), text: '' }
     return
@@ -64,9 +59,10 @@ export function* framesOf({ kind, body }: Recorded, reply: Reply, meter: UsageMe
     event({ ...head, choices: [{ index: 0, finish_reason: null, ...choice }], ...rest })
   const empty = isChat ? { delta: { role: 'assistant', content: '' } } : { text: '', logprobs: null }
   const tokens = tokensOf(reply.text)
-  const prompt = isChat ? JSON.stringify([body.tools, body.messages]).slice(0, -2) : body.prompt
+  const prompt = isChat ? JSON.stringify([body.system, body.tools, body.messages]).slice(0, -2) : body.prompt
   const outputTokens = tokens.length + tokensOf(reply.reasoning).length + 3 * (reply.toolCalls?.length ?? 0)
   const measured = meter.measure(prompt, textOf(tokens), outputTokens)
+  if (path.endsWith('/messages')) return yield* messagesFrames(body.model, reply, measured)
 
   yield { data: chunk(empty) }
   for (const { choice, text } of isChat ? chatDeltas(tokens, reply) : completionDeltas(tokens, reply, body.logprobs)) {

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { setTimeout } from 'node:timers/promises'
 import { asksForTitle, chat, title } from './chat-voice.ts'
+import { conversationOf } from './conversation.ts'
 import { framesOf } from './frames.ts'
 import { refusal } from './rules.ts'
 import { sendBody, sendStream } from './send.ts'
@@ -14,7 +15,7 @@ import { complete } from './voice.ts'
 export type { Recorded, Reply, Scripted, Token } from './types.ts'
 
 export interface Endpoint {
-  /** The origin. Chat is at `/chat/completions`; raw completions are under `/beta` (with a key) and `/v1` (without). */
+  /** The origin. Chat is at `/chat/completions` and `/v1/messages`; raw completions are under `/beta` (with a key) and `/v1` (without). */
   url: string
   /** Every request so far, refused ones included, in order of arrival. */
   requests: Recorded[]
@@ -25,7 +26,7 @@ export interface Endpoint {
   close(): Promise<void>
 }
 
-const ROUTE = /^(?:\/beta|\/v1)?(\/chat)?\/completions$/
+const ROUTE = /^(?:\/beta|\/v1)?\/(completions|chat\/completions|messages)$/
 
 /** Seeded (Park and Miller), so that the same requests in the same order get the same answers. */
 function dice(): () => number {
@@ -41,12 +42,12 @@ export async function startEndpoint({ port = 0, paceMs = 0 } = {}): Promise<Endp
   let random = dice()
 
   async function replyTo(request: Recorded): Promise<Reply> {
-    if (request.kind === 'title') return { ...title(request.body.messages), paceMs: 0 }
+    if (request.kind === 'title') return { ...title(request), paceMs: 0 }
     const next = queue.find(({ reply, uses }) => uses > 0 && (reply.when?.(request) ?? true))
     if (next) next.uses--
     const reply = (typeof next?.reply === 'function' ? await next.reply(request) : next?.reply) ?? {}
     if ((reply.text ?? reply.reasoning ?? reply.toolCalls) !== undefined) return { paceMs, ...reply }
-    const voice = request.kind === 'chat' ? chat(request.body.messages, random) : complete(request.body, random)
+    const voice = request.kind === 'chat' ? chat(request, random) : complete(request.body, random)
     return { paceMs, ...voice, ...reply }
   }
 
@@ -58,8 +59,10 @@ export async function startEndpoint({ port = 0, paceMs = 0 } = {}): Promise<Endp
     const left = new AbortController()
     const done = once(response, 'close').then(() => left.abort())
     const body = await json(incoming).catch(() => undefined)
-    const kind = !route[1] ? 'completion' : asksForTitle(body) ? 'title' : 'chat'
-    const request: Recorded = { kind, path, headers: incoming.headers, body, text: '', closedEarly: false, done }
+    const conversation = conversationOf(body)
+    const kind = route[1] === 'completions' ? 'completion' : asksForTitle(conversation) ? 'title' : 'chat'
+    const { headers } = incoming
+    const request: Recorded = { kind, path, headers, body, ...conversation, text: '', closedEarly: false, done }
     requests.push(request)
     let over = false
     left.signal.addEventListener('abort', () => (request.closedEarly = !over))

@@ -32,16 +32,31 @@ const ChatBody = v.looseObject({
   tools: v.nullish(v.pipe(v.array(v.looseObject({ type: v.literal('function') })), v.nonEmpty())),
 })
 
+const Blocks = v.pipe(v.array(v.looseObject({ type: v.string() })), v.nonEmpty())
+
+const MessagesBody = v.looseObject({
+  model: v.string(),
+  max_tokens: integer(1, Infinity),
+  system: v.optional(v.string()),
+  messages: v.pipe(
+    v.array(v.strictObject({ role: v.picklist(['system', 'user', 'assistant']), content: Blocks })),
+    v.nonEmpty(),
+  ),
+  tools: v.optional(v.array(v.looseObject({ name: v.string(), input_schema: v.looseObject({}) }))),
+})
+
 const badRequest = (message: string): Reply => ({ status: 400, message })
 
-/** The error that DeepSeek documents for this request, if any. Under `/v1` there is no key and any model goes. */
+/** The error that DeepSeek documents for this request, if any. Completions under `/v1` need no key, and any model goes. */
 export function refusal({ kind, path, headers, body }: Recorded): Reply | undefined {
+  const isMessages = path.endsWith('/messages')
+  if (isMessages && !headers['x-api-key']) return { status: 401, message: 'Authentication Fails (no x-api-key)' }
   if (!path.startsWith('/v1/') && !/^Bearer \S/.test(headers.authorization ?? '')) {
     return { status: 401, message: 'Authentication Fails (no bearer key)' }
   }
   if (path === '/completions') return badRequest('The completions API is only available under the /beta base URL')
 
-  const { issues } = v.safeParse(kind === 'completion' ? CompletionBody : ChatBody, body)
+  const { issues } = v.safeParse(kind === 'completion' ? CompletionBody : isMessages ? MessagesBody : ChatBody, body)
   if (issues) return badRequest(`${v.getDotPath(issues[0]) ?? 'body'}: ${issues[0].message}`)
   if (body.stream_options && !body.stream) return badRequest('stream_options needs stream to be true')
   if (body.echo && (body.suffix != null || body.logprobs != null)) {

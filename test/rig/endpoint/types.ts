@@ -7,6 +7,10 @@ export interface Recorded {
   headers: IncomingHttpHeaders
   // oxlint-disable-next-line typescript/no-explicit-any -- tests reach into whatever the client sent
   body: any
+  /** A chat request's system prompt, messages and tool names, the same in either protocol. */
+  system: string
+  said: { role: string; text: string }[]
+  toolNames: string[]
   /** The answer text sent so far, without reasoning. */
   text: string
   /** The client left before the reply was over. */
@@ -45,7 +49,7 @@ export interface Reply {
   text?: string | (string | Token)[]
   /** Chat only. */
   reasoning?: string | string[]
-  /** Chat only. Several calls stream interleaved. */
+  /** Chat only. Several calls stream interleaved, and in the Messages protocol one after the other. */
   toolCalls?: ToolCall[]
   /** `null` sends no finish reason. */
   finish?: string | null

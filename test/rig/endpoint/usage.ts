@@ -10,7 +10,7 @@ const tokensIn = (characters: number) => Math.ceil(characters / CHARACTERS_PER_T
 export class UsageMeter {
   #stored: { length: number; digest: string }[] = []
 
-  measure(prompt: string, output: string, outputTokens: number): object {
+  measure(prompt: string, output: string, outputTokens: number) {
     const longestFirst = this.#stored.toSorted((a, b) => b.length - a.length)
     const hit = longestFirst.find(
       (prefix) => prefix.length <= prompt.length && prefix.digest === digest(prompt.slice(0, prefix.length)),

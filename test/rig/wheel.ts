@@ -1,0 +1,73 @@
+// DeepSeek ships the newer releases whole only as one executable inside a Python wheel. That executable cannot serve
+// the web page as it is, so its packages are copied out, and the one that is missing or misplaced is put right.
+import { execFileSync, spawnSync } from 'node:child_process'
+import { cpSync, globSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+
+/** Something that the user has to put right. Its message is printed without a stack. */
+export class SetupError extends Error {
+  name = 'SetupError'
+}
+
+const run = (command, args, options) =>
+  execFileSync(command, args, { stdio: 'pipe', encoding: 'utf8', timeout: 300_000, ...options })
+
+/** `packages` is the folder inside the executable. */
+const WHEELS = {
+  '0.2.1-rc.2': {
+    packages: '/snapshot/node/node_modules',
+    // The directory picker is nested where the workspace controller cannot find it.
+    repair(modules) {
+      const scope = join(modules, '@deepseek-ai/dsh/node_modules/@deepseek-ai')
+      const picker = 'dsh-host-directory-picker'
+      cpSync(join(scope, `${picker}-browse/node_modules/@deepseek-ai`, picker), join(scope, picker), {
+        recursive: true,
+      })
+    },
+  },
+  '0.1.5-rc.1': {
+    packages: '/snapshot/deepseek-harness/python/sdk-runtime/src/deepseek_harness_runtime/runtime/node/node_modules',
+    // The title writer is left out. npm has it from the next release candidate on.
+    repair(modules, work) {
+      const name = '@deepseek-ai/dsh-session-title-llm'
+      const tarball = run('npm', ['pack', '-s', `${name}@0.1.5-rc.2`], {
+        cwd: work,
+        shell: process.platform === 'win32',
+      })
+      mkdirSync(join(modules, name), { recursive: true })
+      run('tar', ['-xzf', join(work, tarball.trim()), '-C', join(modules, name), '--strip-components=1'])
+    },
+  },
+}
+
+export const findPython = () =>
+  ['python3', 'python'].find((name) => spawnSync(name, ['-m', 'pip', '--version']).status === 0)
+
+function fetchExecutable(release, work) {
+  const python = findPython()
+  if (!python) throw new SetupError(`dsh ${release} comes in a Python wheel, so getting it needs Python with pip.`)
+  console.log(`Getting dsh ${release}…`)
+  const wheel = `deepseek-harness-runtime-bin==${release.replace('-rc.', 'rc')}`
+  run(python, ['-m', 'pip', 'install', '--quiet', '--no-deps', '--target', join(work, 'wheel'), wheel])
+  return globSync(join(work, 'wheel/*/runtime/deepseek-harness-sdk-runtime-*')).find((path) => /64(\.exe)?$/.test(path))
+}
+
+/** `folder` appears only once it is complete. */
+export function unpackWheel(release, folder) {
+  mkdirSync(dirname(folder), { recursive: true })
+  const work = mkdtempSync(`${folder}-`)
+  try {
+    const executable = fetchExecutable(release, work)
+    const modules = join(work, 'tree', 'node_modules')
+    const plugin = pathToFileURL(join(import.meta.dirname, 'copy-packages.mjs')).href
+    const row = { id: 'copy', name: plugin, config: { from: WHEELS[release].packages, to: modules } }
+    writeFileSync(join(work, 'patch.yml'), JSON.stringify([{ insert: [row] }]))
+    const env = { PATH: process.env.PATH, HOME: work, DSH_HOME: join(work, 'home'), DSH_TELEMETRY_DISABLED: '1' }
+    run(executable, ['--profile', 'sdk-minimal', '--patch', join(work, 'patch.yml')], { env })
+    WHEELS[release].repair(modules, work)
+    renameSync(dirname(modules), folder)
+  } finally {
+    rmSync(work, { recursive: true, force: true })
+  }
+}
