@@ -1,10 +1,12 @@
 import { chat } from './chat/feature.ts'
+import { chatMode } from './chat/mode.ts'
 import { gemini } from './completion/gemini/feature.ts'
 import { playground } from './completion/playground/feature.ts'
 import { type Config, type FeatureName, readSection } from './config.ts'
 import { errorMessage } from './error-message.ts'
 import { preview } from './frame/feature.ts'
 import type { Context } from './harness/context.ts'
+import { mendEarlyLogs } from './harness/early-logs.ts'
 import { type Feature, mountFeature, reportFailure } from './harness/feature.ts'
 import { HTTP_SERVICES, serve } from './harness/http.ts'
 import { defaultModeId } from './harness/modes.ts'
@@ -54,6 +56,8 @@ export function apply(ctx: Context, rawConfig: unknown): void {
     statusOf = async () => ({ state: 'failed', reason: errorMessage(error) })
     reportFailure('every feature', errorMessage(error))
   }
+
+  mendEarlyLogs(ctx, chatMode.id)
 
   ctx.inject(HTTP_SERVICES, (httpCtx) => {
     try {

@@ -1,9 +1,7 @@
 import { type CallMessage, isHuman } from '../harness/llm.ts'
 import type { Skills, SkillSummary } from '../harness/skills.ts'
-import { contextMessage } from '../harness/steps.ts'
+import { contextMessage, isOwnMessage } from '../harness/steps.ts'
 
-/** Not `skill-catalog`: dsh's skill tool takes that kind for its own, and would answer that there are no skills. */
-const CATALOG_SOURCE = { kind: 'plugin:dsh-promptlab' }
 /** The same limit as in dsh's own catalog. */
 const MAX_DESCRIPTION = 500
 /** dsh's rule for `/name`, which keeps paths and fractions out. */
@@ -24,14 +22,15 @@ function catalogLine({ name, description }: SkillSummary): string {
 
 /** A catalog message, if what the model can still see in `history` does not describe today's skills. */
 async function catalogUpdate(skills: Skills, history: CallMessage[]): Promise<CallMessage[]> {
-  const shown = history.findLast(({ source }) => source?.kind === CATALOG_SOURCE.kind)
+  const shown = history.findLast(isOwnMessage)
   const snapshot = await skills.snapshot()
   // A provider that failed this once has not lost its skills.
   if (shown && !snapshot.complete) return []
   // Only the user can load one here, and `disable-model-invocation` asks to keep a skill from the model.
   const listed = snapshot.skills.filter(({ invocation }) => invocation.userInvocable && invocation.modelInvocable)
   const text = listed.length > 0 ? [CATALOG_INTRODUCTION, ...listed.map(catalogLine)].join('\n') : NO_SKILLS
-  return text === (shown ? textsOf(shown)[0] : NO_SKILLS) ? [] : [contextMessage(text, CATALOG_SOURCE)]
+  // Not dsh's kind `skill-catalog`: its skill tool takes that for its own, and would answer that there are no skills.
+  return text === (shown ? textsOf(shown)[0] : NO_SKILLS) ? [] : [contextMessage(text, skills.catalogSource)]
 }
 
 async function instructionsOf(skills: Skills, name: string): Promise<CallMessage[]> {

@@ -24,12 +24,12 @@ function inTurn<Result>(path: string, access: () => Promise<Result>): Promise<Re
   return result
 }
 
-async function writeAtomically(path: string, text: string): Promise<void> {
+export async function writeAtomically(path: string, content: string | Uint8Array): Promise<void> {
   const temporary = `${path}.${nanoid(8)}.tmp`
   try {
     const file = await open(temporary, 'wx', 0o600)
     await file
-      .writeFile(text)
+      .writeFile(content)
       .then(() => file.sync())
       .finally(() => file.close())
     await rename(temporary, path)

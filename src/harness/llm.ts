@@ -11,7 +11,7 @@ export interface CallConfig {
 export interface CallMessage {
   role: string
   content: readonly { type: string; text?: string }[]
-  source?: { kind: string; rpcId?: string; provider?: string; replayState?: { response?: unknown } }
+  source?: { kind: string; plugin?: string; rpcId?: string; provider?: string; replayState?: { response?: unknown } }
 }
 
 export interface Call extends CallConfig {

@@ -1,6 +1,6 @@
 import type { Context } from './context.ts'
 import type { PresetRow } from './modes.ts'
-import type { Step } from './steps.ts'
+import { ownSource, type Step } from './steps.ts'
 
 export interface SkillSummary {
   name: string
@@ -17,6 +17,8 @@ export interface Skills {
   /** `complete` is false when a provider of skills failed. */
   snapshot(): Promise<{ skills: SkillSummary[]; complete: boolean }>
   get(name: string): Promise<Skill | undefined>
+  /** The source that this session's log takes for a list of skills that we write. */
+  catalogSource: { kind: string }
 }
 
 interface SkillService {
@@ -28,7 +30,7 @@ interface WorkingDirectory {
   ensure(agent: Step['agent'], signal: AbortSignal): Promise<string>
 }
 
-/** Newer dsh mounts a preset while its services are still starting, so a row that will provide the service counts. */
+/** dsh 0.2.1 mounts a preset while its services are still starting, so a row that will provide the service counts. */
 const LACKS_SKILLS = `!ctx.get('skills') && ![...(ctx.get('loader')?.entries() ?? [])].some(
   (row) => row.options.name === '@deepseek-ai/dsh-skill' && !row.disabled)`
 
@@ -41,7 +43,8 @@ export const SKILL_FOLDERS_ROW: PresetRow = {
 }
 
 /** Undefined in a profile without the skills service. */
-export function skillsAt(ctx: Context, { agent, signal }: Step): Skills | undefined {
+export function skillsAt(ctx: Context, step: Step): Skills | undefined {
+  const { agent, signal } = step
   const service = ctx.get<SkillService>('skills')
   if (!service) return undefined
   async function lookup(): Promise<object> {
@@ -49,6 +52,7 @@ export function skillsAt(ctx: Context, { agent, signal }: Step): Skills | undefi
     return { cwd: cwd ?? agent.session.header.cwd, signal, scope: agent }
   }
   return {
+    catalogSource: ownSource(step),
     snapshot: async () => service.snapshot(await lookup()),
     get: async (name) => service.get(name, await lookup()),
   }

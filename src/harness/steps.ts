@@ -1,10 +1,10 @@
 // Hooks on the step, dsh's unit of one model call. In a preset's row they hear only that preset's sessions.
 import { type Context, requireService } from './context.ts'
-import { type CallMessage, isHuman } from './llm.ts'
+import { type Call, type CallMessage, type Chunk, failedFinish, isHuman } from './llm.ts'
 import type { Agent } from './modes.ts'
 
 export interface Step {
-  agent: Agent & { session: { header: { cwd?: string }; deriveMessages(): CallMessage[] } }
+  agent: Agent & { session: { header: { cwd?: string; version: number }; deriveMessages(): CallMessage[] } }
   /** What the step took from the session's inbox. */
   messages: CallMessage[]
   /** From 1 within its turn. */
@@ -14,10 +14,23 @@ export interface Step {
 
 type Decision = { kind: 'reject' } | { kind: 'enter'; messages: CallMessage[] }
 
+const agentsOf = (ctx: Context) => requireService<{ get(id: string): Agent | undefined }>(ctx, 'agents')
+
 /** A message of ours for the model. dsh shows it as a folded context row. */
 export function contextMessage(text: string, source: { kind: string }): CallMessage & { id: string } {
   return { id: crypto.randomUUID(), role: 'user', content: [{ type: 'text', text }], source }
 }
+
+/** The kind of source that our own messages have in log format 4, and that dsh gives them when it converts a log. */
+export const OWN_KIND = 'plugin:dsh-promptlab'
+/** The same in earlier formats. dsh refuses to convert a log that has any kind outside its own list. */
+export const OWN_EARLY_SOURCE = { kind: 'plugin', plugin: 'dsh-promptlab' }
+
+export const ownSource = ({ agent }: Step): { kind: string } =>
+  agent.session.header.version < 4 ? OWN_EARLY_SOURCE : { kind: OWN_KIND }
+
+export const isOwnMessage = ({ source }: CallMessage): boolean =>
+  source?.kind === OWN_KIND || source?.plugin === OWN_EARLY_SOURCE.plugin
 
 /** Lets `edit` change the messages that a step with a human message adds, after any compaction before that step. */
 export function editPromptedSteps(
@@ -31,26 +44,36 @@ export function editPromptedSteps(
   })
 }
 
+/** Read, not run: from dsh 0.2.1-rc.3 on, the Continue button sends this empty message. */
+const isRetry = ({ source }: CallMessage): boolean => source?.kind === 'retry'
+
 /**
  * Lets only a human message lead to a model call: not a tool result, injected context or the next round of a `/goal`,
  * which a model without tools could never declare finished.
  */
 export function callOnlyForHumans(ctx: Context): void {
   ctx.on('agent/pre-step', async ({ agent, messages, step }: Step, next: () => Promise<Decision>) => {
-    // On newer dsh, a turn that starts with no message at all is the user's retry.
-    if (messages.some(isHuman) || (step === 1 && messages.length === 0)) return next()
+    if (messages.some((message) => isHuman(message) || isRetry(message))) return next()
     // After an answer, an empty step completes the turn. Otherwise only a rejection ends it.
     const isAnswered = step > 1 && agent.session.deriveMessages().at(-1)?.role === 'assistant'
     return isAnswered ? { kind: 'enter', messages: [] } : { kind: 'reject' }
   })
 }
 
-/** A throw from `check` fails the turn before anything is sent, and after the user's message has been logged. */
-export function beforeEachCall(ctx: Context, check: () => unknown): void {
-  ctx.on('agent/request', (_request: unknown, next: () => unknown) => {
-    check()
-    return next()
-  })
+/**
+ * Fails every model call of a session for which `reasonOf` gives a reason, before anything is sent: its turns, its title
+ * and its compaction. From dsh 0.1.5 on, any earlier hook runs before the user's message is logged, and would lose it.
+ */
+export function refuseCalls(ctx: Context, reasonOf: (agent: Agent) => string | undefined): void {
+  async function* refusal(message: string): AsyncGenerator<Chunk> {
+    yield failedFinish({ code: 'INVALID_REQUEST', message })
+  }
+  function guard({ sessionId }: Call, next: () => AsyncIterable<Chunk>): AsyncIterable<Chunk> {
+    const agent = sessionId === undefined ? undefined : agentsOf(ctx).get(sessionId)
+    const reason = agent && reasonOf(agent)
+    return reason ? refusal(reason) : next()
+  }
+  ctx.on('llm/stream', guard, { prepend: true, global: true })
 }
 
 /**
@@ -58,11 +81,10 @@ export function beforeEachCall(ctx: Context, check: () => unknown): void {
  * to it, two messages sent together look like one whose turn failed and a new one.
  */
 export function countStepPrompts(ctx: Context): (sessionId: string) => number {
-  const agents = requireService<{ get(id: string): Agent }>(ctx, 'agents')
   const counts = new WeakMap<Agent, number>()
   ctx.on('agent/pre-step', ({ agent, messages }: Step, next: () => unknown) => {
     counts.set(agent, messages.filter(isHuman).length)
     return next()
   })
-  return (sessionId) => counts.get(agents.get(sessionId)) || 1
+  return (sessionId) => counts.get(agentsOf(ctx).get(sessionId)!) || 1
 }

@@ -10,6 +10,7 @@ const skill = (name, invocation, description = `About ${name}.`) => ({
   invocation: { modelInvocable: true, userInvocable: true, ...invocation },
 })
 const store = (skills, complete = true) => ({
+  catalogSource: { kind: 'plugin:dsh-promptlab' },
   snapshot: async () => ({ skills, complete }),
   get: async (name) => skills.find((candidate) => candidate.name === name),
 })
