@@ -3,9 +3,9 @@ import { errorMessage } from '../error-message.ts'
 import { NATIVE_TOOLS_ROW, removeTools, replaceSystemPrompt } from '../harness/bare-request.ts'
 import type { Context } from '../harness/context.ts'
 import { reportFailure } from '../harness/feature.ts'
-import { type Mode, modeRuntime, type PresetRow } from '../harness/modes.ts'
+import { type Mode, modeOfAgent, modeRuntime, offMessage, type PresetRow } from '../harness/modes.ts'
 import { SKILL_FOLDERS_ROW, skillsAt } from '../harness/skills.ts'
-import { beforeEachCall, callOnlyForHumans, editPromptedSteps } from '../harness/steps.ts'
+import { callOnlyForHumans, editPromptedSteps, refuseCalls } from '../harness/steps.ts'
 import { withSkills } from './skills.ts'
 
 /** The web profile leaves compaction to each preset, and a preset must keep the services that it adds to itself. */
@@ -23,15 +23,8 @@ const COMPACTION_ROW: PresetRow = {
 function mountRow(ctx: Context): void {
   const config = () => modeRuntime<Config['chat']>(ctx, chatMode)
 
-  beforeEachCall(ctx, config)
-  replaceSystemPrompt(ctx, () => {
-    try {
-      return config().persona
-    } catch {
-      // The mode is off. Failing here would lose the user's message, so the check before the call does it.
-      return ''
-    }
-  })
+  refuseCalls(ctx, (agent) => (!config() && modeOfAgent(ctx, agent) === chatMode.id ? offMessage(chatMode) : undefined))
+  replaceSystemPrompt(ctx, () => config()?.persona ?? '')
   removeTools(ctx)
   callOnlyForHumans(ctx)
   editPromptedSteps(ctx, async (entering, step) => {

@@ -4,6 +4,7 @@ import type { PresetRow } from './modes.ts'
 
 interface SystemPrompt {
   section(section: { name: string; order: number; text: string; complete: true }): unknown
+  context(context: { name: string; order: number; text: string }): unknown
   variable(name: string, provide: () => string): unknown
   suppressRuntimeContext(): unknown
 }
@@ -13,7 +14,7 @@ interface Tools {
   guard(refusal: () => string): unknown
 }
 
-/** Goes with `removeTools`: under `DSH_TOOLS_MODE=code`, `run_code` outlives any restriction. */
+/** Goes with `removeTools`: under `DSH_TOOLS_MODE=ptc` (`code` on dsh 0.1.0), `run_code` outlives any restriction. */
 export const NATIVE_TOOLS_ROW: PresetRow = {
   id: 'tool-presentation',
   name: '@deepseek-ai/dsh-agent-tool-presentation',
@@ -28,6 +29,8 @@ export function replaceSystemPrompt(ctx: Context, text: () => string): void {
     systemPrompt.variable('promptlab_system', text)
     systemPrompt.section({ name: 'promptlab:system', order: 0, text: '{{promptlab_system}}', complete: true })
     systemPrompt.suppressRuntimeContext()
+    // dsh 0.2.1 marks the working directory as required, which survives that. A preset's own entry of that name wins.
+    systemPrompt.context({ name: 'working-directory:current', order: 0, text: '' })
   })
 }
 
@@ -43,6 +46,7 @@ export function removeTools(ctx: Context): void {
     'system-prompt/assemble',
     async (_assembly: unknown, _context: unknown, next: () => Promise<object>) => {
       const assembly = await next()
+      // Read, not run: from dsh 0.2.1-rc.3 on, an assembly has no tools.
       return 'tools' in assembly ? { ...assembly, tools: [] } : assembly
     },
     { prepend: true },

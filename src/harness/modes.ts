@@ -10,7 +10,7 @@ export interface PresetRow {
   [option: string]: unknown
 }
 
-/** A mode, defined once: the build writes dsh 0.1.0's preset folder from it, and newer dsh is handed it. */
+/** A mode, defined once: the build writes the older releases' preset folder from it, and dsh 0.2.1 is handed it. */
 export interface Mode {
   id: string
   /** dsh shows one string to every user, so this and the description hold both languages. */
@@ -29,6 +29,7 @@ interface Presets {
   register?(preset: ReturnType<typeof presetOf>): Promise<() => Promise<void>>
   roots: { path: string; trust: 'system' }[]
   list(): Promise<{ id: string; path: string }[]>
+  resolve(id: string): Promise<{ broken?: string }>
   defaultId?: string
   composedPreset(agentCtx: Context): string | undefined
 }
@@ -51,12 +52,12 @@ export function takenError(mode: Mode, what: string, evidence: string): Error {
 
 const runtimeService = (modeId: string): string => `promptlab:${modeId}`
 
-/** What `addMode` was given under the current config. Throws while the mode is off, so that its sessions fail shut. */
-export function modeRuntime<Runtime>(ctx: Context, mode: Mode): Runtime {
-  const runtime = ctx.get<Runtime>(runtimeService(mode.id))
-  if (runtime !== undefined) return runtime
-  throw new Error(`${mode.name} is off, so nothing was sent. Settings → Prompt Lab says why.`)
-}
+/** What `addMode` was given under the current config. Undefined while the mode is off, when its sessions must fail. */
+export const modeRuntime = <Runtime>(ctx: Context, mode: Mode): Runtime | undefined =>
+  ctx.get<Runtime>(runtimeService(mode.id))
+
+export const offMessage = (mode: Mode): string =>
+  `${mode.name} is off, so nothing was sent. Settings → Prompt Lab says why.`
 
 /** For each mode, the removal of its last preset. dsh may mount an edited row before the old one is quite gone. */
 const removals = new Map<string, Promise<void>>()
@@ -74,7 +75,7 @@ async function registerPreset(ctx: Context, register: NonNullable<Presets['regis
   })
 }
 
-/** dsh 0.1.0 has no call for this, but it rescans its live list of roots on every use. */
+/** Up to 0.1.5, dsh has no call for this, but it rescans its live list of roots on every use. */
 async function pushPresetRoot(ctx: Context, presets: Presets, mode: Mode): Promise<void> {
   const root = { path: join(import.meta.dirname, 'presets', mode.id), trust: 'system' as const }
   ctx.effect(() => {
@@ -86,12 +87,18 @@ async function pushPresetRoot(ctx: Context, presets: Presets, mode: Mode): Promi
 }
 
 /** Offers a mode for as long as the feature lives. Its row reads `runtime` through `modeRuntime`. */
-export async function addMode({ ctx }: Scope, mode: Mode, runtime: object): Promise<void> {
+export async function addMode({ ctx, fail }: Scope, mode: Mode, runtime: object): Promise<void> {
   const presets = requireService<Presets>(ctx, 'agentPresets')
   await (presets.register
     ? registerPreset(ctx, presets.register.bind(presets), mode)
     : pushPresetRoot(ctx, presets, mode))
   ctx.provide(runtimeService(mode.id), runtime)
+  // dsh accepts a preset whose rows cannot start. Its verdict waits for every plugin, this one too, so it is not awaited.
+  presets.resolve(mode.id).then(
+    ({ broken }) => broken && fail(new Error(`dsh cannot start ${mode.name}: ${broken}`)),
+    // The mode has been switched off meanwhile.
+    () => {},
+  )
 }
 
 export const modeOfAgent = (ctx: Context, agent: Agent): string | undefined =>

@@ -1,7 +1,7 @@
-import { type Context, requireService, type Undo } from './context.ts'
+import { requireService, type Undo } from './context.ts'
 import type { Scope } from './feature.ts'
-import { type Call, type CallConfig, type CallMessage, type Chunk, failedFinish, isHuman } from './llm.ts'
-import { addMode, type Agent, type Mode, modeOfAgent, modeRuntime, takenError } from './modes.ts'
+import { type Call, type CallConfig, type Chunk, failedFinish } from './llm.ts'
+import { addMode, type Agent, type Mode, modeOfAgent, takenError } from './modes.ts'
 
 /** A provider route that serves one mode and is in no model picker. */
 export interface PinnedRoute {
@@ -11,15 +11,15 @@ export interface PinnedRoute {
   /** What dsh logs as the call's settings. `requestId` is that of the prompt which started the turn. */
   callConfig(sessionId: string, requestId: string | undefined): Promise<Omit<CallConfig, 'provider'>>
   /**
-   * The model that `callConfig` is going to name. dsh 0.2.1 and later fix it before anything can be awaited, so there
-   * `call.model` and the log hold this answer; without one they hold the session's last model, else the route's id.
+   * The model that `callConfig` is going to name. A dsh with `agent.model` fixes it before anything can be awaited,
+   * so there `call.model` and the log hold this answer; without one they hold the session's last model, else the route's id.
    */
   expectedModel?(requestId: string | undefined): string | undefined
   /** Gets a session's own turns only. */
   stream(call: Call & { sessionId: string }): AsyncIterable<Chunk>
 }
 
-interface Pin {
+export interface Pin {
   /** The route, which from now on has its adapter. */
   open(): PinnedRoute
 }
@@ -27,13 +27,6 @@ interface Pin {
 interface Llm {
   listProviders(): { id: string; name: string }[]
   registerAdapter(routes: string[], adapter: object): Undo
-}
-
-type Selection = Pick<CallConfig, 'provider' | 'model'>
-
-interface SelectingAgent extends Agent {
-  /** From dsh 0.2.1 on. */
-  model?: { current(): Selection | undefined; select(selection: Selection): void }
 }
 
 export const PINNED_MODE_SERVICES = ['agentPresets', 'llm', 'agents']
@@ -61,6 +54,7 @@ function adapterOf(route: PinnedRoute): object {
     resolveModel,
     prepareCall: async (provider: string, id: string) => ({ model: await resolveModel(provider, id), stream }),
     imageRequestPricing: () => undefined,
+    // Read, not run: from dsh 0.2.2 on.
     routeCredential: () => undefined,
     stream,
   }
@@ -106,47 +100,4 @@ export async function addPinnedMode(scope: Scope, mode: Mode, route: PinnedRoute
   await addMode(scope, mode, pin)
   ctx.on('agent/created', ({ agent }: { agent: Agent }) => registerFor(agent))
   requireService<{ list(): Agent[] }>(ctx, 'agents').list().forEach(registerFor)
-}
-
-/** Sends the mode's sessions to its route. This lives in the preset's row, so it holds while the host row is off. */
-export function pinRoute(ctx: Context, mode: Mode): void {
-  const requestIds = new WeakMap<Agent, string | undefined>()
-  const openRoute = () => modeRuntime<Pin>(ctx, mode).open()
-
-  /** dsh reads the selection right after the event that calls this, so nothing here may wait. */
-  function selectRoute(agent: SelectingAgent): void {
-    if (!agent.model?.select) return
-    try {
-      const route = openRoute()
-      const last = agent.model.current()
-      const lastModel = last?.provider === route.id ? last.model : route.id
-      agent.model.select({ provider: route.id, model: route.expectedModel?.(requestIds.get(agent)) ?? lastModel })
-    } catch {
-      // The `agent/request` listener meets the same fault, and there it fails the turn with its message.
-    }
-  }
-
-  ctx.on('agent/status', ({ agent, status }: { agent: SelectingAgent; status: string }) => {
-    if (status === 'running') selectRoute(agent)
-  })
-
-  // A queued turn starts without a status event, and the user may have picked another model meanwhile.
-  ctx.on('agent/inbox/claimed', ({ agent, message }: { agent: SelectingAgent; message: CallMessage }) => {
-    if (isHuman(message)) requestIds.set(agent, message.source?.rpcId)
-    selectRoute(agent)
-  })
-
-  ctx.on(
-    'agent/request',
-    async ({ agent }: { agent: SelectingAgent }, next: () => Promise<CallConfig>): Promise<CallConfig> => {
-      const proposed = await next()
-      const route = openRoute()
-      // Nothing of the proposal is kept: its effort, stops and limit belong to another model or an earlier step.
-      const pinned = { provider: route.id, ...(await route.callConfig(agent.id, requestIds.get(agent))) }
-      // Where dsh has `select`, it fails a turn whose provider or model changes here. For the provider that is wanted.
-      return agent.model?.select ? { ...pinned, model: proposed.model } : pinned
-    },
-    // Outermost, or dsh's own model selection would have the last word.
-    { prepend: true },
-  )
 }

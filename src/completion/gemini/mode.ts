@@ -1,5 +1,5 @@
 import type { Mode } from '../../harness/modes.ts'
-import { GEMINI_MODE } from '../ids.ts'
+import { GEMINI_MODE, GEMINI_ROUTE } from '../ids.ts'
 import { mountRawModeRow } from '../raw-mode-row.ts'
 
 export const geminiMode: Mode = {
@@ -9,5 +9,5 @@ export const geminiMode: Mode = {
   order: 51,
   replaces: 'dsh-completion-playground',
   rows: [],
-  mountRow: (ctx) => mountRawModeRow(ctx, geminiMode),
+  mountRow: (ctx) => mountRawModeRow(ctx, geminiMode, GEMINI_ROUTE),
 }

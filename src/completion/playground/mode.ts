@@ -1,5 +1,5 @@
 import type { Mode } from '../../harness/modes.ts'
-import { PLAYGROUND_MODE } from '../ids.ts'
+import { PLAYGROUND_MODE, PLAYGROUND_ROUTE } from '../ids.ts'
 import { mountRawModeRow } from '../raw-mode-row.ts'
 
 export const playgroundMode: Mode = {
@@ -9,5 +9,5 @@ export const playgroundMode: Mode = {
   order: 50,
   replaces: 'dsh-completion-playground',
   rows: [],
-  mountRow: (ctx) => mountRawModeRow(ctx, playgroundMode),
+  mountRow: (ctx) => mountRawModeRow(ctx, playgroundMode, PLAYGROUND_ROUTE),
 }

@@ -1,0 +1,73 @@
+import { errorMessage } from '../error-message.ts'
+import type { Context } from './context.ts'
+import { type CallConfig, type CallMessage, isHuman } from './llm.ts'
+import { type Agent, type Mode, modeRuntime, offMessage } from './modes.ts'
+import type { Pin, PinnedRoute } from './pinned-mode.ts'
+import { refuseCalls } from './steps.ts'
+
+type Selection = Pick<CallConfig, 'provider' | 'model'>
+
+interface SelectingAgent extends Agent {
+  /** Read, not run: upstream's guides give this to a dsh after 0.2.1-rc.2, where no hook may change the model. */
+  model?: { current(): Selection | undefined; select(selection: Selection): void }
+}
+
+/** Sends the mode's sessions to its route. This lives in the preset's row, so it holds while the host row is off. */
+export function pinRoute(ctx: Context, mode: Mode, provider: string): void {
+  const requestIds = new WeakMap<Agent, string | undefined>()
+  /** Why a session's current call must not be sent. */
+  const refusals = new WeakMap<Agent, string>()
+  refuseCalls(ctx, (agent) => refusals.get(agent))
+
+  function openRoute(): PinnedRoute {
+    const pin = modeRuntime<Pin>(ctx, mode)
+    if (!pin) throw new Error(offMessage(mode))
+    return pin.open()
+  }
+
+  async function callConfig(agent: Agent): Promise<CallConfig> {
+    refusals.delete(agent)
+    try {
+      return { provider, ...(await openRoute().callConfig(agent.id, requestIds.get(agent))) }
+    } catch (error) {
+      refusals.set(agent, errorMessage(error))
+      return { provider, model: provider }
+    }
+  }
+
+  /** dsh reads the selection right after the event that calls this, so nothing here may wait. */
+  function selectRoute(agent: SelectingAgent): void {
+    if (!agent.model) return
+    const last = agent.model.current()
+    let model = last?.provider === provider ? last.model : provider
+    try {
+      model = openRoute().expectedModel?.(requestIds.get(agent)) ?? model
+    } catch {
+      // `callConfig` meets the same fault, and there it fails the turn with its message.
+    }
+    agent.model.select({ provider, model })
+  }
+
+  ctx.on('agent/status', ({ agent, status }: { agent: SelectingAgent; status: string }) => {
+    if (status === 'running') selectRoute(agent)
+  })
+
+  // A queued turn starts without a status event, and the user may have picked another model meanwhile.
+  ctx.on('agent/inbox/claimed', ({ agent, message }: { agent: SelectingAgent; message: CallMessage }) => {
+    if (isHuman(message)) requestIds.set(agent, message.source?.rpcId)
+    selectRoute(agent)
+  })
+
+  ctx.on(
+    'agent/request',
+    async ({ agent }: { agent: SelectingAgent }, next: () => Promise<CallConfig>): Promise<CallConfig> => {
+      const proposed = await next()
+      // Nothing of the proposal is kept: its effort, stops and limit belong to another model or an earlier step.
+      const pinned = await callConfig(agent)
+      // Where dsh has `select`, it fails a turn whose provider or model changes here. For the provider that is wanted.
+      return agent.model ? { ...pinned, model: proposed.model } : pinned
+    },
+    // Outermost, or dsh's own model selection would have the last word.
+    { prepend: true },
+  )
+}
