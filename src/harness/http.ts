@@ -13,9 +13,7 @@ interface Connection {
   fetch?: {
     register(route: { path: string; methods: string[]; requestBody: 'streaming' | 'buffered'; fetch: Fetch }): Undo
   }
-  admit?(request: IncomingMessage): { rejection?: number }
-  requestRejection?(request: IncomingMessage): number | undefined
-  trustedHosts?: readonly string[]
+  trustedHosts: readonly string[]
 }
 
 interface WebServer {
@@ -24,13 +22,6 @@ interface WebServer {
     path: string
     handler(request: IncomingMessage, response: ServerResponse): Promise<void>
   }): Undo
-}
-
-/** The status with which dsh's own `/api` would refuse this request, if it would. */
-function rejectionOf(connection: Connection, request: IncomingMessage): number | undefined {
-  if (connection.admit) return connection.admit(request).rejection
-  if (connection.requestRejection) return connection.requestRejection(request)
-  return isTrustedRequest(request.headers, connection.trustedHosts ?? []) ? undefined : 403
 }
 
 function toRequest(incoming: IncomingMessage, signal: AbortSignal): Request {
@@ -49,6 +40,7 @@ async function send(response: Response, outgoing: ServerResponse): Promise<void>
   await pipeline(Readable.from(response.body, { objectMode: false }), outgoing).catch(() => {})
 }
 
+/** For dsh 0.1.0, which has no login and guards no plugin's route. */
 function mountOnWebServer(ctx: Context, path: string, methods: string[], fetch: Fetch): Undo {
   return requireService<WebServer>(ctx, 'webServer').register({
     kind: 'exact',
@@ -56,8 +48,9 @@ function mountOnWebServer(ctx: Context, path: string, methods: string[], fetch: 
     handler: async (incoming, outgoing) => {
       const refuse = (status: number, code: string, message: string) =>
         send(errorResponse(new RouteError(status, code, message)), outgoing)
-      const rejection = rejectionOf(requireService(ctx, 'connection'), incoming)
-      if (rejection !== undefined) return refuse(rejection, 'refused', 'dsh does not trust this request.')
+      const { trustedHosts } = requireService<Connection>(ctx, 'connection')
+      if (!isTrustedRequest(incoming.headers, trustedHosts))
+        return refuse(403, 'refused', 'dsh does not trust this request.')
       if (!methods.includes(incoming.method ?? '')) {
         outgoing.setHeader('allow', methods.join(', '))
         return refuse(405, 'bad-method', `This route takes ${methods.join(' or ')}.`)
@@ -84,7 +77,7 @@ export function serve<Input extends v.GenericSchema, Output>(
   const connection = requireService<Connection>(ctx, 'connection')
   const requestBody = route.method === 'GET' ? 'buffered' : 'streaming'
   ctx.effect(() =>
-    connection.fetch?.register
+    connection.fetch
       ? connection.fetch.register({ path, methods, requestBody, fetch })
       : mountOnWebServer(ctx, path, methods, fetch),
   )

@@ -9,12 +9,12 @@ export interface ModelRoute {
 }
 
 interface Agents {
-  get(id: string): { model?: { current?(): ModelRoute | undefined } } | undefined
+  get(id: string): { model?: { current(): ModelRoute | undefined } } | undefined
 }
 
 interface ApiProxy {
-  sessions?: {
-    models?(request: {
+  sessions: {
+    models(request: {
       rpcId: string
       payload: { sessionId: string }
     }): Promise<{ result: { value?: { current: ModelRoute } } }>
@@ -35,11 +35,12 @@ export async function selectedRoute(ctx: Context, log: SessionLog): Promise<Mode
 async function selection(ctx: Context, log: SessionLog): Promise<ModelRoute | undefined> {
   const sessionId = log.header.id
   const agent = ctx.get<Agents>('agents')?.get(sessionId)
-  if (agent?.model?.current) return agent.model.current()
+  // Read, not run: a dsh after 0.2.1-rc.2.
+  if (agent?.model) return agent.model.current()
 
   // dsh 0.1.0 keeps a pick in memory only, where nothing but its API can reach it.
   const api = ctx.get<ApiProxy>('apiProxy')?.sessions
-  if (agent && api?.models) return (await api.models({ rpcId: nanoid(), payload: { sessionId } })).result.value?.current
+  if (agent && api) return (await api.models({ rpcId: nanoid(), payload: { sessionId } })).result.value?.current
 
   const pick = log.entries.findLast((entry) => entry.kind === 'marker' && entry.type === 'model/selection')
   if (pick?.kind === 'marker') return { provider: String(pick.data.provider), model: String(pick.data.model) }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
-import type { SessionHeader } from '../log/index.ts'
+import type { SessionHeader, SessionLog } from '../log/index.ts'
+import { report } from './session-mirror.ts'
 import { liveSession, type LiveSession, type SessionsContext } from './session-source.ts'
 
 export interface SessionSummary {
@@ -18,37 +19,54 @@ interface Projected {
   values: { title?: string | null; sessionListMetadata?: { blank?: boolean; lastPromptAt?: number | null } }
 }
 
-/** What dsh has already worked out about a session. It is only a hint, so a failure leaves it out. */
-function projected(ctx: SessionsContext, header: SessionHeader): Projected['values'] {
+/** dsh 0.1.5 takes the number of inherited events after the header, where 0.2.1 takes a list of keys. */
+type CacheReader = (header: SessionHeader, inheritedEventCount?: number) => Projected | undefined
+
+interface ProjectionCache {
+  cachedSnapshot: CacheReader
+  /** From dsh 0.1.5 on: the title of a session that an older dsh wrote. */
+  cachedPredecessorTitle?: CacheReader
+}
+
+/** What dsh has already worked out about a stored session, read as its own list reads it. */
+function cached(cache: ProjectionCache, header: SessionHeader): Projected | undefined {
+  const takesCount = cache.cachedPredecessorTitle?.length === 2
+  // No header holds that number for a fork, and with a wrong one the cache finds nothing.
+  const count = takesCount ? 0 : undefined
+  return cache.cachedSnapshot(header, count) ?? cache.cachedPredecessorTitle?.(header, count)
+}
+
+function projected(ctx: SessionsContext, header: SessionHeader): Projected['values'] | undefined {
   const live = liveSession(ctx, header.id)
   const projections = ctx.get('sessionProjections') as { snapshot(session: LiveSession): Projected } | undefined
-  const cache = ctx.get('sessionProjectionCache') as
-    | { cachedSnapshot(header: SessionHeader): Projected | undefined }
-    | undefined
+  const cache = ctx.get('sessionProjectionCache') as ProjectionCache | undefined
   try {
-    return (live ? projections?.snapshot(live) : cache?.cachedSnapshot(header))?.values ?? {}
-  } catch {
-    return {}
+    return (live ? projections?.snapshot(live) : cache && cached(cache, header))?.values
+  } catch (error) {
+    // One session's damaged record must not empty the list.
+    report(error)
+    return undefined
   }
 }
 
-function summarize(ctx: SessionsContext, headers: Iterable<SessionHeader>): SessionSummary[] {
-  const registry = ctx.get('workspaceRegistry') as { archivedSessionIds?: readonly string[] } | undefined
-  const archived = new Set(registry?.archivedSessionIds)
-  const summaries = Array.from(headers, (header): SessionSummary => {
-    const { title, sessionListMetadata } = projected(ctx, header)
-    return {
-      id: header.id,
-      title: title ?? undefined,
-      updatedAt: Math.max(header.createdAt ?? 0, sessionListMetadata?.lastPromptAt ?? 0),
-      cwd: header.cwd,
-      archived: archived.has(header.id),
-      subagent: header.origin === 'subagent',
-      blank: sessionListMetadata?.blank === true,
-    }
-  })
-  return summaries.sort((a, b) => b.updatedAt - a.updatedAt)
+function valuesIn({ title, turns }: SessionLog): Projected['values'] {
+  return { title, sessionListMetadata: { blank: turns.length === 0, lastPromptAt: turns.at(-1)?.startTime } }
 }
+
+function summarize(header: SessionHeader, values: Projected['values'], archived: ReadonlySet<string>): SessionSummary {
+  return {
+    id: header.id,
+    title: values.title ?? undefined,
+    updatedAt: Math.max(header.createdAt ?? 0, values.sessionListMetadata?.lastPromptAt ?? 0),
+    cwd: header.cwd,
+    archived: archived.has(header.id),
+    subagent: header.origin === 'subagent',
+    blank: values.sessionListMetadata?.blank === true,
+  }
+}
+
+/** How many logs one list reads, of sessions that dsh has no record of. The next list goes on from there. */
+const MAX_LOGS_READ = 20
 
 export interface SessionList {
   /** Newest first. dsh opens every session's file for this, so it is not for each turn. */
@@ -58,13 +76,18 @@ export interface SessionList {
 }
 
 interface Persistence {
-  /** Newer dsh. */
+  /** From dsh 0.1.5 on. */
   stat?(id: string): Promise<object | undefined>
   /** dsh 0.1.0. Undefined where sessions are not files. */
   locate?(header: SessionHeader): { path: string } | undefined
 }
 
-export function createSessionList(ctx: SessionsContext): SessionList {
+export function createSessionList(
+  ctx: SessionsContext,
+  read: (id: string) => Promise<SessionLog | undefined>,
+): SessionList {
+  /** For sessions that dsh's cache cannot give: every fork on 0.1.5, and after an upgrade each that it has not opened. */
+  const fromLogs = new Map<string, Projected['values']>()
   /** As last listed. A header never changes. */
   let headers = new Map<string, SessionHeader>()
 
@@ -89,5 +112,23 @@ export function createSessionList(ctx: SessionsContext): SessionList {
     return new Set(ids.filter((_, at) => verdicts[at]))
   }
 
-  return { existing, list: async () => summarize(ctx, (await readHeaders()).values()) }
+  async function list(): Promise<SessionSummary[]> {
+    const registry = ctx.get('workspaceRegistry') as { archivedSessionIds?: readonly string[] } | undefined
+    const archived = new Set(registry?.archivedSessionIds)
+    const summaries: SessionSummary[] = []
+    let logsRead = 0
+    for (const header of (await readHeaders()).values()) {
+      const known = projected(ctx, header)
+      if (known) fromLogs.delete(header.id)
+      else if (!fromLogs.has(header.id) && header.origin !== 'subagent' && logsRead++ < MAX_LOGS_READ) {
+        // A log that dsh cannot read is still listed, and opening it gives the reason.
+        const log = await read(header.id).catch(() => undefined)
+        fromLogs.set(header.id, log ? valuesIn(log) : {})
+      }
+      summaries.push(summarize(header, known ?? fromLogs.get(header.id) ?? {}, archived))
+    }
+    return summaries.sort((a, b) => b.updatedAt - a.updatedAt)
+  }
+
+  return { existing, list }
 }

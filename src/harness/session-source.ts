@@ -12,7 +12,7 @@ export interface LiveSession {
   id: string
   header: SessionHeader
   seq: number
-  /** Up to dsh 0.1.2. */
+  /** On dsh 0.1.0. */
   events?: readonly LogEvent[]
 }
 
@@ -35,7 +35,7 @@ export function liveSession(ctx: SessionsContext, id: string): LiveSession | und
   return (ctx.get('sessions') as { get(id: string): LiveSession | undefined } | undefined)?.get(id)
 }
 
-/** Newer dsh keeps its own checked copy of a stored session, so asking again is cheap, and notices a deletion. */
+/** From 0.1.5 on, dsh keeps its own checked copy of a stored session, so asking again is cheap, and notices a deletion. */
 export function canObserve(ctx: SessionsContext): boolean {
   return (ctx.get('sessionQuery') as Query | undefined)?.observeSession !== undefined
 }

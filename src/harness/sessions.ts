@@ -42,6 +42,8 @@ export function createSessions(ctx: SessionsContext): Sessions {
 
   const createMirror = (id: string) => new SessionMirror(ctx, id, () => framesInFlight.get(id) ?? [])
 
+  const peek = (id: string) => (mirrors.get(id) ?? createMirror(id)).refresh()
+
   function keep(id: string): SessionMirror {
     const mirror = mirrors.get(id) ?? createMirror(id)
     mirrors.delete(id)
@@ -82,10 +84,10 @@ export function createSessions(ctx: SessionsContext): Sessions {
   })
 
   return {
-    ...createSessionList(ctx),
+    ...createSessionList(ctx, peek),
 
     read(id, { cache = true } = {}) {
-      if (!cache) return (mirrors.get(id) ?? createMirror(id)).refresh()
+      if (!cache) return peek(id)
       return keep(id).refresh().finally(evict)
     },
 

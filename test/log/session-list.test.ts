@@ -20,7 +20,7 @@ function host(persistenceOf) {
     stored.delete(id)
     rmSync(join(folder, id))
   }
-  return { state, remove, ...createSessionList({ get: (name) => services[name] }) }
+  return { state, remove, ...createSessionList({ get: (name) => services[name] }, async () => undefined) }
 }
 
 const WAYS = {
