@@ -1,6 +1,7 @@
 import { redact } from '../redact.ts'
 import { frameAnswer, printJson } from './export.ts'
-import { type Frame, isDeepSeekRoute, usedLayout } from './frame.ts'
+import { type Frame, usedLayout } from './frame.ts'
+import { isDeepSeekRoute } from './layouts/proven.ts'
 import type { Layout } from './protocol.ts'
 import type { Selection } from './select.ts'
 

@@ -2,7 +2,8 @@ import type { Template } from '../completion/gemini/prompt.ts'
 import type { Attempt, Message, SessionLog } from '../log/index.ts'
 import { type Completion, completionOf } from './completion.ts'
 import { chatBody } from './layouts/chat.ts'
-import { cameByMessages, messagesBody } from './layouts/messages.ts'
+import { messagesBody } from './layouts/messages.ts'
+import { isDeepSeekRoute, provenLayout } from './layouts/proven.ts'
 import { readsUpdatesInHistory, withToolUpdates } from './layouts/tool-updates.ts'
 import { type NeutralRequest, neutralRequest } from './neutral.ts'
 import { completionParts, type Meaning, partsOf } from './parts.ts'
@@ -19,12 +20,6 @@ export interface Frame extends Meaning {
   completion?: Completion
 }
 
-const DEEPSEEK_ROUTES = new Set<string | undefined>(['deepseek-official', 'deepseek-account'])
-/** dsh 0.1.7 brought both this format and the Messages API. */
-const MESSAGES_FORMAT = 4
-
-export const isDeepSeekRoute = ({ header }: Attempt): boolean => DEEPSEEK_ROUTES.has(header?.config.provider)
-
 export function rebuild(log: SessionLog, attempt: Attempt, template: Template | undefined): Frame {
   const request = neutralRequest(attempt)
   const isNext = attempt.attempt === 0
@@ -34,19 +29,12 @@ export function rebuild(log: SessionLog, attempt: Attempt, template: Template | 
   return { ...base, completion, ...completionParts(completion) }
 }
 
-/**
- * The layout in which the request was sent. dsh converts old logs to its newest format, so the replies count for more
- * than the format number: the first one from this attempt on, or else the last one before it.
- */
+/** The layout in which the request was sent. */
 export function usedLayout({ log, attempt, completion }: Frame): { layout: Layout; isCertain: boolean } {
   if (completion) return { layout: 'completion', isCertain: true }
   if (!isDeepSeekRoute(attempt)) return { layout: 'neutral', isCertain: true }
-  const isWitness = (each: Attempt) => each.outcome === 'completed' && isDeepSeekRoute(each)
-  const witness =
-    log.attempts.find((each) => each.seq >= attempt.seq && isWitness(each)) ?? log.attempts.findLast(isWitness)
-  if (cameByMessages(witness?.message)) return { layout: 'messages', isCertain: true }
-  const isChat = log.header.version < MESSAGES_FORMAT || log.attempts.some(({ message }) => cameByMessages(message))
-  return { layout: isChat ? 'chat' : 'messages', isCertain: isChat }
+  const layout = provenLayout(log, attempt)
+  return { layout: layout ?? 'messages', isCertain: layout !== undefined }
 }
 
 /** The layouts that a request can be given in. */

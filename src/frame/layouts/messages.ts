@@ -1,4 +1,4 @@
-// The body of POST /v1/messages, as dsh 0.1.7 writes it.
+// The body of POST /v1/messages, as dsh 0.2.1 writes it.
 import { isFields } from '../../log/events.ts'
 import { type ContentBlock, type Message, toolResultOf } from '../../log/index.ts'
 import { hasSections, type NeutralRequest, systemText } from '../neutral.ts'
@@ -47,7 +47,7 @@ function replyBlocks(message: Message, model: string | undefined): WireBlock[] {
   return message.content.flatMap(({ type, text, id, name, arguments: input }, at): WireBlock | [] => {
     if (type === 'reasoning') return { type: 'thinking', thinking: text, signature: signatures[at] }
     if (type === 'tool-call') return { type: 'tool_use', id, name, input: callInput(input!) }
-    return type === 'text' ? { type, text } : []
+    return type === 'text' && text ? { type, text } : []
   })
 }
 
@@ -90,8 +90,9 @@ function conversation(request: NeutralRequest, updatesInHistory: boolean): { sys
       const content = message.content.flatMap(inputBlocks)
       if (content.length > 0) updates.push({ role: 'system', content })
     } else if (message.role === 'assistant') {
-      messages.push(...updates.splice(0))
-      append('assistant', replyBlocks(message, request.config.model))
+      const content = replyBlocks(message, request.config.model)
+      if (content.length > 0) messages.push(...updates.splice(0))
+      append('assistant', content)
     } else {
       append('user', userBlocks(message))
     }
@@ -121,6 +122,7 @@ export function messagesBody(request: NeutralRequest, updatesInHistory: boolean)
     system: system || undefined,
     temperature,
     stop_sequences: stop,
-    tools: tools.length > 0 ? tools : undefined,
+    // For a model that takes new tools in its history, dsh makes the list anew, and sends it even when it is empty.
+    tools: tools.length > 0 || updatesInHistory ? tools : undefined,
   }
 }

@@ -1,0 +1,34 @@
+import type { Attempt, SessionLog } from '../../log/index.ts'
+import { cameByMessages } from './messages.ts'
+
+const DEEPSEEK_ROUTES = new Set<string | undefined>(['deepseek-official', 'deepseek-account'])
+/** dsh 0.1.7 brought both this format and the Messages API. */
+const MESSAGES_FORMAT = 4
+
+export const isDeepSeekRoute = ({ header }: Attempt): boolean => DEEPSEEK_ROUTES.has(header?.config.provider)
+
+const isReply = (attempt: Attempt): boolean => attempt.outcome === 'completed' && isDeepSeekRoute(attempt)
+const layoutOf = ({ message }: Attempt) => (cameByMessages(message) ? 'messages' : 'chat')
+
+/** dsh logs a `resume` header when a new process takes a session up, and only a new process can be another release. */
+function hasResumeBetween({ entries }: SessionLog, from: Attempt, to: Attempt): boolean {
+  return entries.some(
+    (entry) => entry.seq > from.seq && entry.seq < to.seq && entry.kind === 'marker' && entry.data.reason === 'resume',
+  )
+}
+
+/**
+ * The protocol by which a call to DeepSeek went, if the log shows that. dsh converts an old log to its newest format, so
+ * there the replies tell: each that came by Messages says so, and no session goes back from Messages to chat.
+ */
+export function provenLayout(log: SessionLog, attempt: Attempt): 'chat' | 'messages' | undefined {
+  if (isReply(attempt)) return layoutOf(attempt)
+  if (log.header.version < MESSAGES_FORMAT) return 'chat'
+  // A call that is under way, or still to come, is made by the dsh that writes this log.
+  if (attempt.outcome === 'streaming') return 'messages'
+  const before = log.attempts.findLast((each) => each.seq < attempt.seq && isReply(each))
+  if (before && (layoutOf(before) === 'messages' || !hasResumeBetween(log, before, attempt))) return layoutOf(before)
+  const after = log.attempts.find((each) => each.seq > attempt.seq && isReply(each))
+  if (after && (layoutOf(after) === 'chat' || !hasResumeBetween(log, attempt, after))) return layoutOf(after)
+  return undefined
+}
