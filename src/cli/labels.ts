@@ -1,3 +1,5 @@
+import en from '../../locale/en.json' with { type: 'json' }
+import { isNoteName } from '../theater/notes.ts'
 import type { Cue } from '../theater/tape.ts'
 import { oneLine } from './terminal.ts'
 
@@ -10,16 +12,8 @@ const KINDS = {
   result: 'tool result',
 }
 
-const NOTES = new Map([
-  ['failed', 'attempt failed'],
-  ['aborted', 'cancelled'],
-  ['error', 'turn failed'],
-  ['max-tokens', 'stopped at the token limit'],
-  ['fork', 'the fork starts here'],
-])
-
 export function labelOf({ kind, name, isError }: Cue): string {
-  if (kind === 'note') return NOTES.get(name) ?? oneLine(name)
+  if (kind === 'note') return isNoteName(name) ? en.theater[name].toLowerCase() : oneLine(name)
   return `${KINDS[kind]} ${oneLine(name)}`.trimEnd() + (isError ? ' (error)' : '')
 }
 

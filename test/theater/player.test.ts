@@ -88,7 +88,7 @@ test('everything appears in its place, the same in every format', () => {
       'result bash a.txt\nb.txt',
       'text There are two files 🦊.',
       'note compaction Two files were found.',
-      'note future/thing',
+      'note other future/thing',
       'prompt 再说一遍',
       'text 有两个',
       'note aborted',
