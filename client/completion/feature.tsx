@@ -3,7 +3,7 @@ import { PLAYGROUND_MODE } from '../../src/completion/ids.ts'
 import { completionViewsRoute } from '../../src/protocol.ts'
 import { fetchedView, viewsLoader } from '../harness/fetched-views.tsx'
 import type { Session } from '../harness/session.ts'
-import { addSessionView, addTab, replaceComposer, selectTab } from '../harness/slots.tsx'
+import { addSessionView, addTab, afterSessionSwitch, replaceComposer, selectTab } from '../harness/slots.tsx'
 import { isOn } from '../harness/status.ts'
 import { addStyles } from '../ui/add-styles.ts'
 import { Button } from '../ui/controls.tsx'
@@ -49,22 +49,28 @@ export function mountPlayground(): void {
     )
   })
 
-  function PlaygroundSession(props: { session: Session }): JSX.Element {
+  function PlaygroundSession(props: { session: Session; wasPicked: boolean }): JSX.Element {
     const { id, blank } = props.session
     setShownSessions((count) => count + 1)
-    onCleanup(() => setShownSessions((count) => count - 1))
+    onCleanup(() => afterSessionSwitch(() => setShownSessions((count) => count - 1)))
     createEffect(() => blank() || replaceComposer(id, OpenEditorBar))
     createEffect(on(blank, (isBlank) => isBlank || openEditor(), { defer: true }))
     return (
       <Show when={blank()}>
-        <FirstPrompt session={props.session} />
+        <FirstPrompt {...props} />
       </Show>
     )
   }
 
-  addSessionView('aboveComposer', 'playground', (props) => (
-    <Show when={props.session.mode() === PLAYGROUND_MODE}>
-      <PlaygroundSession session={props.session} />
-    </Show>
-  ))
+  addSessionView('aboveComposer', 'playground', ({ session }) => {
+    const hadOtherMode = createMemo(
+      (had: boolean) => had || (session.mode() ?? PLAYGROUND_MODE) !== PLAYGROUND_MODE,
+      false,
+    )
+    return (
+      <Show when={session.mode() === PLAYGROUND_MODE}>
+        <PlaygroundSession session={session} wasPicked={hadOtherMode()} />
+      </Show>
+    )
+  })
 }

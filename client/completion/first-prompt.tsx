@@ -1,5 +1,6 @@
 import type { EditorView } from '@codemirror/view'
 import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, onMount, Show } from 'solid-js'
+import { PLAYGROUND_MODE } from '../../src/completion/ids.ts'
 import type { Session } from '../harness/session.ts'
 import { Button } from '../ui/controls.tsx'
 import { Editor } from './editor/editor.tsx'
@@ -10,20 +11,45 @@ import { destinationOf } from './status-line.tsx'
 import { t } from './strings.ts'
 import { useWorkbench, type Workbench } from './workbench/workbench.ts'
 
-const withoutWhitespace = (text: string): string => text.replace(/\s+/g, '')
-
-/** dsh carries its own composer's text across a change of mode or workspace, so ours is kept in there too. */
-function shareWithComposer({ buffer, actions, attempt }: Workbench, session: Session): void {
-  const carried = session.input()?.draft ?? ''
-  // The composer may have changed the whitespace of its copy, and then ours is the exact one.
-  if (carried && withoutWhitespace(carried) !== withoutWhitespace(buffer.document.text))
-    attempt(() => actions.open(carried))
-  const doc = createMemo(() => buffer.state.doc)
-  createEffect(on(doc, (text) => session.blank() && session.setDraft(text.toString()), { defer: carried !== '' }))
-  onCleanup(() => session.blank() || session.setDraft(''))
+interface Props {
+  session: Session
+  /** The session was in another mode a moment ago, so its composer was in the user's hands. */
+  wasPicked: boolean
 }
 
-function Card(props: { workbench: Workbench; session: Session }): JSX.Element {
+const withoutWhitespace = (text: string): string => text.replace(/\s+/g, '')
+
+/** The text that this page last put in a composer, which dsh may have carried to another workspace's session. */
+let lastShared = { sessionId: '', text: '' }
+
+/** Opens what dsh's composer holds, unless that is only an earlier copy of this document. */
+function takeFromComposer({ buffer, actions, attempt }: Workbench, { session, wasPicked }: Props): void {
+  const carried = session.input()?.draft ?? ''
+  // The composer may have changed the whitespace of its copy, and then ours is the exact one.
+  const isCopyOf = (text: string) => withoutWhitespace(carried) === withoutWhitespace(text)
+  const { text } = buffer.document
+  const isNews = text === '' || wasPicked || (lastShared.sessionId !== session.id && isCopyOf(lastShared.text))
+  if (carried && isNews && !isCopyOf(text)) attempt(() => actions.open(carried))
+}
+
+/**
+ * dsh carries its own composer's text across a change of mode or workspace, so ours is put in there too. That waits until
+ * the focus leaves the editor, because dsh 0.1.5 moves the selection into its hidden composer on every write.
+ */
+function shareWithComposer({ buffer }: Workbench, session: Session, view: EditorView): void {
+  function share(): void {
+    if (!session.blank()) return
+    lastShared = { sessionId: session.id, text: buffer.document.text }
+    session.setDraft(lastShared.text)
+  }
+  const doc = createMemo(() => buffer.state.doc)
+  createEffect(on(doc, () => document.activeElement === view.contentDOM || share(), { defer: true }))
+  // The editor stays the active element when it is the window that loses the focus.
+  view.contentDOM.addEventListener('blur', () => document.activeElement === view.contentDOM || share())
+  onCleanup(() => (session.blank() ? session.mode() === PLAYGROUND_MODE || share() : session.setDraft('')))
+}
+
+function Card(props: Props & { workbench: Workbench }): JSX.Element {
   const { workbench } = props
   const [showsSettings, setShowsSettings] = createSignal(false)
   let root!: HTMLDivElement
@@ -31,7 +57,8 @@ function Card(props: { workbench: Workbench; session: Session }): JSX.Element {
   const start = createStart(workbench, () => root, workbench.settings)
   const run = (at?: number) => start((settings) => workbench.actions.run(settings, at))
   onMount(() => {
-    shareWithComposer(workbench, props.session)
+    takeFromComposer(workbench, props)
+    shareWithComposer(workbench, props.session, view)
     view.focus()
   })
 
@@ -56,12 +83,12 @@ function Card(props: { workbench: Workbench; session: Session }): JSX.Element {
 }
 
 /** A blank session has no tabs, so the editor stands in place of dsh's composer, below its mode and workspace pickers. */
-export function FirstPrompt(props: { session: Session }): JSX.Element {
+export function FirstPrompt(props: Props): JSX.Element {
   const workbench = useWorkbench(props.session)
   return (
     <div class="pl-first-prompt">
       <WhenLoaded workbench={workbench}>
-        <Card workbench={workbench} session={props.session} />
+        <Card {...props} workbench={workbench} />
       </WhenLoaded>
     </div>
   )

@@ -3,28 +3,34 @@ import { type Accessor, createMemo } from 'solid-js'
 import { dsh, watch } from './dsh.ts'
 import { boundSession, type InputState, type Session } from './session.ts'
 
-/** The session's input model. Only the Lexical composer has the optional members. */
+type InsertText = (text: string, span: { start: number; end: number; draftRev: number }) => boolean
+
+/** The session's input model. */
 interface InputModel {
   state: { getSnapshot(): { draft: string; draftRev: number; occurrences: readonly { length: number }[] } }
-  actions?: { insertText?(text: string, span: { start: number; end: number; draftRev: number }): boolean }
-  focus?(): void
+  /** The Lexical editor, from dsh 0.1.5 on. */
+  editor?: { focus(): void }
+  insertText: InsertText
+  /** From dsh 0.2.1 on, `insertText` is here too, and there it always makes an undo step. */
+  actions: { insertText?: InsertText }
 }
 
 export function inputModel(sessionId: string): InputModel | undefined {
   const binding = dsh.sessions.binding(sessionId)
-  return binding && dsh.get<{ input?: { for(ctx: unknown): InputModel } }>('conversation')?.input?.for(binding.ctx)
+  return binding && dsh.get<{ input: { for(ctx: unknown): InputModel } }>('conversation')?.input.for(binding.ctx)
 }
 
 /** Replaces the draft in one step that Ctrl+Z undoes. Reference chips survive if `text` only adds to the draft. */
 export function writeDraft(session: Session, text: string): void {
   const model = inputModel(session.id)
   // Lexical's `setDraft` joins the previous undo step.
-  if (model?.actions?.insertText) {
+  if (model?.editor) {
     const { draft, draftRev, occurrences } = model.state.getSnapshot()
     // In a span, a chip counts as one character.
     const end = occurrences.reduce((length, chip) => length - chip.length + 1, draft.length)
     const [start, inserted] = text.startsWith(draft) ? [end, text.slice(draft.length)] : [0, text]
-    if (model.actions.insertText(inserted, { start, end, draftRev })) return
+    const insertText = model.actions.insertText ?? model.insertText.bind(model)
+    if (insertText(inserted, { start, end, draftRev })) return
   }
   session.setDraft(text)
 }
@@ -40,8 +46,11 @@ export function holdsOnlyText(input: InputState): boolean {
   return input.phase === 'plain' && queuedCount(input) === 0 && attachments.length === 0
 }
 
-/** dsh 0.1.0 keeps the draft until the host has taken it. Later versions clear it at once. */
-export const isSending = ({ phase }: InputState): boolean => phase === 'submitting'
+/**
+ * dsh 0.1.0 keeps the draft until the host has taken it, and 0.1.5 and 0.2.1 clear it at once. Read, not run: a later
+ * 0.2 keeps it again, in the phase `sending`.
+ */
+export const isSending = ({ phase }: InputState): boolean => phase === 'submitting' || phase === 'sending'
 
 export function watchPlanMode(sessionId: string): Accessor<boolean> {
   return watch(boundSession(sessionId).projections.faceOf('plan'), (value) => {

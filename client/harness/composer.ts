@@ -35,10 +35,9 @@ export function composerAround(element: Element): Element | null {
 }
 
 export function focusEditor(sessionId: string, editor: Editor | undefined): void {
-  // A plain `focus` would put Lexical's caret at the start.
-  const model = inputModel(sessionId)
-  if (model?.focus) model.focus()
-  else editor?.element.focus({ preventScroll: true })
+  editor?.element.focus({ preventScroll: true })
+  // That alone would put Lexical's caret at the start.
+  inputModel(sessionId)?.editor?.focus()
 }
 
 export function isCaretAtEnd({ element }: Editor): boolean {

@@ -94,6 +94,12 @@ export function addTab({ view: View, ...options }: Tab): void {
   })
 }
 
+/**
+ * For removing a tab when its session is left. On any change of its tabs, dsh 0.2.1 looks up the sessions that it shows,
+ * and throws for one that it has released in the same task.
+ */
+export const afterSessionSwitch = (action: () => void): void => void setTimeout(action)
+
 /** dsh has no call that selects a tab, so this clicks its button. False when there is none to click. */
 export function selectTab(label: string): boolean {
   const buttons = [...document.querySelectorAll<HTMLElement>('[role="tablist"] [role="tab"]')]

@@ -101,7 +101,7 @@ export function createCycle(sessionId: string) {
       setIsDue(false)
       const { signal } = pending
       const reply = await request('automatic', '').catch(() => undefined)
-      if (reply?.kind !== 'suggestion' || signal.aborted) return
+      if (reply?.kind !== 'suggestion' || signal.aborted || reply.suggestion.text === offer()?.text) return
       setOffer({ ...reply.suggestion, typed: '', taken: '', state: 'unseen' })
     },
 

@@ -26,9 +26,18 @@ export function watchTurns(session: Session, cycle: Cycle, isReady: Accessor<boo
       const hasGrown = turns > (cycle.knownTurns ?? turns)
       cycle.knownTurns = turns
       if (!hasGrown) return
-      if (!isCountOwed && !session.running()) cycle.restart(true)
+      // An owed count cannot be told from that of a newer, quick turn, so the host is asked: it calls once for a turn.
+      if (isCountOwed || session.running()) cycle.markDue()
+      else cycle.restart(true)
       isCountOwed = false
     }),
+  )
+  // A message that is sent while the session loads may be in the first count already.
+  createComputed(
+    on(
+      () => session.input()?.draft,
+      (draft, before) => before && !draft && turnCount() === undefined && (cycle.knownTurns ??= -1),
+    ),
   )
   createEffect(() => {
     if (cycle.isDue() && !cycle.isAsking() && isReady()) void untrack(cycle.offerAutomatically)
