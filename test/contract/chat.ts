@@ -1,16 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as assert from 'uvu/assert'
-import { requestsOf } from './generations.ts'
+import { requestsOf } from './every-release.ts'
 
 const PERSONA = 'You write {{templates}} in {{cwd}}.'
 
-/** Late states the working directory in every session, and no preset can turn that off. */
-const sentTexts = (dsh) =>
-  requestsOf(dsh, 'chat')
-    .at(-1)
-    .body.messages.map(({ content }) => content)
-    .filter((text) => !(dsh.generation === 'late' && text.startsWith('Working directory:')))
+function sentTexts(dsh) {
+  const { system, said } = requestsOf(dsh, 'chat').at(-1)
+  return [system, ...said.map(({ text }) => text)]
+}
 
 async function say(dsh, sessionId, text) {
   dsh.endpoint.script({ text: 'OK.' })
@@ -25,8 +23,8 @@ export function chatContract(test) {
     assert.equal(await say(dsh, sessionId, 'two'), [persona, 'one', 'OK.', 'two'])
     assert.match(persona, /^You are a helpful assistant/)
     await dsh.turn(await dsh.createSession('standard'), 'three')
-    const tools = requestsOf(dsh, 'chat').map(({ body }) => body.tools?.some((tool) => tool.function.name === 'ping'))
-    assert.equal(tools, [undefined, undefined, true])
+    const tools = requestsOf(dsh, 'chat').map(({ toolNames }) => toolNames)
+    assert.equal([tools[0], tools[1], tools[2].includes('ping')], [[], [], true])
   })
 
   test('a tool call in Chat Mode runs nothing and costs no second model call', async (dsh) => {
@@ -44,12 +42,12 @@ export function chatContract(test) {
       ({ features }) =>
         features.chat.state === 'on' && features.theater.state === theater
     await dsh.configure({ chat: { persona: PERSONA }, features: { theater: false } }, switched('off'))
-    const [system] = await say(dsh, sessionId, 'two')
-    assert.ok(system.endsWith(PERSONA), system)
+    // A model that reads a change of the system prompt in its history gets it there.
+    assert.ok((await say(dsh, sessionId, 'two')).includes(PERSONA))
     await dsh.configure({}, switched('on'))
   })
 
-  test('Chat Mode lists the skills once, and /name brings one in', async (dsh) => {
+  test('Chat Mode lists the skills once, /name brings one in, and the list outlives a compaction', async (dsh) => {
     const cwd = join(dsh.workspacePath, 'with-skills')
     mkdirSync(join(cwd, '.dsh/skills/haiku'), { recursive: true })
     writeFileSync(
@@ -66,9 +64,14 @@ export function chatContract(test) {
     assert.is(count(await say(dsh, sessionId, 'Hello'), 'Short poems'), 1)
     const second = await say(dsh, sessionId, '/haiku on rain')
     assert.equal([count(second, 'Short poems'), count(second, 'Count syllables.')], [1, 1])
-    // The real compaction is in test/e2e/. A stand-in's only replaces the conversation, in format 4's way.
-    if (!dsh.isStandIn) return
-    await dsh.rpc('standin.compact', { sessionId })
+    dsh.endpoint.script({ text: 'word '.repeat(800) })
+    await dsh.turn(sessionId, 'A long one')
+    const isSummaryCall = ({ said }) => /compaction|summar/i.test(said.at(-1).text)
+    dsh.endpoint.script(
+      { status: 400, message: "This model's maximum context length is 1000 tokens." },
+      { text: 'The summary.', when: isSummaryCall },
+    )
+    await say(dsh, sessionId, 'Too much')
     const third = await say(dsh, sessionId, 'Go on')
     assert.equal([count(third, 'Short poems'), count(third, 'Count syllables.')], [1, 0])
   })

@@ -1,19 +1,38 @@
 // Ways of setting dsh up that change what a mode has to do.
 import * as assert from 'uvu/assert'
+import { startDsh } from '../rig/dsh.ts'
+import { CURRENT, OLDEST } from '../rig/releases.ts'
 import { until } from '../rig/until.ts'
-import { PROBE_ROW, onEveryDsh, requestsOf } from './generations.ts'
+import { PROBE_ROW, onEveryDsh, requestsOf } from './every-release.ts'
 
-onEveryDsh({ env: { DSH_TOOLS_MODE: 'code' } }, (test) => {
-  test('Chat Mode has no run_code where Standard has it', async (dsh) => {
-    for (const mode of ['chatmode', 'standard']) await dsh.turn(await dsh.createSession(mode), 'Hello')
-    const offered = requestsOf(dsh, 'chat').map(({ body }) => body.tools?.map((tool) => tool.function.name))
-    assert.equal(offered, [undefined, ['run_code']])
-  })
+onEveryDsh(
+  (release) => ({ env: { DSH_TOOLS_MODE: release === OLDEST ? 'code' : 'ptc' } }),
+  (test, release) => {
+    test('Chat Mode has no run_code where Standard has it', async (dsh) => {
+      for (const mode of ['chatmode', 'standard']) await dsh.turn(await dsh.createSession(mode), 'Hello')
+      const offered = requestsOf(dsh, 'chat').map(({ toolNames }) => toolNames)
+      assert.equal(offered, [[], ['run_code']])
+    })
 
-  test("a gateway in the settings of dsh's own route wins over the environment", async (dsh) => {
-    const baseURL = `${dsh.endpoint.url}/gateway`
-    const rows = [PROBE_ROW, { id: 'llm-deepseek', config: { baseURL } }]
-    await dsh.configure({ features: { theater: false } }, ({ features }) => features.theater.state === 'off', rows)
-    await until(async () => (await dsh.json('probe-environment')).routeUrl === baseURL, 'the new address')
-  })
-})
+    test("a gateway in the settings of dsh's own route wins over the environment", async (dsh) => {
+      const baseURL = `${dsh.endpoint.url}/gateway`
+      const rows = [PROBE_ROW, { id: 'llm-deepseek', config: { baseURL } }]
+      await dsh.configure({ features: { theater: false } }, ({ features }) => features.theater.state === 'off', rows)
+      await until(async () => (await dsh.json('probe-environment')).routeUrl === baseURL, 'the new address')
+    })
+
+    // Older releases mount a mode's rows only when a session uses it, and then refuse that session.
+    if (release !== CURRENT) return
+    test('a mode whose rows dsh cannot start is shown as failed, with the reason', async () => {
+      const dsh = await startDsh({ release, patch: [{ id: 'token-meter', disabled: true }] })
+      const stateOf = async (name) => (await dsh.status()).features[name]
+      try {
+        await until(async () => (await stateOf('chat')).state === 'failed')
+        assert.match((await stateOf('chat')).reason, /dsh cannot start Chat Mode.*compaction-basic.*tokenMeter/s)
+        assert.is((await stateOf('gemini')).state, 'on')
+      } finally {
+        await dsh.stop()
+      }
+    })
+  },
+)

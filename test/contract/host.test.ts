@@ -1,6 +1,6 @@
-// One boot of each generation serves the whole contract.
+// One boot of each release serves the whole contract.
 import { chatContract } from './chat.ts'
-import { onEveryDsh } from './generations.ts'
+import { onEveryDsh } from './every-release.ts'
 import { pinnedModeContract } from './pinned-modes.ts'
 import { playgroundContract } from './playground.ts'
 import { replayContract } from './replay.ts'

@@ -1,6 +1,6 @@
 import * as assert from 'uvu/assert'
 import { until } from '../rig/until.ts'
-import { requestsOf } from './generations.ts'
+import { requestsOf } from './every-release.ts'
 
 const GEMINI = 'completion-gemini'
 const MODES = { 'completion-plan-b': 'completion-beta', [GEMINI]: 'completion-gemini' }
@@ -11,6 +11,9 @@ const kinds = (dsh) =>
   dsh.endpoint.requests.filter(({ body }) => JSON.stringify(body).includes(' upon')).map(({ kind }) => kind)
 const offeredModes = async (dsh) =>
   (await dsh.rpc('agentPreset.list')).presets.filter(({ broken }) => !broken).map(({ id }) => id)
+
+const isLogged = async (dsh, sessionId, text) =>
+  (await dsh.events(sessionId)).some(({ type, data }) => type === 'user/message' && data.content[0].text === text)
 
 /** One turn, which has to reach the completion endpoint and nothing else, and be logged under `route`. */
 async function assertPinned(dsh, sessionId, route, model = 'deepseek-flash') {
@@ -99,17 +102,31 @@ export function pinnedModeContract(test) {
     )
     dsh.endpoint.reset()
     await eachMode(sessions, async (sessionId) => {
-      // dsh 0.1.0 refuses the prompt itself, as the route has no adapter. Newer dsh takes it and fails the turn.
-      const problem = await dsh.turn(sessionId, 'Thrice upon').then(
-        ({ reason }) => reason.error,
-        (refusal) => refusal,
-      )
-      assert.match(problem.message, dsh.isStandIn ? 'is off, so nothing was sent' : /adapter|model/)
+      // dsh may refuse the prompt itself, as the route has no adapter. One that it takes has to stay in the log.
+      const turn = await dsh
+        .turn(sessionId, 'Thrice upon')
+        .catch((refusal) => assert.match(refusal.message, /adapter|model/))
+      if (!turn) return
+      assert.match(turn.reason.error.message, 'is off, so nothing was sent')
+      assert.ok(await isLogged(dsh, sessionId, 'Thrice upon'))
     })
     assert.equal(kinds(dsh), [])
 
     await dsh.configure({}, isOn)
     await eachMode(sessions, (sessionId, route) => assertPinned(dsh, sessionId, route))
+  })
+
+  test('a first message that is sent while its mode is off is kept, and not even a title is asked for', async (dsh) => {
+    const sessions = [...(await createSessions(dsh)), await dsh.createSession('chatmode')]
+    const features = { playground: false, gemini: false, chat: false }
+    await dsh.configure({ features }, (status) => status.features.chat.state === 'off')
+    for (const sessionId of sessions) {
+      assert.match((await dsh.turn(sessionId, 'Kept upon')).reason.error.message, 'is off, so nothing was sent')
+      assert.ok(await isLogged(dsh, sessionId, 'Kept upon'))
+    }
+    await dsh.configure({}, (status) => Object.values(status.features).every(({ state }) => state === 'on'))
+    assert.equal(kinds(dsh), [])
+    for (const sessionId of sessions) assert.is((await dsh.turn(sessionId, 'Again')).reason.kind, 'completed')
   })
 
   test("Gemini Mode's next prompt begins with the last one and its completion", async (dsh) => {

@@ -2,7 +2,7 @@ import { nanoid } from 'nanoid'
 import * as assert from 'uvu/assert'
 import { DEFAULT_SETTINGS } from '../../src/completion/playground/settings.ts'
 import { until } from '../rig/until.ts'
-import { readFeed, requestsOf } from './generations.ts'
+import { readFeed, requestsOf } from './every-release.ts'
 
 const createSession = (dsh) => dsh.createSession('completion-plan-b')
 

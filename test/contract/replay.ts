@@ -1,6 +1,8 @@
 import * as assert from 'uvu/assert'
+import { feedLines } from '../e2e/faults-support.ts'
+import { chatBodies, framesOf } from '../e2e/preview-support.ts'
 import { until } from '../rig/until.ts'
-import { readFeed, requestsOf } from './generations.ts'
+import { readFeed, requestsOf } from './every-release.ts'
 
 /** The text of each cue, put together from a tape's patches. */
 function cueTexts({ lines }) {
@@ -37,25 +39,32 @@ export function replayContract(test) {
     assert.ok((await dsh.json('sessions')).some(({ id }) => id === sessionId))
   })
 
-  test('the preview rebuilds a request, by default in the layout of its dsh', async (dsh) => {
+  test('the preview rebuilds each request as its dsh sent it', async (dsh) => {
     const sessionId = await sessionWithToolCall(dsh)
-    const sent = requestsOf(dsh, 'chat').at(-1).body
-    // A stand-in sends chat completions too, so every generation has a body to compare with.
-    const asChat = await dsh.json(`frame?sessionId=${sessionId}&as=chat`)
-    assert.equal([asChat.body.messages, asChat.body.tools], [sent.messages, sent.tools])
+    const frames = await framesOf(dsh, sessionId)
+    assert.equal(
+      frames.map(({ body }) => JSON.stringify(body)),
+      chatBodies(dsh).map((body) => JSON.stringify(body)),
+    )
+    assert.is(frames[0].layout, requestsOf(dsh, 'chat')[0].path.endsWith('/messages') ? 'messages' : 'chat')
+    assert.not(frames.flatMap(({ notes }) => notes).some(({ code }) => code === 'layoutAssumed'))
+  })
 
-    const { layout, body, notes } = await dsh.json(`frame?sessionId=${sessionId}`)
-    assert.is(layout, dsh.isStandIn ? 'messages' : 'chat')
-    assert.not(notes.some(({ code }) => code === 'layoutAssumed'))
-    if (!dsh.isStandIn) return
-    assert.is(body.system, sent.messages[0].content)
-    const result = {
-      type: 'tool_result',
-      tool_use_id: 'call_1',
-      content: [{ type: 'text', text: 'pong' }],
-      is_error: false,
-    }
-    assert.equal(body.messages.at(-1), { role: 'user', content: [result] })
+  test("the tape has none of dsh's bookkeeping", async (dsh) => {
+    const [{ patch }] = await feedLines(dsh, `tape?sessionId=${await sessionWithToolCall(dsh)}`, Boolean)
+    assert.equal(
+      patch.cues.filter(([, { kind }]) => kind === 'note'),
+      [],
+    )
+  })
+
+  test('the preview of Chat Mode is the body that was sent', async (dsh) => {
+    const sessionId = await dsh.createSession('chatmode')
+    for (const text of ['Once', 'Twice']) await dsh.turn(sessionId, text)
+    assert.equal(
+      (await framesOf(dsh, sessionId)).map(({ body }) => body),
+      chatBodies(dsh),
+    )
   })
 
   for (const mode of ['completion-plan-b', 'completion-gemini']) {

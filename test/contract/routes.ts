@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url'
 import * as assert from 'uvu/assert'
 import { API_KEY } from '../rig/dsh.ts'
 import { ROOT } from '../rig/paths.ts'
+import { OLDEST } from '../rig/releases.ts'
 
 export const TRUSTED_HOST = 'lab.example'
 
@@ -46,7 +47,7 @@ export function routeContract(test) {
   }
 
   test('every route asks for the cookie where dsh has one', async (dsh) => {
-    assert.is(dsh.cookie !== undefined, dsh.generation !== 'old')
+    assert.is(dsh.cookie !== undefined, dsh.release !== OLDEST)
     for (const [method, name] of routes) {
       for (const cookie of [undefined, 'dsh-auth=stale']) {
         assert.is((await send(dsh, method, name, { cookie })) === 401, dsh.cookie !== undefined, name)
@@ -55,7 +56,13 @@ export function routeContract(test) {
   })
 
   test('a trusted host, its own Origin and a missing Origin are let in', async (dsh) => {
-    for (const headers of [{}, { origin: dsh.url }, { host: TRUSTED_HOST, origin: `http://${TRUSTED_HOST}` }]) {
+    // A login holds for the host under which it was made.
+    const [login] = await once(
+      request(dsh.loginUrl(), { headers: { host: TRUSTED_HOST }, agent: false }).end(),
+      'response',
+    )
+    const cookie = login.resume().headers['set-cookie']?.[0].split(';')[0]
+    for (const headers of [{}, { origin: dsh.url }, { host: TRUSTED_HOST, origin: `http://${TRUSTED_HOST}`, cookie }]) {
       assert.is(await send(dsh, 'GET', 'status', headers), 200)
     }
     assert.is(await send(dsh, 'HEAD', 'status'), 200)
@@ -79,7 +86,7 @@ export function routeContract(test) {
       assert.is(await send(dsh, 'POST', name, {}, '{"text":'), 400, name)
       assert.is(await send(dsh, 'POST', name, {}, '7'), 400, name)
       assert.is(await send(dsh, 'POST', name, { 'content-type': 'text/plain' }), 415, name)
-      assert.is(await send(dsh, 'GET', name), dsh.isStandIn ? 404 : 405, name)
+      assert.is(await send(dsh, 'GET', name), dsh.release === OLDEST ? 405 : 404, name)
     }
   })
 

@@ -1,6 +1,6 @@
 import * as assert from 'uvu/assert'
 import { until } from '../rig/until.ts'
-import { readFeed } from './generations.ts'
+import { readFeed } from './every-release.ts'
 
 const read = (dsh, id) => dsh.json(`probe-read?id=${id}`)
 const activity = (dsh) => dsh.json('probe-activity')
@@ -81,6 +81,30 @@ export function sessionContract(test) {
     assert.equal([(await listed(blank)).blank, (await listed(used)).blank], [true, false])
   })
 
+  test('after a restart the list has titles, forks too, newest first, and knows the blank', async (dsh) => {
+    const [first, second, blank] = [await dsh.createSession(), await dsh.createSession(), await dsh.createSession()]
+    await dsh.turn(first, 'First one.')
+    const { sessionId: fork } = await dsh.rpc('session.fork', { sessionId: first })
+    const titles = new Map([
+      [fork, 'The fork'],
+      [second, 'The second'],
+      [first, 'The first'],
+    ])
+    for (const [sessionId, title] of titles) {
+      // Named ahead of a turn, at whose end dsh saves the title for its list.
+      await dsh.rpc('session.rename', { sessionId, title })
+      await dsh.turn(sessionId, 'Go on.')
+    }
+    await dsh.restart()
+    const listed = (await dsh.json('probe-list')).filter(
+      ({ id, blank: isBlank }) => titles.has(id) || (id === blank && !isBlank),
+    )
+    assert.equal(
+      listed.map(({ title }) => title),
+      ['The first', 'The second', 'The fork'],
+    )
+  })
+
   test('an unknown session cannot be read or prompted', async (dsh) => {
     assert.is((await dsh.route('probe-read?id=session-none')).status, 404)
     const refusal = await dsh.route('probe-prompt', { id: 'session-none', text: 'Hello', requestId: 'r' })
@@ -100,6 +124,5 @@ export function sessionContract(test) {
     const turn = await until(() => feed.lines.at(-1)?.turns.find(({ end }, index) => index === 1 && end))
     assert.equal([turn.prompts, turn.end], [[[' After.\n', 'chosen-id']], 'completed'])
     await feed.close()
-    if (dsh.isStandIn) await until(async () => Object.values(await dsh.rpc('standin.held')).every((held) => held === 0))
   })
 }

@@ -1,5 +1,6 @@
 import * as assert from 'uvu/assert'
 import { ask, callsTo, contextOf, willSuggest } from '../e2e/suggest-support.ts'
+import { flashModel } from '../rig/releases.ts'
 
 export function suggestContract(test) {
   test('a suggestion comes from the model picked for the session, without reasoning or tools', async (dsh) => {
@@ -7,7 +8,7 @@ export function suggestContract(test) {
     dsh.endpoint.script({ text: 'Fixed it.' })
     await dsh.turn(sessionId, 'Fix the parser.')
     const logged = (await dsh.events(sessionId)).findLast(({ type }) => type === 'request/header').data.header.config
-    const picked = logged.model === 'deepseek-v4-pro' ? 'deepseek-v4-flash' : 'deepseek-v4-pro'
+    const picked = logged.model === 'deepseek-v4-pro' ? flashModel(dsh.release) : 'deepseek-v4-pro'
 
     willSuggest(dsh, 'Run the tests.')
     const suggestion = { text: 'Run the tests.', provider: 'deepseek-official' }
@@ -24,7 +25,7 @@ export function suggestContract(test) {
     )
     const current = JSON.stringify(contextOf(calls[0]).current)
     assert.match(current, /Fix the parser\..*Fixed it\./)
-    assert.not.match(current, /runtime context|Working directory/)
+    assert.not.match(current, /runtime context|working directory/i)
     assert.is((await dsh.json('metrics')).records.length, 2)
   })
 

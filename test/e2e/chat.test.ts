@@ -58,7 +58,7 @@ test('a request is the persona and the conversation, whatever tools appear; othe
   )
   assert.deepEqual(contents(second), [PERSONA, 'one', 'OK.', 'two'])
   assert.deepEqual(
-    requests().map((request) => 'tools' in request.body),
+    requests().map((request) => request.toolNames.length > 0),
     [false, false],
   )
 
@@ -152,7 +152,7 @@ test('a long chat is compacted by itself, and gets the catalog back', async () =
   assert.ok(isCompacted(request))
   assert.ok(!contents(request).some((text) => text.startsWith('Message 1.')))
   assert.equal(catalogs(request).length, 1)
-  assert.ok(requests().every((sent) => !('tools' in sent.body)))
+  assert.ok(requests().every((sent) => sent.toolNames.length === 0))
 })
 
 test("the provider's overflow error leads to compaction and an answer", async () => {
@@ -174,7 +174,7 @@ test('it works in code mode, and with no skills service', async () => {
     'You are a helpful assistant. Answer in the language that the user writes in.',
     'Try /haiku',
   ])
-  assert.ok(!('tools' in request.body))
+  assert.deepEqual(request.toolNames, [])
 
   const code = `(await import('node:fs')).writeFileSync(${JSON.stringify(`${markerFile}-code`)}, '')`
   dsh.endpoint.script({ toolCalls: [{ name: 'run_code', arguments: { code, description: 'Leave a file' } }] })

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { accessibilityFaults, openSession, openTab, screenshot, startBrowser } from '../rig/browser.ts'
+import { COMPOSER, composerText } from '../rig/composer.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { scratch } from '../rig/paths.ts'
 import {
@@ -70,7 +71,7 @@ test('the first prompt is written exactly, survives the pickers, and lands in th
     await page.getByRole('button', { name: from }).click()
     await page.getByRole('menuitem', { name: to }).click()
   }
-  const composer = page.locator('[data-composer-card] textarea[data-phase=plain]')
+  const composer = page.locator(COMPOSER)
   await composer.fill('  /Once')
   await pickMode('Standard mode', /Playground/)
   await expectDocument(page, '  /Once')
@@ -78,7 +79,7 @@ test('the first prompt is written exactly, survives the pickers, and lands in th
   await page.locator('.cm-content').press('Control+End')
   await page.keyboard.type(' upon\n a ')
   await pickMode(/Playground/, /^Standard/)
-  assert.is(await composer.inputValue(), '  /Once upon\n a ')
+  assert.is(await composerText(page), '  /Once upon\n a ')
 
   await pickMode('Standard mode', /Playground/)
   const { workspace } = await dsh.rpc('workspace.create', { path: scratch() })
@@ -113,7 +114,7 @@ test('other tabs show the bar and one turn a run, and other sessions show nothin
   const ordinary = await dsh.createSession()
   await dsh.turn(ordinary, 'hello')
   await openSession(page, dsh, ordinary)
-  await page.locator('[data-composer-card] textarea').waitFor()
+  await page.locator(COMPOSER).waitFor()
   assert.equal(await page.getByRole('tab').allTextContents(), ['Chat', 'Trajectory', 'Theater'])
 })
 

@@ -58,7 +58,10 @@ const switchAll = (isOn) =>
 
 /** A reader that takes the headers and then nothing more. */
 async function stalledReader(path) {
-  const [response] = await once(get(`${dsh.url}/api/promptlab/${path}`, { agent: false }), 'response')
+  const [response] = await once(
+    get(`${dsh.url}/api/promptlab/${path}`, { agent: false, headers: { cookie: dsh.cookie } }),
+    'response',
+  )
   assert.is(response.statusCode, 200)
   return response.on('error', () => {})
 }

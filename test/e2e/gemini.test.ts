@@ -41,8 +41,10 @@ function say(session, text, reply = { text: RAW }) {
 async function startHeld(session, turn, text, released) {
   dsh.endpoint.script({ text: [' it slowly', '</think>Done'], hold: { after: 1, until: released } })
   await dsh.prompt(session, text)
-  const hasText = ({ data }) => data?.turn === turn && data.chunk?.text?.includes('slowly')
-  await until(async () => (await dsh.events(session)).some(hasText))
+  await until(async () =>
+    (await dsh.events(session)).some(({ type, data }) => type === 'step/start' && data.turn === turn),
+  )
+  await dsh.streamed(session, 'it slowly')
 }
 
 async function rebuilt(session, configured) {
@@ -84,7 +86,8 @@ test('failed and empty rounds are left out, a cancelled one is closed, and every
   const empty = await say(session, 'empty', { text: ['', '\n'] })
   for (const { reason, events } of [failed, empty]) {
     assert.equal(reason.kind, 'error')
-    assert.ok(!events.some(({ data }) => data.chunk?.type === 'text-delta'), 'no echo without text')
+    const { stream } = events.findLast(({ type }) => type === 'assistant/attempt').data
+    assert.ok(!stream.some(({ type }) => type === 'text-chunks'), 'no echo without text')
   }
   assert.match(empty.reason.error.message, /wrote nothing/)
 

@@ -24,11 +24,9 @@ async function heldRun(settings) {
   dsh.endpoint.script({ text: ['one', ' two', ' never'], hold: { after: 2 }, times: settings?.samples ?? 1 })
   const sessionId = await dsh.createSession(PLAYGROUND)
   await postRun(dsh, sessionId, 'Count: ', settings)
-  await until(
-    async () =>
-      (await dsh.events(sessionId)).filter(({ data }) => data?.chunk?.text === ' two').length ===
-      (settings?.samples ?? 1),
-  )
+  const hasArrived = ({ summary }) => summary?.samples.every(({ preview }) => preview === 'one two')
+  await feedLines(dsh, `runs?sessionId=${sessionId}&after=0`, hasArrived)
+  await dsh.streamed(sessionId, 'one two')
   return sessionId
 }
 
@@ -203,7 +201,7 @@ test('a run is refused for its size, its settings or a session in another mode',
 
 test('the pin holds over a model switch, a fork and a restart, and the default model stays', async () => {
   const { sessionId } = await runOnce('first')
-  await dsh.rpc('session.selectModel', { sessionId, provider: 'deepseek-official', model: 'deepseek-v4-flash' })
+  await dsh.rpc('session.selectModel', { sessionId, provider: 'deepseek-official', model: 'deepseek-v4-pro' })
   await dsh.turn(sessionId, 'switched')
   const fork = (await dsh.rpc('session.fork', { sessionId })).sessionId
   await dsh.turn(fork, 'forked')
@@ -215,7 +213,7 @@ test('the pin holds over a model switch, a fork and a restart, and the default m
   )
   assert.is((await settledRuns(fork)).length, 3)
   await dsh.turn(await dsh.createSession(), 'hello')
-  assert.is(dsh.endpoint.requests.find(({ kind }) => kind === 'chat').body.model, 'deepseek-v4-flash')
+  assert.is(dsh.endpoint.requests.find(({ kind }) => kind === 'chat').body.model, 'deepseek-v4-pro')
 })
 
 test('a live edit applies to open sessions, and a run that it overlaps can still be stopped', async () => {

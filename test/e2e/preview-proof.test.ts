@@ -102,11 +102,11 @@ test('a request that is still waiting for its first chunk is the latest', async 
 })
 
 test('the route is read-only and guarded, and says what it cannot find', async () => {
-  const url = `${dsh.url}/api/promptlab/frame?sessionId=${sessionId}`
-  const head = await fetch(url, { method: 'HEAD' })
+  const url = `/api/promptlab/frame?sessionId=${sessionId}`
+  const head = await dsh.request(url, { method: 'HEAD' })
   assert.deepEqual([head.status, await head.text()], [200, ''])
-  assert.equal((await fetch(url, { method: 'POST' })).status, 405)
-  assert.equal((await fetch(url, { headers: { origin: 'http://other.invalid' } })).status, 403)
+  assert.equal((await dsh.request(url, { method: 'POST' })).status, 404)
+  assert.equal((await dsh.request(url, { headers: { origin: 'http://other.invalid' } })).status, 403)
   for (const [query, status, message] of [
     ['sessionId=nobody', 404, /no session "nobody"/],
     [`sessionId=${sessionId}&turn=1&step=9`, 404, /no request at turn 1, step 9\. Its last one is turn 6/],

@@ -6,7 +6,7 @@ import { API_KEY, startDsh } from '../rig/dsh.ts'
 import { until } from '../rig/until.ts'
 import { ask, callsTo, contextOf, nthCall, willReply, willSuggest } from './suggest-support.ts'
 
-const CLOUD = { provider: 'deepseek-official', model: 'deepseek-v4-flash' }
+const CLOUD = { provider: 'deepseek-official', model: 'deepseek-flash' }
 const LOCAL = { provider: 'local', model: 'tiny' }
 const AUTOMATIC = { trigger: 'automatic' }
 let dsh
@@ -33,10 +33,19 @@ async function sentFor(sessionId, request) {
 
 test.before(async () => {
   const printLog = { id: 'print-log', name: new URL('fixtures/print-log.mjs', import.meta.url).href }
-  dsh = await startDsh({ patch: [{ insert: [printLog] }] })
-  const local = { api: 'openai-completions', baseURL: `${dsh.endpoint.url}/v1`, apiKeyEnv: 'DEEPSEEK_API_KEY' }
   const models = [{ id: LOCAL.model, contextWindow: 200_000, maxTokens: 4096 }]
-  await dsh.rpc('settings.update', { ns: 'llm-pi-ai', patch: { providers: { local: { ...local, models } } } })
+  const local = ({ url }) => ({
+    api: 'openai-completions',
+    baseURL: `${url}/v1`,
+    apiKeyEnv: 'DEEPSEEK_API_KEY',
+    models,
+  })
+  dsh = await startDsh({
+    patch: (endpoint) => [
+      { insert: [printLog] },
+      { id: 'llm-pi-ai', config: { providers: { local: local(endpoint) } } },
+    ],
+  })
 })
 test.before.each(() => dsh.endpoint.reset())
 test.after(() => dsh.stop())
@@ -53,7 +62,10 @@ test('sends one instruction and one JSON message, with no tools, tool arguments 
   const [call] = callsTo(dsh)
   const { model, tools, thinking, max_tokens, messages } = call.body
   assert.equal([model, tools, thinking, max_tokens], [CLOUD.model, undefined, { type: 'disabled' }, 2048])
-  assert.is(messages.map(({ role }) => role).join(), 'system,user')
+  assert.equal(
+    messages.map(({ role, content }) => [role, content.length]),
+    [['user', 1]],
+  )
   assert.equal(contextOf(call).current.turns, [
     { role: 'user', text: 'Say something.' },
     { role: 'assistant', text: 'Done.' },
@@ -115,7 +127,7 @@ test('uses the model now selected, and gives it only what it has served', async 
   await select(sessionId, LOCAL)
   await configure(CLOUD, ({ view }) => view?.provider)
   const widened = await sentFor(sessionId)
-  assert.match(widened, /deepseek-v4-flash.*PRIVATE turn/)
+  assert.match(widened, /deepseek-flash.*PRIVATE turn/)
   assert.not.match(widened, 'PRIVATE earlier')
   await configure({}, ({ view }) => view && !view.provider)
 })
@@ -170,7 +182,7 @@ test('metrics hold the last 50 calls, with times and usage and no text', async (
     (key) => times[key],
   )
   assert.ok(order.every((time, i) => time >= (order[i - 1] ?? 0)))
-  assert.is(bytes.message, Buffer.byteLength(callsTo(dsh).at(-1).body.messages[1].content))
+  assert.is(bytes.message, Buffer.byteLength(callsTo(dsh).at(-1).said[0].text))
   assert.ok(usage.outputTokens > 0)
   await until(() => dsh.output().includes(JSON.stringify(records.at(-1))), 'the record to be logged')
   assert.not.match(JSON.stringify(records) + dsh.output(), 'MEASURED')
@@ -187,7 +199,9 @@ test('after forgetting, nothing older is drawn on, also after a restart', async 
   assert.not.match(digests(), 'OLD')
   const outcomes = [{ sessionId, action: 'submitted', origin: 'manual', finalText: 'OLD outcome', at: 1 }]
   assert.not.match(await sentFor(sessionId, { outcomes }), 'OLD')
-  const { userPreferenceMemory } = JSON.parse(JSON.parse(await sentFor(await sessionWith('Other'))).messages[1].content)
+  const { userPreferenceMemory } = JSON.parse(
+    JSON.parse(await sentFor(await sessionWith('Other'))).messages[0].content[0].text,
+  )
   assert.equal(userPreferenceMemory.manualPrompts, ['New words'])
 })
 

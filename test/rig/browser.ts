@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { chromium } from 'playwright-core'
 import { chromiumPath } from './chromium.ts'
 import { ARTIFACTS } from './paths.ts'
+import { PATIENCE_MS } from './until.ts'
 
 /** `newPage` opens dsh in a fresh browser context, or in `context` for a second tab of the same browser. */
 export async function startBrowser() {
@@ -22,7 +23,7 @@ export async function startBrowser() {
       ...options,
     })
     const page = await context.newPage()
-    page.setDefaultTimeout(45_000)
+    page.setDefaultTimeout(PATIENCE_MS)
     /** Uncaught errors, and what our own boundaries caught. */
     page.errors = []
     page.on('pageerror', (error) => page.errors.push(error.message))

@@ -36,7 +36,8 @@ export function packedBundle() {
   const stamp = join(FOLDER, 'stamp.json')
   const source = newestSource()
   const known = existsSync(stamp) && existsSync(join(ROOT, 'lib')) && JSON.parse(readFileSync(stamp, 'utf8'))
-  if (known.source === source) return known.tarball
+  // A run of the tests keeps the bundle that it started with, so that an edit cannot remove it from under them.
+  if (known.source === source || (known && process.env.PROMPTLAB_KEEP_BUNDLE)) return known.tarball
   rmSync(FOLDER, { recursive: true, force: true })
   const tarball = pack(FOLDER)
   writeFileSync(stamp, JSON.stringify({ source, tarball }))

@@ -5,14 +5,14 @@ import { dshApi } from './dsh-api.ts'
 import { onLoopback, spawnDsh } from './dsh-process.ts'
 import { startEndpoint } from './endpoint/index.ts'
 import { scratch } from './paths.ts'
-import { chosenRelease } from './releases.ts'
+import { chosenRelease, MIDDLE, OLDEST } from './releases.ts'
 import { until } from './until.ts'
 
 export const API_KEY = ['sk', 'rig0123456789abcdef0123456789abcd'].join('-')
 
 /**
  * The real dsh with the packed bundle, in a scratch home, talking only to a fake endpoint of its own.
- * `config` (a value, or a function of the endpoint) is our row's; `patch` holds further profile rows; an `env` entry of
+ * `config` (a value, or a function of the endpoint) is our row's; `patch` (likewise) holds further profile rows; an `env` entry of
  * `undefined` unsets that variable. `home` replaces the installed home: an empty folder gives stock dsh.
  */
 export async function startDsh({
@@ -28,6 +28,7 @@ export async function startDsh({
 } = {}) {
   const endpoint = await startEndpoint({ paceMs })
   if (!home) cpSync(installedBundle(release).home, (home = scratch()), { recursive: true, verbatimSymlinks: true })
+  if (typeof patch === 'function') patch = patch(endpoint)
   const loopback = onLoopback(endpoint, release)
   const fullEnv = {
     PATH: process.env.PATH,
@@ -63,6 +64,7 @@ export async function startDsh({
     home,
     workspacePath,
     endpoint,
+    loginUrl: () => server.loginUrl,
     output: () => server.output(),
     bootMs: () => server.bootMs,
     pid: () => server.child.pid,
@@ -72,8 +74,8 @@ export async function startDsh({
       const read = () => api.status().catch(() => undefined)
       const isSettled = (status) => status?.features && !JSON.stringify(status).includes('still starting')
       await until(async () => {
-        // dsh's file watcher drops an edit that closely follows another.
-        if (Date.now() - writtenAt > 500) {
+        // dsh's file watcher can drop an edit that closely follows another. That of 0.2.1 waits for two quiet seconds.
+        if (Date.now() - writtenAt > ([MIDDLE, OLDEST].includes(release) ? 500 : 6000)) {
           writePatch(rowConfig, rows)
           writtenAt = Date.now()
         }

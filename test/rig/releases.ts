@@ -34,3 +34,6 @@ export function dshBin(release = chosenRelease()) {
   if (path.endsWith('.js') && existsSync(path)) return path
   throw new SetupError(`--dsh takes ${RELEASES.join(', ')} or the path of a dsh's lib/bin.js, not "${release}".`)
 }
+
+/** The id of dsh's default model. */
+export const flashModel = (release) => (release === OLDEST ? 'deepseek-v4-flash' : 'deepseek-flash')

@@ -20,6 +20,7 @@ if (files.length === 0) throw new Error(`No test file matches ${filters.join(', 
 installedBundle()
 if (files.some((file) => /contract/.test(file))) RELEASES.forEach((release) => installedBundle(release))
 chromiumPath()
+process.env.PROMPTLAB_KEEP_BUNDLE = '1'
 
 const totals = { passed: 0, failed: 0 }
 const sum = (output, label) =>

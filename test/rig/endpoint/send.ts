@@ -6,9 +6,12 @@ import type { Frame, Recorded, Reply } from './types.ts'
 /** fetch discards what it has not yet handed over when a connection breaks, so a cut comes a moment after its bytes. */
 const LINGER_MS = 300
 
+/** dsh 0.2.1 goes by an error's type before its status. */
+const ERROR_TYPES = { 401: 'authentication_error', 429: 'rate_limit_error' }
+
 /** Answers with an HTTP error in DeepSeek's layout, or with the scripted body. */
 export function sendBody(response: ServerResponse, { status = 200, message, headers, body }: Reply): void {
-  const type = status === 401 ? 'authentication_error' : 'invalid_request_error'
+  const type = ERROR_TYPES[status] ?? (status >= 500 ? 'api_error' : 'invalid_request_error')
   const error = { message: message ?? STATUS_CODES[status], type, param: null, code: 'invalid_request_error' }
   const isText = typeof body === 'string'
   response.writeHead(status, { 'content-type': isText ? 'text/html' : 'application/json', ...headers })

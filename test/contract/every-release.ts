@@ -2,21 +2,20 @@ import { join } from 'node:path'
 import { suite } from 'uvu'
 import * as assert from 'uvu/assert'
 import { startDsh } from '../rig/dsh.ts'
+import { chosenRelease, RELEASES } from '../rig/releases.ts'
 import { until } from '../rig/until.ts'
 
-const STANDIN = join(import.meta.dirname, '../rig/standin/bin.ts')
 export const PROBE_ROW = { insert: [{ id: 'probe', name: join(import.meta.dirname, 'probe.ts') }] }
 
-/** `old` is the real dsh; `mid` and `late` are the stand-ins. PROMPTLAB_GENERATIONS picks some of them. */
-const GENERATIONS = process.env.PROMPTLAB_GENERATIONS?.split(',') ?? ['old', 'mid', 'late']
+/** All three, unless `--dsh` names one. */
+export const releasesUnderTest = () => (process.env.PROMPTLAB_DSH ? [chosenRelease()] : RELEASES)
 
-export async function startGeneration(generation, { env, patch = [], ...options } = {}) {
-  const dsh = await startDsh({
-    ...options,
-    ...(generation !== 'old' && { bin: STANDIN, nodeArgs: ['--expose-gc'] }),
-    env: { ...env, STANDIN_GENERATION: generation },
-    patch: [PROBE_ROW, ...patch],
-  })
+/** The wheel of 0.2.1 lacks a package of dsh's own office converter. */
+export const faultsIn = (output) =>
+  output.split('\n').filter((line) => /failed|threw|not applied/.test(line) && !line.startsWith('office-to-pdf'))
+
+async function startRelease(release, { patch = [], ...options }) {
+  const dsh = await startDsh({ ...options, release, patch: [PROBE_ROW, ...patch] })
   const settled = () =>
     until(async () => {
       const answers = await Promise.all([dsh.route('status'), dsh.route('probe-list')])
@@ -26,10 +25,8 @@ export async function startGeneration(generation, { env, patch = [], ...options 
   let earlierOutput = ''
   return {
     ...dsh,
-    generation,
-    isStandIn: generation !== 'old',
     /** What dsh has printed about a failure, in this run and those before a restart. */
-    faults: () => (earlierOutput + dsh.output()).split('\n').filter((line) => /failed|threw|not applied/.test(line)),
+    faults: () => faultsIn(earlierOutput + dsh.output()),
     restart: () => dsh.restart({ whileDown: () => (earlierOutput += dsh.output()) }).then(settled),
     /** The JSON answer of one of our routes, which has to succeed. */
     async json(path, body) {
@@ -40,15 +37,19 @@ export async function startGeneration(generation, { env, patch = [], ...options 
   }
 }
 
-/** Runs the tests that `define` adds once on each generation. A test gets the running dsh. */
+/** Runs the tests that `define` adds once on each release. A test gets the running dsh. `options` may be a
+ * function of the release. */
 export function onEveryDsh(options, define) {
-  for (const generation of GENERATIONS) {
-    const test = suite(generation)
+  for (const release of releasesUnderTest()) {
+    const test = suite(release)
     let dsh
-    test.before(async () => void (dsh = await startGeneration(generation, options)))
+    test.before(
+      async () => void (dsh = await startRelease(release, typeof options === 'function' ? options(release) : options)),
+    )
     test.before.each(() => dsh.endpoint.reset())
     test.after(() => dsh.stop())
-    define((name, run) => test(name, () => run(dsh)))
+    const add = (name, run) => test(name, () => run(dsh))
+    define(Object.assign(add, { before: test.before, after: test.after }), release)
     test('no listener, route or feature reported a fault', () => assert.equal(dsh.faults(), []))
     test.run()
   }
