@@ -1,8 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-
-const LOG_NAME = /^session(?:\.v(\d+))?\.jsonl(?:\.zstd)?$/
+import { newestLog } from '../log/index.ts'
 
 export const dshHome = (): string => process.env.DSH_HOME || join(homedir(), '.dsh')
 export const sessionsRoot = (): string => join(dshHome(), 'sessions')
@@ -24,10 +23,7 @@ export function folderOfSession(id: string): string | undefined {
     .find(existsSync)
 }
 
-/** When dsh continues an old session it writes a newer format beside the old file, so the highest one counts. */
 export function logInFolder(folder: string): string | undefined {
-  const formatOf = (name: string) => Number(LOG_NAME.exec(name)?.[1] ?? 0)
-  const names = readdirSync(folder).filter((name) => LOG_NAME.test(name))
-  const [newest] = names.sort((a, b) => formatOf(b) - formatOf(a))
+  const newest = newestLog(readdirSync(folder))
   return newest && join(folder, newest)
 }

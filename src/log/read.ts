@@ -1,11 +1,18 @@
 import { ByteParser } from './byte-lines.ts'
 import { checkLogSize, LogError } from './error.ts'
 import type { SessionLog } from './model.ts'
+import { newestLog } from './names.ts'
 import { isZip, listZip, unpackEntry, type ZipEntry } from './zip.ts'
 import { isZstd, scanFrames, type Unpacker } from './zstd.ts'
 
 /** Called often, with a share from 0 to 1. Return a promise to let other work run; throw to give up. */
 type OnProgress = (share: number) => void | Promise<void>
+
+interface Reading {
+  onProgress?: OnProgress
+  /** Counts unpacked bytes, and throws once all the logs of the file together are over the limit. */
+  count(bytes: number): void
+}
 
 /** Some bytes of a log, and the share of it that is done. */
 type Piece = [bytes: Uint8Array, share: number]
@@ -14,7 +21,10 @@ type Pieces = Iterable<Piece> | AsyncIterable<Piece>
 
 const SLICE_BYTES = 2 ** 17
 const MEASURE_FROM_BYTES = 2 ** 27
-const LOG_NAME = /(?:^|\/)session(?:\.v\d+)?\.jsonl$/
+/** macOS adds a `._` file of metadata for each file that it zips. */
+const RENAMED_LOG = /(?:^|\/)(?!\._)[^/]+\.jsonl(?:\.zstd?)?$/
+
+const depthOf = ({ name }: ZipEntry) => name.split('/').length
 
 /** Reads a plain, zstd or zip log, told apart by content. Rejects with a `LogError`. */
 export async function readLog(
@@ -24,15 +34,17 @@ export async function readLog(
 ): Promise<SessionLog> {
   checkLogSize(file instanceof Uint8Array ? file.length : file.size)
   const bytes = file instanceof Uint8Array ? file : new Uint8Array(await file.arrayBuffer())
-  if (isZstd(bytes)) return readZstd(bytes, unpackZstd, onProgress)
-  return isZip(bytes) ? readZip(bytes, onProgress) : readPieces(slices(bytes), onProgress)
+  let unpacked = 0
+  const reading: Reading = { onProgress, count: (length) => checkLogSize((unpacked += length)) }
+  if (isZstd(bytes)) return readZstd(bytes, unpackZstd, reading)
+  return isZip(bytes) ? readZip(bytes, unpackZstd, reading) : readPieces(slices(bytes), reading)
 }
 
 function* slices(bytes: Uint8Array): Iterable<Piece> {
   for (let at = 0; at < bytes.length; at += SLICE_BYTES) yield [bytes.subarray(at, at + SLICE_BYTES), at / bytes.length]
 }
 
-async function readPieces(pieces: Pieces, onProgress?: OnProgress, torn = false): Promise<SessionLog> {
+async function readPieces(pieces: Pieces, { onProgress, count }: Reading, torn = false): Promise<SessionLog> {
   const parser = new ByteParser()
   async function* blamingTheLine(): AsyncIterable<Piece> {
     try {
@@ -44,6 +56,7 @@ async function readPieces(pieces: Pieces, onProgress?: OnProgress, torn = false)
   }
   let unreported = 0
   for await (const [piece, share] of blamingTheLine()) {
+    count(piece.length)
     parser.add(piece)
     if ((unreported += piece.length) < SLICE_BYTES) continue
     unreported = 0
@@ -52,7 +65,7 @@ async function readPieces(pieces: Pieces, onProgress?: OnProgress, torn = false)
   return parser.finish(torn)
 }
 
-function readZstd(bytes: Uint8Array, unpackZstd: Unpacker, onProgress?: OnProgress): Promise<SessionLog> {
+function readZstd(bytes: Uint8Array, unpackZstd: Unpacker, reading: Reading): Promise<SessionLog> {
   const { frames, damagedAt } = scanFrames(bytes)
   checkLogSize(frames.reduce((sum, frame) => sum + frame.minimumSize, 0))
   const unpack = () => unpackZstd(bytes, frames)
@@ -69,34 +82,68 @@ function readZstd(bytes: Uint8Array, unpackZstd: Unpacker, onProgress?: OnProgre
     }
     if (damagedAt !== undefined) throw new Error(`there is no whole zstd frame at byte ${damagedAt}`)
   }
-  return readPieces(pieces(), onProgress, frames.at(-1)?.torn)
+  return readPieces(pieces(), reading, frames.at(-1)?.torn)
 }
 
+/** The newest log of each folder, the least nested first. Failing that, logs that were given other names. */
 function logsInZip(bytes: Uint8Array): ZipEntry[] {
-  const depth = (entry: ZipEntry) => entry.name.split('/').length
+  let entries: ZipEntry[]
   try {
-    return listZip(bytes)
-      .filter((entry) => LOG_NAME.test(entry.name))
-      .sort((a, b) => depth(a) - depth(b))
+    entries = listZip(bytes)
   } catch (error) {
     throw new LogError('damaged', `The zip file is damaged or cut off: ${(error as Error).message}.`)
   }
+  const folders = Map.groupBy(entries, ({ name }) => name.slice(0, name.lastIndexOf('/') + 1))
+  const named = [...folders].flatMap(([folder, files]) => {
+    const newest = newestLog(files.map(({ name }) => name.slice(folder.length)))
+    return files.find(({ name }) => newest && name === folder + newest) ?? []
+  })
+  const logs = named.length > 0 ? named : entries.filter(({ name }) => RENAMED_LOG.test(name))
+  return logs.sort((a, b) => depthOf(a) - depthOf(b))
 }
 
-async function readZip(bytes: Uint8Array, onProgress?: OnProgress): Promise<SessionLog> {
+/** A stored session's folder holds zstd. Its frames are found by their lengths, so such an entry is inflated whole. */
+async function readEntry(entry: ZipEntry, unpackZstd: Unpacker, reading: Reading): Promise<SessionLog> {
+  let bytes: Uint8Array | undefined
+  let length = 0
+  try {
+    for await (const [piece] of unpackEntry(entry)) {
+      if (!bytes && !isZstd(piece)) break
+      bytes ??= new Uint8Array(entry.size)
+      bytes.set(piece, length)
+      length += piece.length
+    }
+  } catch (error) {
+    // Damage in a plain log is met again below, where its line is known.
+    if (bytes) throw new LogError('damaged', `The log is damaged: ${(error as Error).message}.`)
+  }
+  return bytes ? readZstd(bytes, unpackZstd, reading) : readPieces(unpackEntry(entry), reading)
+}
+
+/** The session that a zip is of: the least nested, and among several of those, the one that is no subagent. */
+function mainLog(entries: ZipEntry[], logs: SessionLog[]): SessionLog {
+  const outer = logs.filter((_, at) => depthOf(entries[at]) === depthOf(entries[0]))
+  const [main, ...others] = outer.length > 1 ? outer.filter(({ header }) => header.origin !== 'subagent') : outer
+  if (main && others.length === 0) return main
+  throw new LogError('not-a-log', `The zip file holds ${outer.length} separate sessions. Unpack it and choose one.`)
+}
+
+async function readZip(bytes: Uint8Array, unpackZstd: Unpacker, reading: Reading): Promise<SessionLog> {
   const entries = logsInZip(bytes)
-  if (entries.length === 0) throw new LogError('not-a-log', 'The zip file holds no session.jsonl.')
+  if (entries.length === 0) throw new LogError('not-a-log', 'The zip file holds no session.jsonl, plain or .zstd.')
   const total = entries.reduce((sum, entry) => sum + entry.size, 0)
   checkLogSize(total)
   const logs: SessionLog[] = []
   let done = 0
   for (const entry of entries) {
+    const onProgress = (share: number) => reading.onProgress?.((done + share * entry.size) / total)
     try {
-      logs.push(await readPieces(unpackEntry(entry), (share) => onProgress?.((done + share * entry.size) / total)))
+      logs.push(await readEntry(entry, unpackZstd, { ...reading, onProgress }))
     } catch (error) {
       throw error instanceof LogError ? new LogError(error.code, `${entry.name}: ${error.message}`) : error
     }
     done += entry.size
   }
-  return { ...logs[0], subagents: logs.slice(1) }
+  const main = mainLog(entries, logs)
+  return { ...main, subagents: logs.filter((log) => log !== main) }
 }

@@ -37,7 +37,8 @@ export function listZip(bytes: Uint8Array): ZipEntry[] {
     const header = long(at + 42)
     const start = header + 30 + short(header + 26) + short(header + 28)
     entries.push({
-      name: new TextDecoder().decode(bytes.subarray(at + 46, at + 46 + short(at + 28))),
+      // Windows PowerShell 5 writes its own separator into the names.
+      name: new TextDecoder().decode(bytes.subarray(at + 46, at + 46 + short(at + 28))).replaceAll('\\', '/'),
       size: long(at + 24),
       method: short(at + 10),
       checksum: long(at + 16),
