@@ -1,21 +1,15 @@
-import { statSync } from 'node:fs'
-import { writeFile } from 'node:fs/promises'
 import { readScript } from '../built-script.ts'
 import { exportHtml } from '../theater/export.ts'
 import { record } from '../theater/recorder.ts'
 import type { Command, Flags } from './command.ts'
-import { locateLog, openLog } from './open-log.ts'
+import { openLog } from './open-log.ts'
+import { saveFile } from './save-file.ts'
 import { write } from './terminal.ts'
 
 function turnRange({ turns = '1-' }: Flags): { fromTurn?: number; toTurn?: number } {
   const [, from, dash, to] = /^(\d+)(-)?(\d+)?$/.exec(String(turns)) ?? []
   if (!from) throw new Error(`--turns takes a turn or a range such as 3, 2-5 or 4-, not "${turns}".`)
   return { fromTurn: from === '1' ? undefined : Number(from), toTurn: dash && !to ? undefined : Number(to ?? from) }
-}
-
-function isSameFile(a: string, b: string): boolean {
-  const [first, second] = [a, b].map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }))
-  return first !== undefined && first.ino === second?.ino && first.dev === second.dev
 }
 
 export const exportCommand: Command = {
@@ -29,11 +23,10 @@ export const exportCommand: Command = {
   ],
   async run([name], flags) {
     const { output } = flags
-    if (typeof output !== 'string') throw new Error('Name the file to write with -o FILE.')
+    if (typeof output !== 'string' || output === '') throw new Error('Name the file to write with -o FILE.')
     const options = { ...turnRange(flags), mask: !flags['no-mask'] }
     const tape = record(await openLog(name))
-    if (name !== '-' && isSameFile(locateLog(name), output)) throw new Error(`${output} is the log itself.`)
     const html = exportHtml(tape, options, await readScript('player'))
-    await (output === '-' ? write(html) : writeFile(output, html))
+    await (output === '-' ? write(html) : saveFile(output, html))
   },
 }

@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util'
 import manifest from '../../package.json' with { type: 'json' }
 import { errorMessage } from '../error-message.ts'
 import type { Command, Flags } from './command.ts'
+import { isLogDescriptor } from './log-guard.ts'
 import { table, warn, write } from './terminal.ts'
 
 /** Each is evaluated only when it runs, which keeps the start short. */
@@ -56,7 +57,13 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(error.code === 'EPIPE' ? undefined : TROUBLE)
 })
 
+// Without a listener, Node would exit with 1, which `compare` uses for a difference.
+process.stderr.on('error', () => {})
+
 try {
+  // A message about it would itself go into the log.
+  if (isLogDescriptor(process.stderr.fd)) process.exit(TROUBLE)
+  if (isLogDescriptor(process.stdout.fd)) throw new Error('Standard output is a session log, so nothing was written.')
   await main(process.argv.slice(2))
 } catch (error) {
   warn(errorMessage(error))

@@ -10,7 +10,7 @@ import { warn } from './terminal.ts'
 const PROGRESS_AFTER_MS = 500
 
 /** The file that a path, a session's folder or a session's id stands for. */
-export function locateLog(name: string): string {
+function locateLog(name: string): string {
   const path = existsSync(name) ? name : folderOfSession(name)
   if (!path) throw new Error(`No such file, and no such session under ${sessionsRoot()}.`)
   const file = statSync(path).isDirectory() ? logInFolder(path) : path

@@ -5,20 +5,29 @@ import type { Tape } from './tape.ts'
 /** The page can run its own script and nothing else: whatever a log holds, it reaches no network. */
 const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
 
-const escapeMarkup = (text: string) => text.replace(/[<>&]/g, (character) => `&#${character.charCodeAt(0)};`)
+/** The file may be printed, so it holds none of a log's controls or marks that reorder text, which a terminal obeys. */
+const CONTROLS = /[\p{Control}\p{Bidi_Control}]/gu
+
+const escapeTitle = (text: string) =>
+  text.replace(CONTROLS, ' ').replace(/[<>&]/g, (character) => `&#${character.charCodeAt(0)};`)
+
+const escapeJson = (json: string) =>
+  json
+    .replaceAll('<', '\\u003c')
+    .replace(CONTROLS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
 
 /** One HTML file that replays offline. `player` is the source of the standalone player. */
 export function exportHtml(tape: Tape, options: CutOptions, player: string): string {
   const cut = cutTape(tape, options)
   if (cut.cues.length === 0) throw new RangeError('There is nothing to replay in those turns.')
-  const data = JSON.stringify(patchFrom(cut, 0)).replaceAll('<', '\\u003c')
+  const data = escapeJson(JSON.stringify(patchFrom(cut, 0)))
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
-<title>${escapeMarkup(cut.info.title || cut.info.id)}</title>
+<title>${escapeTitle(cut.info.title || cut.info.id)}</title>
 </head>
 <body>
 <script type="application/json" id="tape">${data}</script>

@@ -1,28 +1,14 @@
-import { spawn, spawnSync } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { zip, zstdFrames } from '../log/containers.ts'
-import { installedBundle } from '../rig/bundle.ts'
 import { makeLog } from '../rig/make-log.ts'
-import { ROOT, scratch } from '../rig/paths.ts'
+import { ROOT } from '../rig/paths.ts'
 import { scriptedRun } from '../theater/scripted-run.ts'
-
-const CLI = join(installedBundle().home, 'profiles/web/node_modules/dsh-promptlab/lib/cli.js')
-const home = scratch()
-
-function save(path, content) {
-  mkdirSync(dirname(join(home, path)), { recursive: true })
-  writeFileSync(join(home, path), content)
-  return path
-}
-
-function run(args, { input, env } = {}) {
-  const options = { cwd: home, input, encoding: 'utf8', env: { DSH_HOME: home, ...env }, maxBuffer: 2 ** 26 }
-  return spawnSync(process.execPath, [CLI, ...args.split(' ').filter(Boolean)], options)
-}
+import { CLI, home, run, save } from './command.ts'
 
 const ESCAPES = '\x1b]0;owned\x07\x1b[2J\x9b1m\rx\u202e'
 save('a.jsonl', scriptedRun())
@@ -109,7 +95,7 @@ test('export writes the chosen turns, and never over the log', () => {
   assert.is(run('export a.jsonl -o out.html --turns 2').status, 0)
   const html = readFileSync(join(home, 'out.html'), 'utf8')
   assert.equal([html.includes('再说一遍'), html.includes('List the files')], [true, false])
-  assert.match(run('export a.jsonl -o ./a.jsonl').stderr, 'is the log itself')
+  assert.match(run('export a.jsonl -o ./a.jsonl').stderr, 'It is a session log')
   assert.is(readFileSync(join(home, 'a.jsonl'), 'utf8'), scriptedRun())
 })
 
