@@ -1,24 +1,16 @@
-import { createMemo, createResource, For, Index, type JSX, Show } from 'solid-js'
-import { errorMessage } from '../../src/error-message.ts'
-import { causeOfParting, type RequestDifference } from '../../src/frame/difference.ts'
+import { createMemo, For, Index, type JSX, onCleanup, Show } from 'solid-js'
 import { splitsPair } from '../../src/text.ts'
-import { compareTapes, type Difference, partingTakes } from '../../src/theater/compare.ts'
+import { endingsText, SIDES } from '../../src/theater/cause.ts'
+import { compareTapes, type Difference } from '../../src/theater/compare.ts'
 import { characterNumber, formatDuration, formatNumber } from '../../src/theater/format.ts'
+import type { Pair } from '../../src/theater/parting.ts'
 import { totalsOf, type Totals } from '../../src/theater/stats.ts'
 import { wordDiff } from '../../src/theater/word-diff.ts'
-import { isOn } from '../harness/status.ts'
+import { Cause } from './cause.tsx'
 import type { Deck } from './deck.ts'
 import { setShowsReasoning, setShowsTools } from './settings.ts'
 import { cueLabel, t, takeLabel } from './strings.ts'
 
-export const SIDES = ['A', 'B']
-const SECTIONS = {
-  settings: 'inSettings',
-  system: 'inSystem',
-  tools: 'inTool',
-  messages: 'inMessage',
-  prompt: 'inPrompt',
-} as const
 const FIGURES = [
   ['duration', (totals: Totals) => formatDuration(totals.durationMs)],
   ['firstToken', (totals: Totals) => formatDuration(totals.firstTokenMs)],
@@ -27,15 +19,14 @@ const FIGURES = [
   ['inTools', (totals: Totals) => formatDuration(totals.toolMs)],
 ] as const
 
-type Pair = [Deck, Deck]
-
 function Jump(props: { deck: Deck; which: number; side: Difference['sides'][0] }): JSX.Element {
   function place(): string {
     if (!props.side) return t('ended')
     const { cues, takes } = props.deck.overview()
     const cue = cues[props.side.cue]
     const where = cue.kind === 'prompt' || cue.take < 0 ? t('turn', { turn: cue.turn }) : takeLabel(takes[cue.take])
-    return t('place', { place: where, kind: cueLabel(cue), number: characterNumber(cue.text, props.side.offset) })
+    const number = characterNumber(cue.text, props.side.offset)
+    return t(props.side.isShared ? 'placeEnd' : 'place', { place: where, kind: cueLabel(cue), number })
   }
   function jump(): void {
     const { side, deck } = props
@@ -44,7 +35,7 @@ function Jump(props: { deck: Deck; which: number; side: Difference['sides'][0] }
     if (kind === 'reasoning') setShowsReasoning(true)
     if (kind === 'call' || kind === 'result') setShowsTools(true)
     const to = Math.min(text.length, side.offset + (splitsPair(text, side.offset + 1) ? 2 : 1))
-    deck.jump((player) => player.showBeat(side.beat), { cue: side.cue, from: side.offset, to })
+    deck.jump((player) => player.showBeat(side.beat), { cue: side.cue, field: 'text', from: side.offset, to })
   }
   return (
     <button
@@ -62,59 +53,25 @@ function Jump(props: { deck: Deck; which: number; side: Difference['sides'][0] }
   )
 }
 
-/** Says whether the model was asked something else, or only answered differently. */
-function Cause(props: { decks: Pair; difference: Difference }): JSX.Element {
-  const [a, b] = props.decks
-  const takes = createMemo(() => partingTakes(a.overview(), b.overview(), props.difference), undefined, {
-    equals: (before, after) => String(before) === String(after),
-  })
-  const [explanation] = createResource(
-    takes,
-    async ([left, right]): Promise<{ text: string; request?: RequestDifference }> => {
-      try {
-        const { cause, request } = causeOfParting(...(await Promise.all([a.attempt!(left), b.attempt!(right)])))
-        if (!request) return { text: t(cause === 'unknown' ? 'causeUnknown' : 'sampling') }
-        const where = t(SECTIONS[request.section], { name: request.name, number: request.number ?? '' })
-        return { text: t('requests', { where }), request }
-      } catch (error) {
-        return { text: t('causeFailed', { reason: errorMessage(error) }) }
-      }
-    },
-  )
-  return (
-    <Show when={takes() && explanation()}>
-      {(found) => (
-        <div class="pl-th-cause">
-          {found().text}
-          <Show when={found().request}>
-            {(request) => (
-              <div class="pl-th-diff">
-                <del>{request().a}</del>
-                {'\n'}
-                <ins>{request().b}</ins>
-              </div>
-            )}
-          </Show>
-        </div>
-      )}
-    </Show>
-  )
-}
-
-export function Comparison(props: { decks: Pair }): JSX.Element {
+export function Comparison(props: { decks: Pair<Deck> }): JSX.Element {
   const [a, b] = props.decks
   const comparison = createMemo(() => compareTapes(a.overview(), b.overview()))
   const difference = () => {
     const result = comparison()
     return result.verdict === 'different' ? result : undefined
   }
+  function verdict(): string {
+    const result = comparison()
+    return result.verdict === 'unknown' ? t('unknown', { facts: endingsText(result.endings, t) }) : t(result.verdict)
+  }
+  onCleanup(() => a.unmark())
   const totals = props.decks.map((deck) => createMemo(() => totalsOf(deck.overview())))
   return (
     <section class="pl-th-comparison" tabindex="0" aria-label={t('compare')}>
       <div class="pl-th-finding">
         <div class="pl-th-verdict">
           <strong role="status" data-verdict={comparison().verdict}>
-            {t(comparison().verdict)}
+            {verdict()}
           </strong>
           <Index each={difference()?.sides}>
             {(side, which) => <Jump deck={props.decks[which]} which={which} side={side()} />}
@@ -128,9 +85,7 @@ export function Comparison(props: { decks: Pair }): JSX.Element {
                   {({ side, text }) => (side === 'both' ? text : side === 'a' ? <del>{text}</del> : <ins>{text}</ins>)}
                 </For>
               </div>
-              <Show when={isOn('preview')}>
-                <Cause decks={props.decks} difference={found()} />
-              </Show>
+              <Cause decks={props.decks} difference={found()} />
             </>
           )}
         </Show>

@@ -1,4 +1,4 @@
-import { batch, createSignal } from 'solid-js'
+import { batch, createSignal, untrack } from 'solid-js'
 import type { Attempt } from '../../src/log/index.ts'
 import { Player } from '../../src/theater/player.ts'
 import { foldedLength } from '../../src/theater/rows.ts'
@@ -52,9 +52,14 @@ export function createDeck(firstTape: Tape, source: DeckSource) {
   function jump(action: (player: Player) => void, span?: Span): void {
     batch(() => {
       control(action)
-      if (span && span.to > foldedLength(player.tape.cues[span.cue])) unfold(span.cue, true)
+      if (span?.field === 'text' && span.to > foldedLength(player.tape.cues[span.cue])) unfold(span.cue, true)
       setSpot(span)
     })
+  }
+
+  /** Takes the highlight of a match or a difference off the stage. */
+  function unmark(): void {
+    if (untrack(spot)) setSpot(undefined)
   }
 
   /** Call it when the tape has grown, or with another copy of the same session. */
@@ -93,6 +98,7 @@ export function createDeck(firstTape: Tape, source: DeckSource) {
     duration: () => (tape(), pace().duration),
     control,
     jump,
+    unmark,
     unfold,
     update,
   }

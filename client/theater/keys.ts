@@ -1,3 +1,4 @@
+import { onCleanup } from 'solid-js'
 import { SPEEDS, type Player } from '../../src/theater/player.ts'
 import { nextMark } from '../../src/theater/rail.ts'
 import type { Deck } from './deck.ts'
@@ -37,10 +38,13 @@ function moveOf({ key, shiftKey }: KeyboardEvent): ((player: Player) => void) | 
   return moves[key]
 }
 
-/** Acts on a key pressed anywhere in the view, but for typing. On a scrubber, a move holds for that run alone. */
+/**
+ * Acts on a key pressed anywhere in the view, but for typing. On a scrubber, a move holds for that run alone. A select
+ * such as Speed keeps Up, Down and Enter, which are not the player's.
+ */
 export function handleKey(event: KeyboardEvent, decks: Deck[], extra: Record<string, () => void>): void {
   const target = event.target as HTMLElement
-  if (event.ctrlKey || event.metaKey || event.altKey || target.closest('input, select, dialog')) return
+  if (event.ctrlKey || event.metaKey || event.altKey || target.closest('input, dialog')) return
   if (event.key === ' ' && target.closest('button')) return
   const faster = () => setSpeed((current) => SPEEDS.find((value) => value > current) ?? current)
   const actions: Record<string, () => void> = {
@@ -58,4 +62,24 @@ export function handleKey(event: KeyboardEvent, decks: Deck[], extra: Record<str
   else if (event.key in actions) actions[event.key]()
   else return
   event.preventDefault()
+}
+
+/**
+ * A button that is disabled or removed while it has the focus leaves the keys with the page's body. `onKey` gets those.
+ * Call it under a Solid owner.
+ */
+export function hearStrayKeys(root: HTMLElement, onKey: (event: KeyboardEvent) => void): void {
+  let focused: Element | undefined
+  const listening = new AbortController()
+  const { signal } = listening
+  function remember({ target }: FocusEvent): void {
+    focused = target instanceof Element && root.contains(target) ? target : undefined
+  }
+  function rescue(event: KeyboardEvent): void {
+    const isLost = focused && (!focused.isConnected || focused.matches(':disabled'))
+    if (isLost && event.target === document.body) onKey(event)
+  }
+  document.addEventListener('focusin', remember, { signal })
+  document.addEventListener('keydown', rescue, { signal })
+  onCleanup(() => listening.abort())
 }

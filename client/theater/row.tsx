@@ -2,32 +2,41 @@ import { createMemo, type JSX, Show } from 'solid-js'
 import { splitsPair } from '../../src/text.ts'
 import { formatDuration } from '../../src/theater/format.ts'
 import { foldedLength, type Row } from '../../src/theater/rows.ts'
-import { type Take, type Tape } from '../../src/theater/tape.ts'
+import type { Field, Span } from '../../src/theater/search.ts'
+import type { Take } from '../../src/theater/tape.ts'
+import { labelOf, nameOf, opensTake } from './captions.ts'
 import type { Deck } from './deck.ts'
-import { isShown } from './settings.ts'
-import { cueLabel, t, takeLabel } from './strings.ts'
+import { t, takeLabel } from './strings.ts'
 
 export type OpenRequest = (take: Take) => void
 
-/** Whether a cue is the first thing on the stage that its model call wrote. */
-function opensTake({ cues, takes }: Tape, number: number): boolean {
-  const { take, index, firstBeat } = cues[number]
-  if (index < 0 && takes[take]?.failedAtBeat !== firstBeat) return false
-  for (let earlier = number - 1; cues[earlier]?.take === take; earlier--) {
-    if (cues[earlier].index >= 0 && cues[earlier].text !== '' && isShown(cues[earlier])) return false
-  }
-  return true
+/** The stretch of `text` from `from` up to `to`, with the part that lies in `mark` highlighted. */
+function Marked(props: { text: string; from?: number; to?: number; mark?: Pick<Span, 'from' | 'to'> }): JSX.Element {
+  return (
+    <>
+      {props.text.slice(props.from, props.mark?.from ?? props.to)}
+      <Show when={props.mark}>
+        {(span) => (
+          <>
+            <mark>{props.text.slice(span().from, span().to)}</mark>
+            {props.text.slice(span().to, props.to)}
+          </>
+        )}
+      </Show>
+    </>
+  )
 }
 
-function TakeHeading(props: { take: Take; openRequest?: OpenRequest }): JSX.Element {
-  const details = () => {
-    const { model, firstTokenMs } = props.take
-    const wait = firstTokenMs !== null && `${t('firstToken')} ${formatDuration(firstTokenMs)}`
-    return [takeLabel(props.take), model, wait].filter(Boolean).join(' · ')
-  }
+function TakeHeading(props: { take: Take; mark?: Span; openRequest?: OpenRequest }): JSX.Element {
+  const wait = () => props.take.firstTokenMs
   return (
     <div class="pl-th-take">
-      <span>{details()}</span>
+      <span>
+        {takeLabel(props.take)}
+        {props.take.model && ' · '}
+        <Marked text={props.take.model} mark={props.mark} />
+        {wait() !== null && ` · ${t('firstToken')} ${formatDuration(wait())}`}
+      </span>
       <Show when={props.openRequest}>
         <button
           type="button"
@@ -49,9 +58,11 @@ export function StageRow(props: { deck: Deck; row: Row; openRequest?: OpenReques
   const take = () => deck.tape().takes[cue().take]
   const from = createMemo(() => props.row.from)
   const to = createMemo(() => props.row.to - (splitsPair(cue().text, props.row.to) ? 1 : 0))
+  const spotIn = (field: Field) =>
+    deck.spot()?.cue === number && deck.spot()?.field === field ? deck.spot() : undefined
   const marked = createMemo(() => {
-    const spot = deck.spot()
-    if (spot?.cue !== number) return undefined
+    const spot = spotIn('text')
+    if (!spot) return undefined
     const span = { from: Math.max(spot.from, from()), to: Math.min(spot.to, to()) }
     return span.from < span.to || (spot.from === spot.to && span.from === span.to) ? span : undefined
   })
@@ -60,16 +71,16 @@ export function StageRow(props: { deck: Deck; row: Row; openRequest?: OpenReques
     props.row.last && !cue().whole && deck.tape().beats.blocks[deck.shown() - 1] === number && deck.state() !== 'ended'
   const isFoldable = createMemo(() => foldedLength(cue()) < cue().text.length)
   const isUnfolded = () => deck.unfolded().has(number)
-  const hasLabel = part === 0 && cue().kind !== 'text' && cue().kind !== 'prompt'
 
   return (
     <div class="pl-th-row" data-cue={number} data-part={part}>
       <Show when={part === 0 && opensTake(deck.tape(), number)}>
-        <TakeHeading take={take()} openRequest={props.openRequest} />
+        <TakeHeading take={take()} mark={spotIn('model')} openRequest={props.openRequest} />
       </Show>
       <div
         class="pl-th-cue"
         data-kind={cue().kind}
+        data-sample={cue().sample || undefined}
         classList={{
           'pl-th-first': part === 0,
           'pl-th-last': props.row.last,
@@ -78,24 +89,20 @@ export function StageRow(props: { deck: Deck; row: Row; openRequest?: OpenReques
           'pl-th-writing': isWriting(),
         }}
       >
-        <Show when={hasLabel}>
+        <Show when={part === 0 && labelOf(cue())}>
           <div class="pl-th-label">
-            {cueLabel(cue())}
-            <Show when={cue().kind !== 'note' && cue().name}>
-              <b>{cue().name}</b>
+            <span>
+              <Marked text={labelOf(cue())} mark={spotIn('label')} />
+            </span>
+            <Show when={nameOf(cue())}>
+              <b>
+                <Marked text={nameOf(cue())} mark={spotIn('name')} />
+              </b>
             </Show>
           </div>
         </Show>
         <div class="pl-th-text">
-          {cue().text.slice(from(), marked()?.from ?? to())}
-          <Show when={marked()}>
-            {(span) => (
-              <>
-                <mark>{cue().text.slice(span().from, span().to)}</mark>
-                {cue().text.slice(span().to, to())}
-              </>
-            )}
-          </Show>
+          <Marked text={cue().text} from={from()} to={to()} mark={marked()} />
         </div>
         <Show when={props.row.last && isFoldable()}>
           <button

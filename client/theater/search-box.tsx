@@ -1,11 +1,14 @@
-import { createMemo, createSignal, type JSX, Show } from 'solid-js'
-import { MAX_HITS, search } from '../../src/theater/search.ts'
-import { beatOfLength } from '../../src/theater/tape.ts'
+import { createMemo, createSignal, type JSX, onCleanup, Show } from 'solid-js'
+import { MAX_HITS, search, type Span } from '../../src/theater/search.ts'
+import { beatOfLength, type Tape } from '../../src/theater/tape.ts'
 import { Icon, IconButton } from '../ui/controls.tsx'
 import { LEFT, RIGHT, SEARCH } from '../ui/icons.ts'
+import { shownOf } from './captions.ts'
 import type { Deck } from './deck.ts'
-import { isShown } from './settings.ts'
 import { t } from './strings.ts'
+
+/** A caption appears with the first character of its cue. */
+const beatOf = (tape: Tape, { cue, field, to }: Span) => beatOfLength(tape, cue, field === 'text' ? to : 1)
 
 /** Goes to the moment at which a phrase was complete. */
 export function SearchBox(props: {
@@ -16,14 +19,19 @@ export function SearchBox(props: {
   const [phrase, setPhrase] = createSignal('')
   const [current, setCurrent] = createSignal(-1)
   const hits = createMemo(() =>
-    props.decks.flatMap((deck) => search(deck.overview(), phrase(), isShown).map((span) => ({ deck, span }))),
+    props.decks.flatMap((deck) =>
+      search(deck.overview(), phrase(), shownOf(deck.overview())).map((span) => ({ deck, span })),
+    ),
   )
+  const unmark = () => props.decks.forEach((deck) => deck.unmark())
+  onCleanup(unmark)
 
   function move(by: 1 | -1): void {
     const count = hits().length
     if (count === 0) return
     const { deck, span } = hits()[setCurrent((at) => (Math.max(at, by > 0 ? -1 : 0) + by + count) % count)]
-    deck.jump((player) => player.showBeat(beatOfLength(player.tape, span.cue, span.to)), span)
+    for (const other of props.decks) if (other !== deck) other.unmark()
+    deck.jump((player) => player.showBeat(beatOf(player.tape, span)), span)
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -50,6 +58,7 @@ export function SearchBox(props: {
         aria-label={t('search')}
         placeholder={t('search')}
         onInput={(event) => {
+          unmark()
           setCurrent(-1)
           setPhrase(event.currentTarget.value)
         }}

@@ -3,7 +3,7 @@ import { type Accessor, createSignal } from 'solid-js'
 import { readLog } from '../../src/log/read.ts'
 import { applyPatch } from '../../src/theater/patch.ts'
 import { takeRoute, type TapeLine, tapeRoute } from '../../src/theater/protocol.ts'
-import { record } from '../../src/theater/recorder.ts'
+import { Recorder } from '../../src/theater/recorder.ts'
 import { createTape } from '../../src/theater/tape.ts'
 import { call, lines } from '../harness/api.ts'
 import { createDeck, type Deck, type DeckSource } from './deck.ts'
@@ -83,5 +83,6 @@ export async function loadFile(file: File, { signal, onProgress }: Loading): Pro
     signal.throwIfAborted()
     busySince = performance.now()
   })
-  return createDeck(record(log), { name: () => file.name, attempt: async (take) => log.attempts[take] })
+  const recorder = new Recorder(log)
+  return createDeck(recorder.update(), { name: () => file.name, attempt: async (take) => recorder.attempts[take] })
 }

@@ -74,7 +74,8 @@ export function Stage(props: { deck: Deck; openRequest?: OpenRequest }): JSX.Ele
   createEffect(on(rows, stick))
   createEffect(
     on(deck.spot, (spot) => {
-      setCentre(spot && { cue: spot.cue, part: partAt(deck.tape().cues[spot.cue].text, spot.from + 1) })
+      const part = spot?.field === 'text' ? partAt(deck.tape().cues[spot.cue].text, spot.from + 1) : 0
+      setCentre(spot && { cue: spot.cue, part })
       if (!spot) return stick()
       queueMicrotask(() => {
         const mark = list.querySelector('mark')?.getBoundingClientRect()

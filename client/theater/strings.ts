@@ -6,7 +6,8 @@ import { translator } from '../ui/translate.ts'
 
 export const t = translator(en, zh)
 
-export function cueLabel({ kind, name, isError }: Cue): string {
+export function cueLabel({ kind, name, isError, sample }: Cue): string {
+  if (sample > 0) return t('sample', { number: sample })
   if (kind !== 'note') return t(isError ? 'errorResult' : kind)
   return isNoteName(name) ? t(name) : name
 }

@@ -3,7 +3,7 @@ import { Button, Icon, IconButton, Notice } from '../ui/controls.tsx'
 import { PLAY } from '../ui/icons.ts'
 import type { Deck } from './deck.ts'
 import { Dialog } from './dialog.tsx'
-import { handleKey, SHORTCUTS } from './keys.ts'
+import { handleKey, hearStrayKeys, SHORTCUTS } from './keys.ts'
 import type { OpenRequest } from './row.tsx'
 import { Scrubber } from './scrubber.tsx'
 import { SearchBox } from './search-box.tsx'
@@ -85,7 +85,13 @@ export function Theater(props: TheaterProps): JSX.Element {
     '?': () => setShowsHelp(true),
     f: () => void (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()).catch(() => {}),
   }
-  onMount(focusStage)
+  onMount(() => {
+    hearStrayKeys(root, (event) => {
+      focusStage()
+      handleKey(event, props.decks, keys)
+    })
+    focusStage()
+  })
   // Opening or closing a comparison removes the button that had the focus.
   createEffect(
     on(

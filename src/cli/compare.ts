@@ -1,45 +1,53 @@
-import { type Cause, causeOfParting } from '../frame/difference.ts'
-import { compareTapes, partingTakes, type Difference, type Side } from '../theater/compare.ts'
+import locale from '../../locale/en.json' with { type: 'json' }
+import { REDACTED_SECRET } from '../redact.ts'
+import { causeText, endingsText, SIDES, type Translate } from '../theater/cause.ts'
+import { compareTapes, type Comparison } from '../theater/compare.ts'
 import { characterNumber, formatDuration, formatNumber, formatTake } from '../theater/format.ts'
-import { record } from '../theater/recorder.ts'
+import { Recorder } from '../theater/recorder.ts'
 import { countDeltas, totalsOf, type Totals } from '../theater/stats.ts'
-import type { Tape } from '../theater/tape.ts'
-import { wordDiff, type DiffPart } from '../theater/word-diff.ts'
+import type { DiffPart } from '../theater/word-diff.ts'
 import type { Command } from './command.ts'
-import { labelOf } from './labels.ts'
+import { type Finding, findingOf, type Place } from './finding.ts'
+import { labelOf, MASKED } from './labels.ts'
+import { refusingDeepJson } from './nesting.ts'
 import { openLog } from './open-log.ts'
 import { totalsJson } from './stats.ts'
-import { oneLine, paint, safe, table, write, writeJson } from './terminal.ts'
+import { oneLine, paint, safe, table, warn, write, writeJson } from './terminal.ts'
 
-const EXCERPT_CHARACTERS = 80
+const STATUS = { same: 0, different: 1, unknown: 2 }
 
-function sideJson(tape: Tape, side: Side | null) {
-  if (!side) return null
-  const { kind, name, text, turn, take, index } = tape.cues[side.cue]
-  const {
-    step = null,
-    attempt = null,
-    outcome = null,
-  } = (index >= 0 || kind === 'result' ? tape.takes[take] : undefined) ?? {}
-  const excerpt = text.slice(side.offset, side.offset + EXCERPT_CHARACTERS)
+const t: Translate = (key, values = {}) => locale.theater[key].replace(/\{(\w+)\}/g, (_, name: string) => values[name])
+
+function placeJson(place: Place | null) {
+  if (!place) return null
+  const { tape, name, offset, beat, excerpt } = place
+  const { kind, turn, take, index, sample } = tape.cues[place.cue]
+  const call = index >= 0 || kind === 'result' ? tape.takes[take] : undefined
+  const { step = null, attempt = null, outcome = null } = call ?? {}
+  const timeMs = tape.beats.times[beat]
+  return { turn, step, attempt, outcome, kind, name, sample: sample || null, offset, timeMs, text: excerpt }
+}
+
+function verdictJson(comparison: Comparison, finding?: Finding) {
+  const isUnknown = comparison.verdict === 'unknown'
+  const [a, b] = finding?.endings ?? (isUnknown ? comparison.endings : [null, null])
   return {
-    turn,
-    step,
-    attempt,
-    outcome,
-    kind,
-    name,
-    offset: side.offset,
-    timeMs: tape.beats.times[side.beat],
-    text: excerpt,
+    same: isUnknown ? null : !finding,
+    difference: finding
+      ? { what: finding.what, a: placeJson(finding.places[0]), b: placeJson(finding.places[1]) }
+      : null,
+    cause: finding?.cause ?? a ?? b,
+    endings: { a, b },
+    request: finding?.request ?? null,
   }
 }
 
-function sideLine(tape: Tape, side: Side | null): string {
-  if (!side) return 'has ended'
-  const cue = tape.cues[side.cue]
-  const place = cue.kind === 'prompt' || cue.take < 0 ? `turn ${cue.turn}` : `step ${formatTake(tape.takes[cue.take])}`
-  return `${place}, ${labelOf(cue)}, character ${characterNumber(cue.text, side.offset)}`
+function placeText(place: Place | null): string {
+  if (!place) return 'has ended'
+  const { cues, takes } = place.tape
+  const cue = { ...cues[place.cue], name: place.name }
+  const where = cue.kind === 'prompt' || cue.take < 0 ? `turn ${cue.turn}` : `step ${formatTake(takes[cue.take])}`
+  return `${where}, ${labelOf(cue)}, ${place.isShared ? 'at its end' : `character ${characterNumber(cue.text, place.offset)}`}`
 }
 
 function diffText({ side, text }: DiffPart): string {
@@ -47,23 +55,28 @@ function diffText({ side, text }: DiffPart): string {
   return side === 'a' ? paint('red', `[-${safe(text)}-]`) : paint('green', `{+${safe(text)}+}`)
 }
 
-function differenceLines(a: Tape, b: Tape, difference: Difference): string[] {
-  return [
-    paint('bold', 'The runs differ.'),
-    `A: ${sideLine(a, difference.sides[0])}`,
-    `B: ${sideLine(b, difference.sides[1])}`,
-    '',
-    wordDiff(a, b, difference).map(diffText).join(''),
-  ]
-}
-
-function causeLines({ cause, request }: Cause): string[] {
-  if (cause === 'unknown') return ['', 'The cause is unknown: a log gives only part of its request.']
-  if (!request) return ['', 'The model was sent the same request, so the runs parted in sampling.']
+function requestLines({ request, requestLines: lines }: Finding): string[] {
+  if (!request || !lines) return []
   const where = [request.section, request.number, request.name && `(${oneLine(request.name)})`]
     .filter(Boolean)
     .join(' ')
-  return ['', `The requests differed, first in ${where}:`, `A: ${oneLine(request.a)}`, `B: ${oneLine(request.b)}`]
+  return [
+    '',
+    `The requests differed, first in ${where}:`,
+    ...lines.map((line, which) => `${SIDES[which]}: ${oneLine(line)}`),
+  ]
+}
+
+function findingLines(finding: Finding): string[] {
+  const cause = causeText(finding, t)
+  return [
+    paint('bold', 'The runs differ.'),
+    ...finding.places.map((place, which) => `${SIDES[which]}: ${placeText(place)}`),
+    '',
+    finding.words.map(diffText).join(''),
+    ...(cause ? ['', cause] : []),
+    ...requestLines(finding),
+  ]
 }
 
 function timingLines(a: Totals, b: Totals): string[] {
@@ -80,38 +93,38 @@ function timingLines(a: Totals, b: Totals): string[] {
   return table(rows, [1, 2])
 }
 
+function showsMask({ words, requestLines: lines = ['', ''] }: Finding): boolean {
+  return [...words.map(({ text }) => text), ...lines].some((text) => text.includes(REDACTED_SECRET))
+}
+
 export const compare: Command = {
   summary: 'Find where two runs stop matching; exits 0 if the same, 1 if different',
   operands: ['A', 'B'],
-  options: { json: { type: 'boolean' } },
-  help: [['--json', 'Print JSON']],
+  options: { json: { type: 'boolean' }, 'no-mask': { type: 'boolean' } },
+  help: [
+    ['--json', 'Print JSON'],
+    ['--no-mask', 'Leave secrets in'],
+  ],
   async run(names, flags) {
     if (names.every((name) => name === '-')) throw new Error('Only one of the two logs can be standard input.')
     const logs = [await openLog(names[0]), await openLog(names[1])]
-    const [a, b] = logs.map(record)
-    const comparison = compareTapes(a, b)
-    const difference = comparison.verdict === 'different' ? comparison : undefined
-    if (comparison.verdict === 'unknown')
-      throw new Error('The runs match as far as they can be read, but a log is cut off.')
-    const takes = difference && partingTakes(a, b, difference)
-    const found = takes && causeOfParting(logs[0].attempts[takes[0]], logs[1].attempts[takes[1]])
+    const runs = logs.map((log) => new Recorder(log))
+    const tapes = runs.map((run) => run.update())
+    const comparison = compareTapes(tapes[0], tapes[1])
+    const mask = !flags['no-mask']
+    const finding =
+      comparison.verdict === 'different'
+        ? await refusingDeepJson(logs, () => findingOf(runs, comparison, mask))
+        : undefined
     // Set first, so that it holds even if the reader closes the pipe.
-    process.exitCode = difference ? 1 : 0
-    if (flags.json) {
-      await writeJson({
-        same: !difference,
-        difference: difference
-          ? { what: difference.what, a: sideJson(a, difference.sides[0]), b: sideJson(b, difference.sides[1]) }
-          : null,
-        cause: found?.cause ?? (difference ? 'input' : null),
-        request: found?.request ?? null,
-        timings: { a: totalsJson(totalsOf(a)), b: totalsJson(totalsOf(b)) },
-      })
-    } else {
-      const verdict = difference ? differenceLines(a, b, difference) : [paint('bold', 'The runs are the same.')]
-      await write(
-        `${[...verdict, ...(found ? causeLines(found) : []), '', ...timingLines(totalsOf(a), totalsOf(b))].join('\n')}\n`,
-      )
-    }
+    process.exitCode = STATUS[comparison.verdict]
+    if (comparison.verdict === 'unknown') warn(t('unknown', { facts: endingsText(comparison.endings, t) }))
+    if (mask && finding && showsMask(finding)) warn(MASKED)
+    const [a, b] = tapes.map(totalsOf)
+    if (flags.json)
+      return writeJson({ ...verdictJson(comparison, finding), timings: { a: totalsJson(a), b: totalsJson(b) } })
+    if (comparison.verdict === 'unknown') return
+    const verdict = finding ? findingLines(finding) : [paint('bold', 'The runs are the same.')]
+    return write(`${[...verdict, '', ...timingLines(a, b)].join('\n')}\n`)
   },
 }

@@ -9,6 +9,8 @@ import { select, type Selection } from '../frame/select.ts'
 import { billedOf } from '../frame/view.ts'
 import { redact, REDACTED_SECRET } from '../redact.ts'
 import { type Command, oneOf, wholeNumber } from './command.ts'
+import { MASKED } from './labels.ts'
+import { refusingDeepJson } from './nesting.ts'
 import { openLog } from './open-log.ts'
 import { oneLine, paint, safe, warn, write, writeJson } from './terminal.ts'
 
@@ -63,6 +65,15 @@ function diffLines({ frame, previous }: Selection, clean: Clean): string[] {
   ]
 }
 
+function print(selection: Selection, asDiff: boolean, masked: boolean): Promise<void> {
+  // Offline, "the configured prefix" is only the shipped one.
+  for (const note of notesOf(selection.frame, selection.layout)) if (note !== 'prefixChanged') warn(noteText(note))
+  if (asDiff) return write(`${diffLines(selection, masked ? redact : String).join('\n')}\n`)
+  const { body } = frameAnswer(selection, masked)
+  if (masked && JSON.stringify(body).includes(REDACTED_SECRET)) warn(MASKED)
+  return writeJson(body)
+}
+
 export const request: Command = {
   summary: 'Print what the model was sent, rebuilt from the log',
   operands: ['LOG'],
@@ -87,12 +98,7 @@ export const request: Command = {
     const choice = { turn, step, attempt, next: flags.next === true, as: oneOf(flags, 'as', LAYOUTS) }
     const masked = !flags['no-mask']
     const shippedTemplate = configuredTemplate(readSection({}, 'completion'))
-    const selection = select(await openLog(name), choice, shippedTemplate)
-    // Offline, "the configured prefix" is only the shipped one.
-    for (const note of notesOf(selection.frame, selection.layout)) if (note !== 'prefixChanged') warn(noteText(note))
-    if (flags.diff) return write(`${diffLines(selection, masked ? redact : String).join('\n')}\n`)
-    const { body } = frameAnswer(selection, masked)
-    if (masked && JSON.stringify(body).includes(REDACTED_SECRET)) warn('Secrets are masked. --no-mask leaves them in.')
-    return writeJson(body)
+    const log = await openLog(name)
+    return refusingDeepJson([log], () => print(select(log, choice, shippedTemplate), flags.diff === true, masked))
   },
 }

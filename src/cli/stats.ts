@@ -55,7 +55,7 @@ function lines(tape: Tape, totals: Totals): string[] {
   return [
     ...rows.map((row, at) => (at === 0 || at === rows.length - 1 ? paint('bold', row) : row)),
     '',
-    `Turns: ${totals.turns}. Duration: ${formatDuration(totals.durationMs)}. The total's first token is the median.`,
+    `Turns: ${totals.turns}. Duration: ${formatDuration(totals.durationMs)}, in its own turns. The total's first token is the median.`,
     `Deltas: ${text} text, ${reasoning} reasoning, ${tools} tool arguments.`,
     ...(stalls.length > 0 ? [`Longest stalls: ${stalls.join(', ')}.`] : []),
   ]

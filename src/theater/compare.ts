@@ -1,5 +1,8 @@
 import { commonPrefixLength } from '../text.ts'
-import { beatOfLength, type Cue, type Take, type Tape } from './tape.ts'
+import type { Ending } from './endings.ts'
+import { type Item, outlineOf } from './outline.ts'
+import { type Call, callsOf, cutShortBy, type Pair, type Reader, withinCall } from './parting.ts'
+import { beatOfLength, type Tape } from './tape.ts'
 
 /** Where one run stands at the first difference. */
 export interface Side {
@@ -8,30 +11,41 @@ export interface Side {
   offset: number
   /** The beat that wrote it. */
   beat: number
+  /** The cue is the last that the runs share, and the difference is in what came of it. */
+  isShared: boolean
 }
 
 export interface Difference {
-  /** `length`: one run has ended, and that side is null. `status`: only one of two results is an error. */
-  what: 'text' | 'kind' | 'tool' | 'status' | 'length'
-  sides: [Side | null, Side | null]
+  /**
+   * `length`: one run has ended, and that side is null. `status`: only one of two results is an error. `end`: the text
+   * is the same so far, but a call or a turn ended in another way.
+   */
+  what: 'text' | 'kind' | 'tool' | 'status' | 'length' | 'end'
+  sides: Pair<Side | null>
+  /** For each run: the ending that makes this difference, if one does. */
+  endings: Pair<Ending | null>
+  /** The model calls in which the runs part. Absent if they part in a prompt or a tool result, or between calls. */
+  calls?: Pair<Call>
+  /** A run has a prompt or a tool result here. */
+  inInput: boolean
 }
 
-/** `unknown`: all that can be read matches, but a log is cut off. */
-export type Comparison = { verdict: 'same' | 'unknown' } | ({ verdict: 'different' } & Difference)
+/** `unknown`: all that can be read matches, but a log does not hold the end of its run. `endings` says which. */
+export type Comparison =
+  | { verdict: 'same' }
+  | { verdict: 'unknown'; endings: Pair<Ending | null> }
+  | ({ verdict: 'different' } & Difference)
 
-function carriesMeaning({ kind, text }: Cue): boolean {
-  if (kind === 'text' || kind === 'reasoning') return text !== ''
-  return kind !== 'note' && kind !== 'context'
-}
+const itemOf = ({ items, at }: Reader): Item | undefined => items[at]
+const cueOf = (reader: Reader) => reader.tape.cues[itemOf(reader)?.cue ?? -1] as Tape['cues'][number] | undefined
+const isOpen = (ending: Ending | null | undefined) => ending === 'running' || ending === 'cut-off'
+const both = <From, To>([a, b]: Pair<From>, change: (own: From, other: From) => To): Pair<To> => [
+  change(a, b),
+  change(b, a),
+]
 
-/** The blocks of one model call are taken in stream order, since which of them begins first is a matter of timing. */
-function meaningOf({ cues }: Tape): number[] {
-  const numbers = [...cues.keys()].filter((number) => carriesMeaning(cues[number]))
-  const rank = (number: number) => (cues[number].index < 0 ? Number.MAX_SAFE_INTEGER : cues[number].index)
-  return numbers.sort((a, b) => cues[a].take - cues[b].take || rank(a) - rank(b) || a - b)
-}
-
-function differenceOf(a: Cue | undefined, b: Cue | undefined): Difference['what'] | undefined {
+function cueDifference(readers: Pair<Reader>): Difference['what'] | undefined {
+  const [a, b] = both(readers, cueOf)
   if (!a || !b) return 'length'
   if (a.kind !== b.kind) return 'kind'
   if (a.kind === 'call' && a.name !== b.name) return 'tool'
@@ -39,28 +53,85 @@ function differenceOf(a: Cue | undefined, b: Cue | undefined): Difference['what'
   return a.isError === b.isError ? undefined : 'status'
 }
 
-/** Compares prompts, text, reasoning, tool names, arguments and results; never ids, timing or how deltas were cut. */
-export function compareTapes(a: Tape, b: Tape): Comparison {
-  const [left, right] = [meaningOf(a), meaningOf(b)]
-  for (let at = 0; at < Math.max(left.length, right.length); at++) {
-    const what = differenceOf(a.cues[left[at]], b.cues[right[at]])
-    if (!what) continue
-    const offset = what === 'text' ? commonPrefixLength(a.cues[left[at]].text, b.cues[right[at]].text) : 0
-    const side = (tape: Tape, cue: number | undefined) =>
-      cue === undefined ? null : { cue, offset, beat: beatOfLength(tape, cue, offset + 1) }
-    return { verdict: 'different', what, sides: [side(a, left[at]), side(b, right[at])] }
-  }
-  return { verdict: a.info.tornAtLine || b.info.tornAtLine ? 'unknown' : 'same' }
+function matches(readers: Pair<Reader>): boolean {
+  const [a, b] = both(readers, itemOf)
+  if ((a?.mayRetry && b?.ending === 'retried') || (b?.mayRetry && a?.ending === 'retried')) return true
+  if (a?.ending || b?.ending) return a?.ending === b?.ending && !isOpen(a?.ending)
+  return !cueDifference(readers)
 }
 
-/** The two model calls in which the runs part. Undefined if they part in a prompt or a tool result, or between calls. */
-export function partingTakes(a: Tape, b: Tape, { sides }: Difference): [number, number] | undefined {
-  const [left, right] = [a, b].map((tape, which) => {
-    const cue = tape.cues[sides[which]?.cue ?? -1] as Cue | undefined
-    const number = cue?.take ?? tape.takes.length - 1
-    return { number, take: tape.takes[number] as Take | undefined, byModel: cue !== undefined && cue.index >= 0 }
+function sideAt({ tape }: Reader, cue: number | undefined, offset: number, isShared = false): Side | null {
+  return cue === undefined ? null : { cue, offset, beat: beatOfLength(tape, cue, offset + 1), isShared }
+}
+
+function endOfShared(reader: Reader): Side | null {
+  const cue = reader.items.findLast((item, at) => at < reader.at && item.cue !== undefined)?.cue
+  return sideAt(reader, cue, cue === undefined ? 0 : reader.tape.cues[cue].text.length, true)
+}
+
+/** The reader, moved past any endings to its next cue. */
+function atNextCue(reader: Reader): Reader {
+  let { at } = reader
+  while (reader.items[at]?.ending) at++
+  return { ...reader, at }
+}
+
+/** Where a run has an ending that the other lacks. */
+function locateEnding(readers: Pair<Reader>): Pick<Difference, 'what' | 'sides'> {
+  const writesOn = (reader: Reader) => (cueOf(reader)?.index ?? -1) >= 0
+  const sides = both(readers, (own, other) => {
+    if (writesOn(own)) return sideAt(own, itemOf(own)?.cue, 0)
+    return writesOn(other) && !cueOf(atNextCue(own)) ? null : endOfShared(own)
   })
-  const sameStep = left.take?.turn === right.take?.turn && left.take?.step === right.take?.step
-  const inCall = (left.byModel && right.byModel) || ((left.byModel || right.byModel) && sameStep)
-  return inCall ? [left.number, right.number] : undefined
+  return { what: sides.includes(null) ? 'length' : 'end', sides }
+}
+
+function describe(readers: Pair<Reader>): Difference {
+  const calls = callsOf(readers)
+  // While one run goes on within a call that the other has completed, what ended the other later is beside the point.
+  const stated = both(readers, (own, other) =>
+    withinCall(other) && !withinCall(own) ? null : (itemOf(own)?.ending ?? null),
+  )
+  if (stated.some(Boolean)) return { ...locateEnding(readers), endings: stated, calls, inInput: false }
+  const next = both(readers, atNextCue)
+  const [a, b] = both(next, cueOf)
+  const what = cueDifference(next) ?? 'text'
+  const offset = what === 'text' ? commonPrefixLength(a!.text, b!.text) : 0
+  return {
+    what,
+    sides: both(next, (own) => sideAt(own, itemOf(own)?.cue, offset)),
+    endings: both(readers, (own) => cutShortBy(own, what === 'text' ? offset : -1)),
+    calls,
+    inInput: !calls && [a, b].some((cue) => cue && cue.index < 0),
+  }
+}
+
+/** Moves on to the next sample of the same call. False if there is none. */
+function skipSample(reader: Reader): boolean {
+  const { take, sample } = itemOf(reader) ?? {}
+  while (sample !== undefined && itemOf(reader)?.take === take && itemOf(reader)?.sample === sample) reader.at++
+  return sample !== undefined && withinCall(reader)
+}
+
+/**
+ * Compares prompts, text, reasoning, tool names, arguments, results, and how calls and turns ended; never ids, timing
+ * or how deltas were cut. What a run may yet write is no difference.
+ */
+export function compareTapes(a: Tape, b: Tape): Comparison {
+  const readers = both([a, b], (tape): Reader => ({ tape, items: outlineOf(tape), at: 0 }))
+  let undecided: Comparison | undefined
+  while (itemOf(readers[0]) || itemOf(readers[1])) {
+    if (matches(readers)) {
+      for (const reader of readers) reader.at++
+      continue
+    }
+    const difference = describe(readers)
+    if (!difference.endings.some(isOpen)) return { verdict: 'different', ...difference }
+    undecided ??= {
+      verdict: 'unknown',
+      endings: both(difference.endings, (ending) => (isOpen(ending) ? ending : null)),
+    }
+    if (!readers.map(skipSample).every(Boolean)) break
+  }
+  return undecided ?? { verdict: 'same' }
 }

@@ -6,7 +6,7 @@ import { readSession } from '../harness/read-session.ts'
 import { RouteError, unknownSession } from '../harness/route.ts'
 import { surfaceBefore } from '../log/index.ts'
 import { theaterViewsRoute } from '../protocol.ts'
-import { tapeLines } from './feed.ts'
+import { recordedAttempts, tapeLines } from './feed.ts'
 import { playerRoute, sessionsRoute, takeRoute, tapeRoute, type TheaterView, zstdWorkerRoute } from './protocol.ts'
 
 export const theater: Feature = {
@@ -20,8 +20,9 @@ export const theater: Feature = {
     })
     serve(ctx, takeRoute, async ({ sessionId, take }) => {
       const log = await readSession(sessions, sessionId)
-      const attempt = log.attempts.at(take)
-      if (!attempt) throw new RouteError(404, 'unknown-take', `The session has ${log.attempts.length} model calls.`)
+      const attempts = recordedAttempts(log)
+      const attempt = attempts.at(take)
+      if (!attempt) throw new RouteError(404, 'unknown-take', `The session has ${attempts.length} model calls.`)
       return { ...attempt, surface: { nodes: surfaceBefore(attempt), length: attempt.surface.length } }
     })
     serve(ctx, sessionsRoute, async () => (await sessions.list()).filter((session) => !session.blank))

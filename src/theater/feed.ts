@@ -1,5 +1,5 @@
 import { nanoid } from 'nanoid'
-import type { SessionLog } from '../log/index.ts'
+import type { Attempt, SessionLog } from '../log/index.ts'
 import { patchFrom } from './patch.ts'
 import type { TapeLine } from './protocol.ts'
 import { Recorder } from './recorder.ts'
@@ -10,10 +10,22 @@ const BEATS_PER_LINE = 25_000
 /** All pages that watch a session share one recording, which goes when its log does. */
 const recordings = new WeakMap<SessionLog, { id: string; recorder: Recorder }>()
 
-/** Returns a function that gives the next line that a reader at `cursor` lacks, if there is one. */
-export function tapeLines(log: SessionLog, cursor: { recording?: string; from: number }): () => TapeLine | undefined {
+function recordingOf(log: SessionLog): { id: string; recorder: Recorder } {
   const recording = recordings.get(log) ?? { id: nanoid(), recorder: new Recorder(log) }
   recordings.set(log, recording)
+  return recording
+}
+
+/** The session's model calls, numbered as the takes that its feed sends. */
+export function recordedAttempts(log: SessionLog): Attempt[] {
+  const { recorder } = recordingOf(log)
+  recorder.update()
+  return recorder.attempts
+}
+
+/** Returns a function that gives the next line that a reader at `cursor` lacks, if there is one. */
+export function tapeLines(log: SessionLog, cursor: { recording?: string; from: number }): () => TapeLine | undefined {
+  const recording = recordingOf(log)
   let sent = cursor.recording === recording.id ? cursor.from : 0
   let sentState = ''
   return () => {

@@ -3,8 +3,9 @@ import { optionalText } from '../log/events.ts'
 import { isPrompt, toolResultOf } from '../log/index.ts'
 import type { Attempt, Entry, Marker, MessageEntry, SessionLog } from '../log/index.ts'
 import { Clock, longestGapRow, UNTIMED_CUE_MS } from './clock.ts'
+import { countSamples } from './endings.ts'
 import { contentText, noteOf } from './notes.ts'
-import { describeAttempt } from './take.ts'
+import { describeAttempt, unansweredAttempt } from './take.ts'
 import { addBeat, createTape, runEnd, type Cue, type CueKind, type Tape } from './tape.ts'
 
 const BLOCK_KINDS = new Map<string, CueKind>([
@@ -16,11 +17,16 @@ const BLOCK_KINDS = new Map<string, CueKind>([
 /** Turns a log into a tape, and keeps up as the log grows. */
 export class Recorder {
   readonly tape = createTape()
+  /** The model call behind each of the tape's takes. */
+  readonly attempts: Attempt[] = []
   readonly #log: SessionLog
   #entriesRead = 0
   #rowsRead = 0
   readonly #clock = new Clock()
   #inherited = false
+  #inTurn = false
+  /** A step or a retry has begun, and its model call has left nothing in the log yet. */
+  #awaitsCall = false
   #attempt: Attempt | undefined
   /** For the attempt in hand: the cue of each block, by the block's number. */
   readonly #blockCues = new Map<number, number>()
@@ -41,8 +47,15 @@ export class Recorder {
     }
     this.#catchUpAttempt(deltas.length)
     this.#describeLastTake()
-    const open = turns.length > 0 && !turns[turns.length - 1].end
-    this.tape.info = { ...this.tape.info, id: header.id, title: title ?? '', tornAtLine: tornAtLine ?? null, open }
+    const lastTurn = turns.at(-1)
+    this.tape.info = {
+      ...this.tape.info,
+      id: header.id,
+      title: title ?? '',
+      tornAtLine: tornAtLine ?? null,
+      open: lastTurn !== undefined && !lastTurn.end,
+      interrupted: lastTurn?.end?.kind === 'interrupted',
+    }
     return this.tape
   }
 
@@ -56,6 +69,8 @@ export class Recorder {
       turn,
       take,
       index: -1,
+      sample: 0,
+      inOwnTurn: this.#inTurn && !this.#inherited,
       whole: true,
       isError: false,
       firstBeat,
@@ -80,14 +95,21 @@ export class Recorder {
   #addEntry(entry: Entry): void {
     if (this.#inherited && !entry.inherited) this.#addWhole('note', 'fork', '', entry)
     this.#inherited = entry.inherited
-    if (entry.kind === 'message') return this.#addMessage(entry)
-    if (entry.kind === 'marker') return this.#addMarker(entry)
+    if (entry.kind === 'message') this.#addMessage(entry)
+    else if (entry.kind === 'marker') this.#addMarker(entry)
+    else this.#addTake(entry)
+  }
+
+  #addTake(attempt: Attempt): void {
     this.#describeLastTake()
-    this.#attempt = entry
+    this.#attempt = attempt
+    this.attempts.push(attempt)
+    this.#inTurn = true
+    this.#awaitsCall = false
     this.#blockCues.clear()
     if (this.#runningTools.size > 0) this.#runningTools.clear()
     const firstBeat = this.tape.beats.length
-    this.tape.takes.push(describeAttempt(entry, { firstBeat, failedAtBeat: -1, stallMs: 0, stallBeat: 0, toolMs: 0 }))
+    this.tape.takes.push(describeAttempt(attempt, { firstBeat, failedAtBeat: -1, stallMs: 0, stallBeat: 0, toolMs: 0 }))
   }
 
   #describeLastTake(): void {
@@ -117,8 +139,17 @@ export class Recorder {
       this.#timeTools(marker.time)
       this.#runningTools.set(marker.data.callId, optionalText(marker.data.name) ?? '')
     }
+    this.#followSteps(marker)
     const note = noteOf(marker)
     if (note) this.#addWhole('note', note.name, note.text, marker, note.name === 'error')
+    if (marker.type === 'turn/end') this.#inTurn = false
+  }
+
+  #followSteps(marker: Marker): void {
+    if (marker.type === 'turn/start') this.#inTurn = true
+    if (marker.type === 'step/start' || marker.type === 'llm/retry-started') this.#awaitsCall = true
+    const unanswered = marker.type === 'step/end' && this.#awaitsCall && unansweredAttempt(this.#log, marker)
+    if (unanswered) this.#addTake(unanswered)
   }
 
   /** Counts the time in which any tool ran, so that tools in parallel count once. */
@@ -165,12 +196,14 @@ export class Recorder {
       take.stallBeat = stallRow + rowToBeat
     }
     this.#rowsRead = untilRow
+    const hasSamples = countSamples(attempt) > 1
     for (const [number, cueNumber] of this.#blockCues) {
       const { type, text, name, index, whole } = this.#log.blocks[number]
       const each = tape.cues[cueNumber]
       each.name = BLOCK_KINDS.has(type) ? (name ?? '') : type
       each.text = text
       each.index = index
+      each.sample = hasSamples ? index + 1 : 0
       each.whole = whole
     }
   }

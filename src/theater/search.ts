@@ -1,22 +1,33 @@
-import type { Cue, Tape } from './tape.ts'
+import type { Tape } from './tape.ts'
+
+/** The texts that the stage shows for a cue, from the top down. */
+const FIELDS = ['model', 'label', 'name', 'text'] as const
+export type Field = (typeof FIELDS)[number]
 
 export interface Span {
   cue: number
+  field: Field
   from: number
   to: number
 }
 
+/** What the stage shows of a cue. Undefined if it is hidden. */
+export type Shown = (cue: number) => Partial<Record<Field, string>> | undefined
+
 export const MAX_HITS = 1000
 
-/** Where a phrase stands, in any letter case, whichever deltas it spans. */
-export function search(tape: Tape, phrase: string, include: (cue: Cue) => boolean): Span[] {
+/** Where a phrase stands on the stage, in any letter case, whichever deltas it spans. */
+export function search({ cues }: Tape, phrase: string, shown: Shown): Span[] {
   const hits: Span[] = []
   if (phrase === '') return hits
   const pattern = new RegExp(phrase.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'giu')
-  for (let cue = 0; cue < tape.cues.length; cue++) {
-    if (!include(tape.cues[cue])) continue
-    for (let match; (match = pattern.exec(tape.cues[cue].text));) {
-      if (hits.push({ cue, from: match.index, to: pattern.lastIndex }) === MAX_HITS) return hits
+  for (let cue = 0; cue < cues.length; cue++) {
+    const texts = shown(cue)
+    for (const field of FIELDS) {
+      const text = texts?.[field]
+      for (let match; text && (match = pattern.exec(text));) {
+        if (hits.push({ cue, field, from: match.index, to: pattern.lastIndex }) === MAX_HITS) return hits
+      }
     }
   }
   return hits

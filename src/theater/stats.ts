@@ -8,6 +8,7 @@ export interface Totals {
   attempts: number
   deltas: DeltaCounts
   outputTokens: number | null
+  /** The time in the session's own turns. Waits between turns, and what a fork copied, are left out. */
   durationMs: number | null
   /** The median over model calls. */
   firstTokenMs: number | null
@@ -42,7 +43,21 @@ export function ratesOf(takes: readonly Take[]): Pick<Totals, 'tokensPerSecond' 
   }
 }
 
-export function totalsOf({ takes, cues, beats, info }: Tape): Totals {
+/** Each turn counts from its first beat to its last. */
+function ownDuration({ cues, beats: { times } }: Tape): number | null {
+  let total: number | null = null
+  let [turn, countedUntil] = [NaN, 0]
+  for (const cue of cues) {
+    if (!cue.inOwnTurn) continue
+    if (cue.turn !== turn) [turn, countedUntil] = [cue.turn, times[cue.firstBeat]]
+    total = (total ?? 0) + Math.max(0, times[cue.lastBeat] - countedUntil)
+    countedUntil = Math.max(countedUntil, times[cue.lastBeat])
+  }
+  return total
+}
+
+export function totalsOf(tape: Tape): Totals {
+  const { takes, cues, info } = tape
   const known = (pick: (take: Take) => number | null) => takes.map(pick).filter((value) => value !== null)
   const sum = (values: number[]) => (values.length > 0 ? values.reduce((a, b) => a + b) : null)
   const count = (kind: keyof DeltaCounts) => takes.reduce((total, take) => total + take.deltas[kind], 0)
@@ -52,7 +67,7 @@ export function totalsOf({ takes, cues, beats, info }: Tape): Totals {
     attempts: takes.length,
     deltas: { text: count('text'), reasoning: count('reasoning'), tools: count('tools') },
     outputTokens: sum(known((take) => take.outputTokens)),
-    durationMs: info.clockless || beats.length === 0 ? null : beats.times[beats.length - 1],
+    durationMs: info.clockless ? null : ownDuration(tape),
     firstTokenMs: waits.length > 0 ? (waits[(waits.length - 1) >> 1] + waits[waits.length >> 1]) / 2 : null,
     streamMs: sum(known((take) => take.streamMs)),
     ...ratesOf(takes),

@@ -1,6 +1,8 @@
+import { attemptsOf } from '../frame/attempts.ts'
 import { optionalText } from '../log/events.ts'
-import type { Attempt } from '../log/index.ts'
-import type { Take } from './tape.ts'
+import type { Attempt, Marker, SessionLog } from '../log/index.ts'
+import { endingsOf } from './endings.ts'
+import { countWhile, type Take } from './tape.ts'
 
 type Measured = Pick<Take, 'firstBeat' | 'failedAtBeat' | 'stallMs' | 'stallBeat' | 'toolMs'>
 
@@ -20,6 +22,7 @@ export function describeAttempt(attempt: Attempt, measured: Measured): Take {
     step: attempt.step,
     attempt: attempt.attempt,
     outcome: attempt.outcome,
+    endings: endingsOf(attempt),
     model: optionalText(attempt.header?.config.model) ?? '',
     firstBeat: measured.firstBeat,
     failedAtBeat: measured.failedAtBeat,
@@ -31,4 +34,11 @@ export function describeAttempt(attempt: Attempt, measured: Measured): Take {
     stallBeat: measured.stallBeat,
     toolMs: measured.toolMs,
   }
+}
+
+/** The call that a step ended on, if it was given up before its first chunk and so has no entry in the log. */
+export function unansweredAttempt(log: SessionLog, stepEnd: Marker): Attempt | undefined {
+  const attempts = attemptsOf(log)
+  const last = attempts[countWhile(attempts.length, (at) => attempts[at].seq <= stepEnd.seq) - 1]
+  return last?.seq === stepEnd.seq ? last : undefined
 }

@@ -1,5 +1,6 @@
 import { createDeltas, reserve } from '../log/deltas.ts'
 import type { Deltas, Outcome } from '../log/index.ts'
+import type { Ending } from './endings.ts'
 
 export type CueKind = 'prompt' | 'context' | 'text' | 'reasoning' | 'call' | 'result' | 'note'
 
@@ -14,6 +15,10 @@ export interface Cue {
   take: number
   /** Its index in the model's stream. -1 if the model did not write it. */
   index: number
+  /** From 1, if its model call wrote several samples side by side. Otherwise 0. */
+  sample: number
+  /** It came during a turn that this session ran itself: not between turns, and not copied by a fork. */
+  inOwnTurn: boolean
   /** It came in one piece, and not as deltas. */
   whole: boolean
   isError: boolean
@@ -33,6 +38,8 @@ export interface Take {
   step: number
   attempt: number
   outcome: Outcome
+  /** One for each sample. */
+  endings: Ending[]
   model: string
   firstBeat: number
   /** The beat of the note that says it failed, or -1. */
@@ -55,6 +62,8 @@ export interface TapeInfo {
   tornAtLine: number | null
   /** The last turn has not ended. */
   open: boolean
+  /** The last turn ended because dsh did. */
+  interrupted: boolean
 }
 
 /** A session, ready to play. It holds nothing that depends on the log's format, and only ever grows. */
@@ -67,7 +76,7 @@ export interface Tape {
 }
 
 export function createTape(): Tape {
-  const info = { id: '', title: '', clockless: false, tornAtLine: null, open: false }
+  const info = { id: '', title: '', clockless: false, tornAtLine: null, open: false, interrupted: false }
   return { info, cues: [], takes: [], beats: createDeltas() }
 }
 

@@ -1,6 +1,10 @@
 import { type ChangeObject, diffArrays } from 'diff'
+import { REDACTED_SECRET } from '../redact.ts'
 import type { Difference } from './compare.ts'
+import { type Excerpt, excerptOf, type Secrets } from './excerpt.ts'
+import type { Pair } from './parting.ts'
 import type { Tape } from './tape.ts'
+import { markUnseen } from './unseen.ts'
 
 export interface DiffPart {
   /** Which run has these words. */
@@ -10,41 +14,70 @@ export interface DiffPart {
 
 const CHARACTERS_BEFORE = 60
 const CHARACTERS_AFTER = 200
+const ELLIPSIS = '…'
 
-function wordsAround(tape: Tape, { sides, what }: Difference, which: 0 | 1): string[] {
-  const side = sides[which]
-  if (!side) return []
-  const { text, name } = tape.cues[side.cue]
-  const [from, to] = [Math.max(0, side.offset - CHARACTERS_BEFORE), side.offset + CHARACTERS_AFTER]
-  const excerpt = text.slice(from, to).replace(/^\p{Surrogate}|\p{Surrogate}$/gu, '')
-  const segments = new Intl.Segmenter(undefined, { granularity: 'word' }).segment(excerpt)
-  const words = Array.from(segments, ({ segment }) => segment)
-  if (from > 0) words.unshift('…')
-  if (to < text.length) words.push('…')
-  return what === 'tool' ? [name, ' ', ...words] : words
+type Word = Excerpt[number]
+
+const plain = (text: string): Word => ({ text, isSecret: false })
+const shown = ({ text, isSecret }: Word) => (isSecret ? REDACTED_SECRET : text)
+
+/** A secret is one word, so that two secrets are seen to differ and neither shows. */
+function wordsOf(excerpt: Excerpt): Word[] {
+  const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' })
+  return excerpt.flatMap((piece) =>
+    piece.isSecret ? piece : Array.from(segmenter.segment(piece.text), ({ segment }) => plain(segment)),
+  )
+}
+
+function wordsAround(text: string, offset: number, secrets: Secrets): Word[] {
+  const [from, to] = [Math.max(0, offset - CHARACTERS_BEFORE), offset + CHARACTERS_AFTER]
+  const words = wordsOf(excerptOf(text, from, to, secrets))
+  if (from > 0) words.unshift(plain(ELLIPSIS))
+  if (to < text.length) words.push(plain(ELLIPSIS))
+  return words
 }
 
 /** One removal and one addition for each stretch of change. A shared space inside a stretch does not end it. */
-function group(changes: ChangeObject<string[]>[]): DiffPart[] {
+function group(changes: ChangeObject<Word[]>[]): DiffPart[] {
   const parts: DiffPart[] = []
   let [a, b] = ['', '']
   changes.forEach(({ added, removed, value }, at) => {
-    const text = value.join('')
+    const text = value.map(shown).join('')
     const isChange = added || removed || (text === ' ' && at > 0 && at < changes.length - 1)
     if (isChange && !added) a += text
     if (isChange && !removed) b += text
     if (isChange && at < changes.length - 1) return
-    parts.push({ side: 'a', text: a }, { side: 'b', text: b }, { side: 'both', text: isChange ? '' : text })
+    parts.push({ side: 'a', text: markUnseen(a, b) }, { side: 'b', text: markUnseen(b, a) })
+    parts.push({ side: 'both', text: isChange ? '' : text })
     a = b = ''
   })
   return parts.filter(({ text }) => text !== '')
 }
 
+function diffWords(a: Word[], b: Word[]): DiffPart[] {
+  const comparator = (left: Word, right: Word) => left.text === right.text && left.isSecret === right.isSecret
+  return group(diffArrays(a, b, { comparator }))
+}
+
 /** The words around the first difference. Its cost does not depend on how long the texts are. */
-export function wordDiff(a: Tape, b: Tape, difference: Difference): DiffPart[] {
-  const parts = group(diffArrays(wordsAround(a, difference, 0), wordsAround(b, difference, 1)))
-  if (parts.at(-1)?.text !== '…') return parts
+export function wordDiff(a: Tape, b: Tape, { sides, what }: Difference, secrets: Secrets = () => []): DiffPart[] {
+  const [left, right] = [a, b].map((tape, which) => {
+    const side = sides[which]
+    if (!side || (side.isShared && !sides[1 - which]?.isShared)) return []
+    const { text, name } = tape.cues[side.cue]
+    const words = wordsAround(text, side.offset, secrets)
+    return what === 'tool' ? [...wordsOf(excerptOf(name, 0, name.length, secrets)), plain(' '), ...words] : words
+  })
+  const parts = diffWords(left, right)
+  if (parts.at(-1)?.text !== ELLIPSIS) return parts
   // Two excerpts of one length end at different places once a run has added words. That is no difference.
   const lastMatch = parts.slice(0, -1).findLastIndex((part) => part.side === 'both')
-  return lastMatch > 0 ? [...parts.slice(0, lastMatch + 1), { side: 'both', text: '…' }] : parts
+  return lastMatch > 0 ? [...parts.slice(0, lastMatch + 1), { side: 'both', text: ELLIPSIS }] : parts
+}
+
+/** Two excerpts, to be read one above the other. What differs between them and could not be seen is marked. */
+export function sideBySide([a, b]: Pair<Excerpt>): Pair<string> {
+  const parts = diffWords(wordsOf(a), wordsOf(b))
+  const without = (other: DiffPart['side']) => parts.map(({ side, text }) => (side === other ? '' : text)).join('')
+  return [without('b'), without('a')]
 }

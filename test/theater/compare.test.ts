@@ -2,11 +2,12 @@ import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { parseLog } from '../../src/log/index.ts'
-import { compareTapes, partingTakes } from '../../src/theater/compare.ts'
+import { compareTapes } from '../../src/theater/compare.ts'
 import { record } from '../../src/theater/recorder.ts'
 import { wordDiff } from '../../src/theater/word-diff.ts'
 import { writeLog } from '../rig/make-log-writer.ts'
 import { makeLog } from '../rig/make-log.ts'
+import { answered } from './one-turn.ts'
 import { scriptedRun } from './scripted-run.ts'
 
 const tapeOf = (text) => record(parseLog(text))
@@ -17,7 +18,7 @@ function against(text) {
   const result = compareTapes(base, other)
   if (result.verdict !== 'different') return result.verdict
   const diff = wordDiff(base, other, result).map(({ side, text }) => (side === 'both' ? text : `[${side}:${text}]`))
-  return [result.what, result.sides[0]?.offset, diff.join(''), partingTakes(base, other, result)]
+  return [result.what, result.sides[0]?.offset, diff.join(''), result.calls?.map(({ take }) => take)]
 }
 
 test('other deltas, other ids and another format are the same run', () => {
@@ -44,6 +45,21 @@ test('a run that stops early differs, and one that is cut off is never the same'
   const text = scriptedRun()
   assert.equal(against(text.slice(0, text.indexOf('{"type":"compaction'))), ['length', 0, '[a:再说一遍]', undefined])
   assert.is(against(text.slice(0, -10)), 'unknown')
+})
+
+test('a difference that could not be seen has a sign', () => {
+  const changes = (...texts) => {
+    const [a, b] = texts.map((text) => tapeOf(answered(text)))
+    return wordDiff(a, b, compareTapes(a, b)).flatMap(({ side, text }) => (side === 'both' ? [] : `${side}:${text}`))
+  }
+  assert.equal(changes('hi.\nBye', 'hi.\n\nBye'), ['b:↵\n'])
+  assert.equal(changes('hi.', 'hi. '), ['b:·'])
+  assert.equal(changes('a\tb', 'a  b'), ['a:⇥', 'b:··'])
+  assert.equal(changes('a\r\nb', 'a\nb'), ['a:␍↵\n', 'b:↵\n'])
+  assert.equal(changes('a b', 'a\u00a0b'), ['a:·', 'b:⟨U+00A0⟩'])
+  assert.equal(changes('ab', 'a\u200db'), ['a:ab', 'b:a⟨U+200D⟩b'])
+  assert.equal(changes('caf\u00e9', 'cafe\u0301'), ['a:caf\u00e9', 'b:cafe⟨U+0301⟩'])
+  assert.equal(changes('so two cats', 'so one ❤️‍🔥'), ['a:two cats', 'b:one ❤️‍🔥'])
 })
 
 test('the order in which parallel blocks begin is no difference', () => {

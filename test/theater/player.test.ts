@@ -150,16 +150,25 @@ test('a log without clocks plays at an even pace and says so', () => {
 })
 
 test('a phrase is found across deltas, at the moment when it was complete', () => {
-  const [hit, ...others] = search(tape, 'E TWO F', ({ kind }) => kind === 'text')
+  const [hit, ...others] = search(tape, 'E TWO F', (cue) => ({ text: tape.cues[cue].text }))
   assert.equal(others, [])
   assert.is(
     tape.cues[hit.cue].text.slice(0, lengthAt(tape, hit.cue, beatOfLength(tape, hit.cue, hit.to) + 1)),
     'There are two files 🦊',
   )
   assert.equal(
-    search(tape, '.*', () => true),
+    search(tape, '.*', (cue) => tape.cues[cue]),
     [],
   )
+})
+
+test('a search covers the captions of a cue as well as its text, and nothing that is hidden', () => {
+  const shown = (cue) => (tape.cues[cue].kind === 'result' ? undefined : { ...tape.cues[cue], label: 'Bash it' })
+  const hits = search(tape, 'bash', shown).filter(({ cue }) => cue === 4 || cue === 5)
+  assert.equal(hits, [
+    { cue: 4, field: 'label', from: 0, to: 4 },
+    { cue: 4, field: 'name', from: 0, to: 4 },
+  ])
 })
 
 test('marks follow the compression, and the plot adds up to the deltas', () => {

@@ -1,0 +1,65 @@
+import { createMemo, createResource, type JSX, Show } from 'solid-js'
+import { errorMessage } from '../../src/error-message.ts'
+import { type Cause as Requests, causeOfParting, type RequestDifference } from '../../src/frame/difference.ts'
+import { causeText, explain } from '../../src/theater/cause.ts'
+import type { Difference } from '../../src/theater/compare.ts'
+import type { Pair } from '../../src/theater/parting.ts'
+import { sideBySide } from '../../src/theater/word-diff.ts'
+import { isOn } from '../harness/status.ts'
+import type { Deck } from './deck.ts'
+import { t } from './strings.ts'
+
+const SECTIONS = {
+  settings: 'inSettings',
+  system: 'inSystem',
+  tools: 'inTool',
+  messages: 'inMessage',
+  prompt: 'inPrompt',
+} as const
+
+function RequestExcerpts(props: { request: RequestDifference }): JSX.Element {
+  const where = () =>
+    t(SECTIONS[props.request.section], { name: props.request.name, number: props.request.number ?? '' })
+  const lines = createMemo(() =>
+    sideBySide([[{ text: props.request.a, isSecret: false }], [{ text: props.request.b, isSecret: false }]]),
+  )
+  return (
+    <div class="pl-th-cause">
+      {t('requests', { where: where() })}
+      <div class="pl-th-diff">
+        <del>{lines()[0]}</del>
+        {'\n'}
+        <ins>{lines()[1]}</ins>
+      </div>
+    </div>
+  )
+}
+
+/** Says why the runs part: how a call ended, what the model was asked, or only that it answered differently. */
+export function Cause(props: { decks: Pair<Deck>; difference: Difference }): JSX.Element {
+  const [a, b] = props.decks
+  // A call that ends is fetched again, because only then does a Playground run log its whole request.
+  const calls = createMemo(() => isOn('preview') && props.difference.calls, false, {
+    equals: (before, after) => JSON.stringify(before) === JSON.stringify(after),
+  })
+  const [fetched] = createResource(calls, async ([left, right]): Promise<{ requests?: Requests; failure?: string }> => {
+    try {
+      return { requests: causeOfParting(...(await Promise.all([a.attempt!(left.take), b.attempt!(right.take)]))) }
+    } catch (error) {
+      return { failure: t('causeFailed', { reason: errorMessage(error) }) }
+    }
+  })
+  const current = () => (calls() && !fetched.loading ? fetched() : undefined)
+  const explanation = createMemo(() => explain(props.difference, current()?.requests))
+  const lacksRequests = () => props.difference.calls && !current()?.requests
+  const text = () =>
+    lacksRequests() && explanation().cause === 'unknown' ? current()?.failure : causeText(explanation(), t)
+  return (
+    <>
+      <Show when={text()}>
+        <div class="pl-th-cause">{text()}</div>
+      </Show>
+      <Show when={explanation().request}>{(request) => <RequestExcerpts request={request()} />}</Show>
+    </>
+  )
+}

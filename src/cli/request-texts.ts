@@ -1,0 +1,21 @@
+import { completionOf } from '../frame/completion.ts'
+import { findParting, type RequestDifference } from '../frame/difference.ts'
+import { neutralRequest } from '../frame/neutral.ts'
+import { completionParts, type Meaning, partsOf, wholeText } from '../frame/parts.ts'
+import type { Attempt } from '../log/index.ts'
+import type { Pair } from '../theater/parting.ts'
+
+function meaningOf(attempt: Attempt): Meaning {
+  const completion = completionOf(attempt, undefined)
+  return completion ? completionParts(completion) : { parts: partsOf(neutralRequest(attempt)), settings: {} }
+}
+
+/** The two texts in which requests differ, whole and unmasked, and every other text of those requests. */
+export function requestTexts(attempts: Attempt[], request: RequestDifference): { pair: Pair<string>; all: string[] } {
+  const [first, second] = attempts.map(meaningOf)
+  const all = [...first.parts, ...second.parts].map(wholeText)
+  if (request.section === 'settings') return { pair: [request.a, request.b], all }
+  const { before, after } = findParting(first, second) ?? {}
+  const [a, b] = [before, after].map((part) => (part?.section === request.section ? wholeText(part) : ''))
+  return { pair: [a, b], all }
+}

@@ -1,0 +1,67 @@
+// Why two runs differ, for the page and the CLI alike. A cause is named only where the logs show it.
+import type { Cause, RequestDifference } from '../frame/difference.ts'
+import type { Difference } from './compare.ts'
+import type { Ending } from './endings.ts'
+import type { Pair } from './parting.ts'
+
+type Unusual = Exclude<Ending, 'normal'>
+
+export interface Explanation {
+  cause: Unusual | 'request' | 'sampling' | 'input' | 'unknown'
+  /** For each run: the ending that is the cause, or that keeps one from being named. */
+  endings: Pair<Ending | null>
+  /** Where the requests first differ. */
+  request?: RequestDifference
+  /** A log gives only part of its request. */
+  isPartial?: boolean
+}
+
+type Key =
+  | `ending.${Unusual}`
+  | 'and'
+  | 'unknown'
+  | 'because'
+  | 'unexplained'
+  | 'sampling'
+  | 'causeUnknown'
+  | 'causeUnseen'
+export type Translate = (key: Key, values?: Record<string, string>) => string
+
+export const SIDES = ['A', 'B']
+
+const isUnusual = (ending: Ending | null): ending is Unusual => ending !== null && ending !== 'normal'
+
+/** `requests` is what `causeOfParting` says of the difference's two calls, if it has any and they were looked at. */
+export function explain({ endings, calls, inInput }: Difference, requests?: Cause): Explanation {
+  const ending = endings.find(isUnusual)
+  // A setting such as the token limit can lie behind an ending. What else the requests held did not end the call.
+  const setting = requests?.request?.section === 'settings' ? requests.request : undefined
+  if (ending) return { cause: ending, endings, request: setting }
+  if (!calls || !requests) return { cause: inInput ? 'input' : 'unknown', endings }
+  if (requests.request) return { cause: 'request', endings, request: requests.request }
+  const [a, b] = calls
+  if (!a.ending || !b.ending) {
+    const request = { section: 'settings', name: 'samples', a: String(a.samples), b: String(b.samples) } as const
+    return { cause: 'request', endings, request }
+  }
+  const unusual = calls.map((call) => (isUnusual(call.ending) ? call.ending : null)) as Pair<Ending | null>
+  if (unusual.some(Boolean)) return { cause: 'unknown', endings: unusual }
+  return { cause: requests.cause, endings, isPartial: requests.cause === 'unknown' }
+}
+
+/** Such as "A was stopped, and B failed". */
+export function endingsText(endings: Pair<Ending | null>, t: Translate): string {
+  const [a, b] = endings.flatMap((ending, which) =>
+    isUnusual(ending) ? t(`ending.${ending}`, { side: SIDES[which] }) : [],
+  )
+  return b ? t('and', { a, b }) : (a ?? '')
+}
+
+/** Empty where the difference itself, or that of the requests, says it all. */
+export function causeText({ cause, endings, isPartial }: Explanation, t: Translate): string {
+  if (cause === 'input' || cause === 'request') return ''
+  if (cause === 'sampling') return t('sampling')
+  const facts = endingsText(endings, t)
+  if (cause !== 'unknown') return t('because', { facts })
+  return facts ? t('unexplained', { facts }) : t(isPartial ? 'causeUnknown' : 'causeUnseen')
+}

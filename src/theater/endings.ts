@@ -1,0 +1,76 @@
+import { isCompletionRoute } from '../frame/completion.ts'
+import { isFields } from '../log/events.ts'
+import type { Attempt, Outcome } from '../log/index.ts'
+
+/**
+ * How a model call, a sample or a turn ended. `normal`: the model ended its answer itself. `other`: the log gives a
+ * reason that this version does not know. `running` and `cut-off`: the log does not hold the end.
+ */
+export type Ending =
+  | 'normal'
+  | 'stopped'
+  | 'failed'
+  | 'retried'
+  | 'token-limit'
+  | 'blocked'
+  | 'interrupted'
+  | 'other'
+  | 'running'
+  | 'cut-off'
+
+const OF_OUTCOME: Record<Exclude<Outcome, 'completed'>, Ending> = {
+  streaming: 'running',
+  failed: 'failed',
+  cancelled: 'stopped',
+  interrupted: 'interrupted',
+}
+
+const OF_FINISH = new Map<unknown, Ending>([
+  ['stop', 'normal'],
+  ['tool-calls', 'normal'],
+  ['max-tokens', 'token-limit'],
+])
+
+const OF_SAMPLE = new Map<unknown, Ending>([
+  ['stop', 'normal'],
+  ['length', 'token-limit'],
+  ['stopped', 'stopped'],
+  ['cancelled', 'stopped'],
+  ['failed', 'failed'],
+  ['interrupted', 'interrupted'],
+])
+
+/** By the name of the note that the end of a turn leaves on the stage. */
+export const TURN_ENDINGS: ReadonlyMap<string, Ending> = new Map([
+  ['aborted', 'stopped'],
+  ['error', 'failed'],
+  ['max-tokens', 'token-limit'],
+  ['blocked', 'blocked'],
+  ['interrupted', 'interrupted'],
+])
+
+/** A Playground run writes one text block for each sample. Any other call counts as one sample. */
+export function countSamples(attempt: Attempt): number {
+  const { blocks } = attempt
+  return blocks.length > 1 && isCompletionRoute(attempt) && blocks.every(({ type }) => type === 'text')
+    ? blocks.length
+    : 1
+}
+
+function endingOfCall({ outcome, finish }: Attempt): Ending {
+  if (outcome !== 'completed') return OF_OUTCOME[outcome]
+  return OF_FINISH.get(finish?.kind ?? 'stop') ?? 'other'
+}
+
+/** A Playground run tells dsh of a full stop whatever happened. How each sample really ended is in the run's record. */
+function recordedEnding(attempt: Attempt, sample: number): Ending | undefined {
+  const record = attempt.message?.source.replayState?.response
+  if (!isCompletionRoute(attempt) || !isFields(record) || !Array.isArray(record.samples)) return undefined
+  return OF_SAMPLE.get(record.samples[sample]?.facts?.end) ?? 'other'
+}
+
+/** One for each sample of the call. */
+export function endingsOf(attempt: Attempt): Ending[] {
+  const length = countSamples(attempt)
+  return Array.from({ length }, (_, sample) => recordedEnding(attempt, sample) ?? endingOfCall(attempt))
+}

@@ -1,0 +1,86 @@
+// Excerpts for a comparison. Secrets are found in whole texts before any cut, as half a secret is not recognised.
+import { findSecrets, REDACTED_SECRET } from '../redact.ts'
+import { commonPrefixLength, splitsPair } from '../text.ts'
+import type { Pair } from './parting.ts'
+
+interface Span {
+  from: number
+  to: number
+}
+
+export type Excerpt = { text: string; isSecret: boolean }[]
+
+/** Where a text holds secrets, in order of their starts. Spans may overlap. */
+export type Secrets = (text: string) => Span[]
+
+const SEPARATOR = '\n\n'
+/** Fewer characters than this end too many ordinary texts. */
+const SHORTEST_START = 4
+const REST_OF_WORD = /[^\s"'`]*/y
+
+/** The text from `from` up to `to`, in whole characters. A secret that reaches into that stretch is one whole piece. */
+export function excerptOf(text: string, from: number, to: number, secrets: Secrets): Excerpt {
+  const [start, end] = [from, Math.min(to, text.length)].map((at) => (splitsPair(text, at) ? at - 1 : at))
+  const pieces: Excerpt = []
+  let at = start
+  for (const span of secrets(text)) {
+    if (span.to <= at || span.from >= end) continue
+    const last = pieces.at(-1)
+    if (last?.isSecret && span.from <= at) last.text += text.slice(at, span.to)
+    else {
+      if (span.from > at) pieces.push({ text: text.slice(at, span.from), isSecret: false })
+      pieces.push({ text: text.slice(span.from, span.to), isSecret: true })
+    }
+    at = span.to
+  }
+  return at < end ? [...pieces, { text: text.slice(at, end), isSecret: false }] : pieces
+}
+
+export const excerptText = (excerpt: Excerpt): string =>
+  excerpt.map(({ text, isSecret }) => (isSecret ? REDACTED_SECRET : text)).join('')
+
+/**
+ * What `text` shares of the secrets in `other`. A run that was stopped inside a key holds too little of it to be
+ * recognised, but up to where the two texts part it is the same key.
+ */
+function sharedSecrets(text: string, other: string, spans: Span[]): Span[] {
+  const shared = commonPrefixLength(text, other)
+  REST_OF_WORD.lastIndex = shared
+  const wordEnd = shared + (REST_OF_WORD.exec(text)?.[0].length ?? 0)
+  return spans.filter(({ from }) => from < shared).map(({ from, to }) => ({ from, to: to <= shared ? to : wordEnd }))
+}
+
+/** The start of one of the `known` secrets with which `text` ends, as when its run was stopped there. */
+function brokenOff(text: string, known: Set<string>): Span[] {
+  return [...known].flatMap((secret) => {
+    const start = secret.slice(0, SHORTEST_START)
+    let from = text.indexOf(start, text.length - secret.length)
+    while (from >= 0 && !secret.startsWith(text.slice(from))) from = text.indexOf(start, from + 1)
+    return from < 0 ? [] : { from, to: text.length }
+  })
+}
+
+/**
+ * The secrets in pairs of texts that are about to be compared. They are searched as one document with `context`, the
+ * rest of both runs, because a value that is called a password in one place can stand bare in another.
+ */
+export function secretsIn(pairs: Pair<string>[], context: Iterable<string>): Secrets {
+  const texts = new Set(pairs.flat())
+  const whole = [...texts.union(new Set(context))].join(SEPARATOR)
+  const inDocument = findSecrets(whole)
+  const known = new Set(inDocument.map(({ from, to }) => whole.slice(from, to)))
+  const found = new Map<string, Span[]>()
+  let start = 0
+  for (const text of texts) {
+    const moved = inDocument.map(({ from, to }) => ({
+      from: Math.max(0, from - start),
+      to: Math.min(text.length, to - start),
+    }))
+    found.set(text, [...findSecrets(text), ...moved.filter(({ from, to }) => from < to), ...brokenOff(text, known)])
+    start += text.length + SEPARATOR.length
+  }
+  for (const [text, other] of pairs.flatMap((pair) => [pair, pair.toReversed()])) {
+    found.set(text, [...found.get(text)!, ...sharedSecrets(text, other, found.get(other)!)])
+  }
+  return (text) => found.get(text)?.toSorted((a, b) => a.from - b.from) ?? findSecrets(text)
+}

@@ -1,0 +1,71 @@
+// What two outlines show about the place at which their runs part.
+import type { Ending } from './endings.ts'
+import { endingOf, type Item } from './outline.ts'
+import type { Tape } from './tape.ts'
+
+/** Of run A, and of run B. */
+export type Pair<Value> = [Value, Value]
+
+/** A position in a run's outline. */
+export interface Reader {
+  tape: Tape
+  items: Item[]
+  at: number
+}
+
+export interface Call {
+  take: number
+  /** Of the sample in which the runs part. Null if this call drew fewer samples than that. */
+  ending: Ending | null
+  samples: number
+}
+
+const isOfModel = (item: Item | undefined): item is Item & { sample: number } => item?.sample !== undefined
+
+/** Whether the reader's item belongs to the same model call as the one before it. */
+export function withinCall({ items, at }: Reader): boolean {
+  return isOfModel(items[at]) && isOfModel(items[at - 1]) && items[at].take === items[at - 1].take
+}
+
+/** The call that the reader's item begins, or else one just before the item that wrote nothing. */
+function nextCall({ tape, items, at }: Reader): number | undefined {
+  const item = items.at(at)
+  if (isOfModel(item)) return item.take
+  const take = item?.take ?? tape.takes.length - 1
+  return take > (items[at - 1]?.take ?? -1) ? take : undefined
+}
+
+export function callsOf(readers: Pair<Reader>): Pair<Call> | undefined {
+  const written = readers.map(({ items, at }) => items.at(at)).find(isOfModel)
+  if (!written) return undefined
+  const goingOn = readers.find(withinCall)
+  const { sample = 0 } = goingOn?.items[goingOn.at] ?? written
+  const [a, b] = readers.map((reader) => {
+    const { tape, items, at } = reader
+    const take = goingOn ? items[at - 1].take : nextCall(reader)
+    if (take === undefined || take < 0) return undefined
+    const samples = tape.takes[take].endings.length
+    return { take, ending: sample < samples ? endingOf(tape, take, sample) : null, samples }
+  })
+  return a && b && [a, b]
+}
+
+/**
+ * The ending that accounts for the reader's cue, which first differs from the other run's at `offset`: the one that
+ * broke off its text just there, the retry that threw it away, or the stop that made its tool fail.
+ */
+export function cutShortBy({ tape, items, at }: Reader, offset: number): Ending | null {
+  const item = items.at(at)
+  if (item?.cue === undefined) return null
+  const { kind, text, isError } = tape.cues[item.cue]
+  if (isOfModel(item)) {
+    if (endingOf(tape, item.take, item.sample) === 'retried') return 'retried'
+    const next = items.at(at + 1)
+    const endsHere = offset === text.length && next?.take === item.take && next.sample === item.sample
+    return (endsHere && next.ending) || null
+  }
+  if (kind !== 'result' || !isError) return null
+  const after = items.find(({ cue }, position) => position > at && tape.cues[cue ?? -1]?.kind !== 'result')
+  const endsStep = after?.take === item.take && (after.ending === 'stopped' || after.ending === 'interrupted')
+  return endsStep ? after.ending! : null
+}
