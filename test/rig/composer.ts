@@ -1,5 +1,5 @@
 // dsh's composer: a textarea on 0.1.0, and a Lexical editor from 0.1.5 on.
-export const COMPOSER = '[data-composer-card] :is(textarea, [contenteditable])'
+export const COMPOSER = '[data-composer-card] :is(textarea, [contenteditable]):not([data-phase=inert])'
 
 /** The text that a user sees in the composer. */
 export const composerText = (page) =>
