@@ -3,7 +3,7 @@ import { PLAYGROUND_MODE } from '../../src/completion/ids.ts'
 import { completionViewsRoute } from '../../src/protocol.ts'
 import { fetchedView, viewsLoader } from '../harness/fetched-views.tsx'
 import type { Session } from '../harness/session.ts'
-import { addSessionView, addTab, afterSessionSwitch, replaceComposer, selectTab } from '../harness/slots.tsx'
+import { addSessionView, addTab, replaceComposer, selectTab } from '../harness/slots.tsx'
 import { isOn } from '../harness/status.ts'
 import { addStyles } from '../ui/add-styles.ts'
 import { Button } from '../ui/controls.tsx'
@@ -52,7 +52,7 @@ export function mountPlayground(): void {
   function PlaygroundSession(props: { session: Session; wasPicked: boolean }): JSX.Element {
     const { id, blank } = props.session
     setShownSessions((count) => count + 1)
-    onCleanup(() => afterSessionSwitch(() => setShownSessions((count) => count - 1)))
+    onCleanup(() => setShownSessions((count) => count - 1))
     createEffect(() => blank() || replaceComposer(id, OpenEditorBar))
     createEffect(on(blank, (isBlank) => isBlank || openEditor(), { defer: true }))
     return (

@@ -14,6 +14,8 @@ interface SessionSlotProps {
   inputActions: { setDraft(text: string): void }
 }
 
+const TABS = 'conversation.view'
+
 /** Lower priorities win, so dsh's own approvals and questions still replace the composer first. */
 const COMPOSER_HIDDEN = 100
 const COMPOSER_REPLACED = 101
@@ -26,8 +28,13 @@ function useSolidRoot(view: () => JSX.Element, dependencies: unknown[]): unknown
 
 function register(slot: string, options: SlotOptions, component: (props: never) => unknown): void {
   const id = options.id && { id: `promptlab-${options.id}` }
+  // On any change of its tabs, dsh 0.2.1 looks up the sessions that it shows, and throws for one that it has released in
+  // the same task. Ours come and go with a switch of session, so they wait for the next task.
+  const when = slot === TABS ? (action: () => void) => setTimeout(action) : (action: () => void) => action()
+  let undo: () => void
   // `inject` waits for the slot, and does nothing on a dsh that lacks it.
-  onCleanup(dsh.slots.inject(slot, () => dsh.slots.register({ ...options, ...id, name: slot }, component)))
+  when(() => (undo = dsh.slots.inject(slot, () => dsh.slots.register({ ...options, ...id, name: slot }, component))))
+  onCleanup(() => when(() => undo()))
 }
 
 function addToSessionSlot(slot: string, options: SlotOptions, View: SessionView): void {
@@ -84,7 +91,7 @@ export interface Tab {
 }
 
 export function addTab({ view: View, ...options }: Tab): void {
-  addToSessionSlot('conversation.view', options, (props) => {
+  addToSessionSlot(TABS, options, (props) => {
     register('conversation.composer', { priority: COMPOSER_HIDDEN, select: onlyFor(props.session.id) }, () => null)
     return (
       <div class="pl-tab" data-conversation-composer-overlay="">
@@ -93,12 +100,6 @@ export function addTab({ view: View, ...options }: Tab): void {
     )
   })
 }
-
-/**
- * For removing a tab when its session is left. On any change of its tabs, dsh 0.2.1 looks up the sessions that it shows,
- * and throws for one that it has released in the same task.
- */
-export const afterSessionSwitch = (action: () => void): void => void setTimeout(action)
 
 /** dsh has no call that selects a tab, so this clicks its button. False when there is none to click. */
 export function selectTab(label: string): boolean {
