@@ -14,7 +14,7 @@ export const NOTE_NAMES = [
     'fork',
   ] as const),
   ...(['command', 'planOn', 'planOff', 'approvalAsked', 'approvalDecided', 'pruned', 'imagesDropped', 'goal'] as const),
-  ...(['schedule', 'hook', 'codeCall', 'workflowStarted', 'workflowEnded', 'jobStarted', 'jobEnded', 'other'] as const),
+  ...(['schedule', 'hook', 'codeCall', 'workflowStarted', 'workflowEnded', 'other'] as const),
 ]
 type NoteName = (typeof NOTE_NAMES)[number]
 
@@ -34,14 +34,14 @@ const SHOWN = new Map<string, NoteName>([
   ['tool/code-dispatch', 'codeCall'],
   ['tool-workflow/run-start', 'workflowStarted'],
   ['tool-workflow/run-end', 'workflowEnded'],
-  ['job/registered', 'jobStarted'],
-  ['job/settled', 'jobEnded'],
 ])
 
 /** All that is left of these families is dsh's bookkeeping, or what a tool's call and result tell already. */
 const QUIET_FAMILIES = new Set(
-  `agent agent-preset approval command compaction deliverables feedback hook llm model permission request sandbox session
-  session-log-deepseek step subagent team todo tool tool-workflow turn web working-directory workspace`.split(/\s+/),
+  `agent agent-preset approval command compaction deliverables feedback hook job llm model permission request sandbox
+  session session-log-deepseek step subagent team todo tool tool-workflow turn web working-directory workspace`.split(
+    /\s+/,
+  ),
 )
 
 /** Blocks as plain text. An image or a file stands as its attachment id, which tells one from another. */
