@@ -58,11 +58,24 @@ test('every attempt of an eventful session is rebuilt as the endpoint received i
     frames.map(({ body }) => body),
     sent,
   )
-  assert.deepEqual(frames.flatMap(codesOf), ['unanswered'])
+  assert.deepEqual(
+    frames.map(codesOf),
+    attempts.map(({ turn }) => (turn === 4 ? ['unanswered', 'extensions'] : ['extensions'])),
+  )
 
-  const [call, , empty] = sent[1].messages.slice(-3)
-  assert.ok(call.reasoning_content && call.tool_calls.length === 2)
-  assert.equal(empty.content, '(no output)')
+  const [reply, results] = sent[1].messages.slice(-2).map(({ content }) => content)
+  assert.deepEqual(
+    reply.map(({ type }) => type),
+    ['thinking', 'text', 'tool_use', 'tool_use'],
+  )
+  assert.match(reply[0].signature, /^signature-/)
+  assert.deepEqual(
+    results.map(({ tool_use_id, content }) => [tool_use_id, content.length]),
+    [
+      ['call_notes', 1],
+      ['call_quiet', 0],
+    ],
+  )
   assert.notEqual(sent[5].model, sent[6].model)
   assert.ok(sent[8].messages.length < sent[7].messages.length)
 })
@@ -85,11 +98,42 @@ test('a fork has the requests of its parent, then its own', async () => {
 
 test('it gives the latest request by default, and labels the next one', async () => {
   const latest = await get(dsh, 'frame', { sessionId })
-  assert.deepEqual([latest.turn, latest.step, latest.attempt, latest.layout], [6, 1, 2, 'chat'])
+  assert.deepEqual([latest.turn, latest.step, latest.attempt, latest.layout], [6, 1, 2, 'messages'])
   const next = await get(dsh, 'frame', { sessionId, next: 1 })
-  assert.deepEqual(codesOf(next), ['next'])
-  assert.deepEqual(next.body.messages, [...sent.at(-1).messages, { role: 'assistant', content: 'Still 8080.' }])
-  assert.deepEqual(codesOf(await get(dsh, 'frame', { sessionId, as: 'messages' })), ['otherLayout'])
+  assert.deepEqual(codesOf(next), ['next', 'extensions'])
+  assert.deepEqual(next.body.messages, [
+    ...sent.at(-1).messages,
+    { role: 'assistant', content: [{ type: 'text', text: 'Still 8080.' }] },
+  ])
+  assert.deepEqual(codesOf(await get(dsh, 'frame', { sessionId, as: 'chat' })), ['otherLayout'])
+})
+
+test('a tool that joins in mid-session, and one that leaves, are rebuilt as dsh announced them', async () => {
+  const id = await dsh.createSession()
+  const toolsAre = (rows, isOn) =>
+    dsh.configure(
+      { features: { ...features, chat: isOn } },
+      (status) => (status.features.chat.state === 'on') === isOn,
+      rows,
+    )
+  await toolsAre([], false)
+  await dsh.turn(id, 'Before the tool.')
+  await toolsAre(QUIET_TOOL, true)
+  await dsh.turn(id, 'With it.')
+  await dsh.turn(id, 'Still with it.')
+  await toolsAre([], false)
+  await dsh.turn(id, 'Without it.')
+  const bodies = chatBodies(dsh)
+  assert.deepEqual(
+    bodies.map(({ tools }) => tools.find(({ name }) => name === 'quiet')?.defer_loading),
+    [undefined, true, true, undefined],
+  )
+  assert.equal(bodies[1].messages.at(-1).content[0].type, 'tool_addition')
+  assert.deepEqual(await bodiesOf(id), bodies)
+
+  const command = await exported({ sessionId: id, what: 'curl', turn: 2, exact: 1 })
+  const { headers } = dsh.endpoint.requests.filter(({ kind }) => kind === 'chat')[1]
+  assert.ok(command.includes(`anthropic-beta: ${headers['anthropic-beta']}`))
 })
 
 test('a request that is still waiting for its first chunk is the latest', async () => {
@@ -123,12 +167,12 @@ test('the route is read-only and guarded, and says what it cannot find', async (
 
 test('the curl command sends the same body again, and its text runs nothing', async () => {
   const command = await exported({ what: 'curl', turn: 2, exact: 1 })
-  assert.ok(command.includes('Bearer $DEEPSEEK_API_KEY') && !command.includes(API_KEY))
-  assert.ok(command.startsWith(`curl --no-buffer --globoff '${dsh.endpoint.url}/chat/completions'`))
+  assert.ok(command.includes('x-api-key: $DEEPSEEK_API_KEY') && !command.includes(API_KEY))
+  assert.ok(command.startsWith(`curl --no-buffer --globoff '${dsh.endpoint.url}/v1/messages'`))
   const cwd = scratch()
   await run('sh', ['-c', command], { cwd, env: { PATH: process.env.PATH, DEEPSEEK_API_KEY: 'from-the-shell' } })
   const [again] = dsh.endpoint.requests
-  assert.deepEqual([again.body, again.headers.authorization], [sent[3], 'Bearer from-the-shell'])
+  assert.deepEqual([again.body, again.headers['x-api-key']], [sent[3], 'from-the-shell'])
   assert.ok(!existsSync(join(cwd, 'pwned')))
 })
 

@@ -76,7 +76,7 @@ test('it opens on the latest request: the system prompt folded, then the tools w
   const system = dialog.locator('.pl-frame-row').first()
   assert.equal(await system.locator('.pl-frame-text').count(), 0)
   await system.getByRole('button', { expanded: false }).click()
-  await until(async () => (await system.locator('.pl-frame-text').textContent()) === sent.at(-1).messages[0].content)
+  await until(async () => (await system.locator('.pl-frame-text').textContent()) === sent.at(-1).system)
   await system.getByRole('button', { expanded: true }).click()
   await button(/^bash \(command, description, timeoutMs\?/).click()
   await rowWith('"timeoutMs": {').waitFor()
@@ -86,7 +86,7 @@ test('messages show roles, sources, reasoning and calls, and markup stays text',
   await choose(3, 'Turn 2, step 1, attempt 2')
   await button('Messages').click()
   await until(() => isInView(rowWith('Which port do the notes name?')))
-  await rowWith(/user\s*injected by @deepseek-ai\/dsh-system-prompt/).waitFor()
+  await rowWith(/user\s*injected by runtime-context/).waitFor()
   await rowWith(/assistant.*Reasoning.*Two things are needed/).waitFor()
   await rowWith(/Tool call\s*read\s*call_notes/).waitFor()
   await screenshot(page, 'preview-messages')
@@ -128,8 +128,8 @@ test('the keyboard steps through every attempt, stays in the dialog, and Escape 
 
 test('search finds text that is folded or off screen', async () => {
   await choose(3, 'Turn 2, step 1, attempt 2')
-  await dialog.getByRole('searchbox').fill('YOUR WORKING DIRECTORY IS')
-  await until(async () => (await visibleMatch()) === 'Your working directory is')
+  await dialog.getByRole('searchbox').fill('AN AI AGENT POWERED BY')
+  await until(async () => (await visibleMatch()) === 'an AI agent powered by')
   await dialog.getByRole('searchbox').fill('$(touch pwned)')
   await until(async () => (await visibleMatch()) === '$(touch pwned)')
   await dialog.getByRole('searchbox').fill('8080')
@@ -147,7 +147,7 @@ test('the steps where the prefix broke are flagged, and each says where', async 
   await rowWith(/removed.*Which port do the notes name/).waitFor()
   await button('Go to the next prefix break').click()
   await dialog.getByText(/First difference: system, after [\d,]+ characters/).waitFor()
-  await dialog.getByText('model: "deepseek-v4-flash" → "deepseek-v4-pro"').waitFor()
+  await dialog.getByText('model: "deepseek-flash" → "deepseek-v4-pro"').waitFor()
   assert.match(await dialog.locator('[data-change="added"]').first().innerText(), /deepseek-v4-pro model/)
   await screenshot(page, 'preview-changes')
   await choose(1, 'Turn 1, step 2')
@@ -162,7 +162,7 @@ test('the tokens tab shows the shares, and leads to the dearest message', async 
     /of 1,000,000 tokens[^]*System\s+≈[^]*Tools\s+≈[^]*History\s+≈[^]*Tool results\s+≈[^]*Largest tools/,
   )
   await screenshot(page, 'preview-tokens')
-  await button(/^12 user Read this/).click()
+  await button(/^\d+ user Read this/).click()
   await dialog.getByRole('tabpanel', { name: 'Request' }).waitFor()
   await until(() => isInView(rowWith('Read this.')))
 })
@@ -170,12 +170,12 @@ test('the tokens tab shows the shares, and leads to the dearest message', async 
 test('the body is shown from its start, in the layout used and in the others', async () => {
   await showTab('Body')
   await choose(5, 'Turn 4, step 1')
-  await until(() => isInView(rowWith('"model": "deepseek-v4-flash"')))
+  await until(() => isInView(rowWith('"model": "deepseek-flash"')))
   const picker = dialog.getByRole('combobox')
-  assert.equal(await picker.locator(':checked').textContent(), 'Chat completions (used)')
-  await picker.selectOption('messages')
+  assert.equal(await picker.locator(':checked').textContent(), 'Messages (used)')
+  await picker.selectOption('chat')
   await dialog.getByText('The session did not use this layout').waitFor()
-  assert.ok(JSON.parse(await copied(button('Copy body'))).tools[0].input_schema)
+  assert.ok(JSON.parse(await copied(button('Copy body'))).tools[0].function.parameters)
 })
 
 test('copies and downloads are masked, until the exact copy is asked for', async () => {
@@ -196,12 +196,15 @@ test('copies and downloads are masked, until the exact copy is asked for', async
   const file = JSON.parse(text)
   assert.equal(name, `dsh-request-${sessionId}.json`)
   assert.deepEqual(file.body, sent[1])
-  assert.deepEqual([file.config.model, file.system], [sent[1].model, sent[1].messages[0].content])
+  assert.deepEqual([file.config.model, file.system], [sent[1].model, sent[1].system])
   assert.deepEqual(
     file.tools,
-    sent[1].tools.map((tool) => tool.function),
+    sent[1].tools.map(({ input_schema, ...tool }) => ({ ...tool, parameters: input_schema })),
   )
-  assert.equal(file.messages.length, sent[1].messages.length - 1)
+  assert.deepEqual(
+    file.messages.map(({ role }) => role),
+    ['user', 'user', 'user', 'assistant', 'tool', 'tool'],
+  )
 })
 
 test('a failure says why, and can be tried again', async () => {
@@ -261,7 +264,7 @@ test('a huge session keeps the page small, can be searched to its end, and downl
 
   const file = JSON.parse((await downloaded()).text)
   assert.equal(file.messages.length, 1979)
-  assert.equal(file.messages[2].content[0].content[0].text.length, 5_000_000)
+  assert.equal(file.messages[2].content[0].text.length, 5_000_000)
 })
 
 test('every tab is accessible, also in Chinese, dark and at 800 px', async () => {

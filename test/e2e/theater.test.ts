@@ -11,18 +11,20 @@ import { scratch } from '../rig/paths.ts'
 import { until } from '../rig/until.ts'
 import { scriptedRun } from '../theater/scripted-run.ts'
 import { plantSession, storedLog } from '../rig/stored-sessions.ts'
+import { QUIET_TOOL } from './preview-support.ts'
 import { button, dropFile, newest, openTheater, press, stage } from './theater-support.ts'
 
 const MARKUP = '<img src=x onerror="window.owned=1"></script>'
 let dsh, browser, page, first, second
 
 async function twoSteps(answer) {
-  const id = await dsh.createSession()
+  // Standard mode tells the model the time, so no two of its sessions send the same request.
+  const id = await dsh.createSession('minimal')
   dsh.endpoint.script(
     { text: ['Lo', 'st', ' here', ' too'], cutAfterBytes: 700 },
     {
       reasoning: ['I', ' should', ' look'],
-      toolCalls: [{ name: 'bash', arguments: { command: 'echo found', description: 'Look' } }],
+      toolCalls: [{ name: 'quiet', arguments: { look: 'around' } }],
     },
     { text: answer, paceMs: 40, delayMs: 500 },
   )
@@ -33,7 +35,7 @@ async function twoSteps(answer) {
 const shows = (text, deck) => until(async () => (await newest(page, deck)) === text, text)
 
 test.before(async () => {
-  dsh = await startDsh({ config: { features: { suggest: false }, theater: { maxPauseMs: 3000 } } })
+  dsh = await startDsh({ config: { features: { suggest: false }, theater: { maxPauseMs: 3000 } }, patch: QUIET_TOOL })
   first = await twoSteps(['One', ' small', ' folder', ' only.'])
   second = await twoSteps(['One sm', 'all file only.'])
   await dsh.rpc('session.rename', { sessionId: second, title: 'Second run' })
@@ -197,12 +199,11 @@ test('a file of many frames is unpacked to its end', async () => {
 })
 
 test('a comparison with a file says where the requests differed', async () => {
-  const { events } = await dsh.rpc('session.history', { sessionId: second, maxMessages: 1000 })
-  const rows = [{ type: 'session', version: 0, id: 'file' }, ...events.map(({ event }) => event)]
+  const rows = [{ type: 'session', version: 4, id: 'file' }, ...(await dsh.events(second))]
   await dropFile(
     page,
     'other.jsonl',
-    rows.map((row) => JSON.stringify(row).replace('"system":"', '"system":"Be brief. ')).join('\n'),
+    rows.map((row) => JSON.stringify(row).replace(/("system\/message".*?"text":")/, '$1Be brief. ')).join('\n'),
   )
   await page.getByText('The requests differed, first in the system prompt.').waitFor()
 })

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { chromium } from 'playwright-core'
 import { chromiumPath } from './chromium.ts'
 import { ARTIFACTS } from './paths.ts'
-import { PATIENCE_MS } from './until.ts'
+import { PATIENCE_MS, until } from './until.ts'
 
 /** `newPage` opens dsh in a fresh browser context, or in `context` for a second tab of the same browser. */
 export async function startBrowser() {
@@ -57,8 +57,13 @@ export async function clickSession(page, title) {
     .filter({ has: page.getByText(title, { exact: true }) })
     .last()
   const more = page.getByRole('button', { name: /^(Show \d* ?more|展开其余)/ })
-  await row.or(more).first().waitFor()
-  if (!(await row.isVisible())) await more.first().click()
+  const ungrouped = page.getByRole('treeitem', { name: /^(Ungrouped|未分组)/, expanded: false })
+  await until(async () => {
+    if (await row.isVisible()) return true
+    const opener = more.or(ungrouped).first()
+    // The list may be redrawn under the click, which is then tried again.
+    if (await opener.isVisible()) await opener.click({ timeout: 2000 }).catch(() => {})
+  }, `the session "${title}" in the sidebar`)
   await row.click()
   await page.locator('header nav').getByText(title, { exact: true }).waitFor()
 }

@@ -1,6 +1,7 @@
 import { globSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { zstdFrames } from '../log/containers.ts'
+import { OLDEST } from './releases.ts'
 import { until } from './until.ts'
 
 export const storedLog = (dsh, sessionId) =>
@@ -15,9 +16,10 @@ export async function storeSession(dsh, neighbourId, id, makeText) {
   return text
 }
 
-/** Also has dsh resume it, which puts it in the sidebar. */
+/** Also has dsh resume it, which puts it in the sidebar: on dsh 0.2.1, under Ungrouped. */
 export async function plantSession(dsh, neighbourId, id, makeText) {
   await storeSession(dsh, neighbourId, id, makeText)
-  await dsh.rpc('session.create', { workspaceId: await dsh.workspace(), sessionId: id })
+  if (dsh.release === OLDEST) await dsh.rpc('session.create', { workspaceId: await dsh.workspace(), sessionId: id })
+  else await dsh.rpc('session.rename', { sessionId: id, title: id })
   return id
 }
