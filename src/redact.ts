@@ -1,75 +1,78 @@
-import { isSecretValue } from './redact/labels.ts'
-import { RULES } from './redact/rules.ts'
-import { REDACTED_SECRET, type Span } from './redact/values.ts'
+/* The one masker. Its time is linear in the text, and JSON stays valid. */
+import { type Mask, masksFor } from './redact/json-text.ts'
+import { mapJson } from './redact/json-value.ts'
+import { plainOf } from './redact/plain.ts'
+import { repeatFinder } from './redact/repeats.ts'
+import { type Scan, scan } from './redact/scan.ts'
+import { merge, REDACTED_SECRET } from './redact/spans.ts'
 
-export { REDACTED_SECRET }
+export { type Mask, REDACTED_SECRET }
 
-/** A label at the very end of one secret can introduce the next, so a rule resumes this far before that end. */
-const OVERLAP = 48
-const SHORTEST_MATCH = 6
+/** Masks the texts of one document. A secret that is found in any of them is masked wherever it stands in all. */
+export interface Masker {
+  /** The values that were found. They are secrets: keep them in memory only. */
+  secrets: ReadonlySet<string>
+  /** What to replace in `text`, sorted and disjoint. `text` need not be one of the document's. */
+  find(text: string): Mask[]
+  redact(text: string): string
+  /** A copy of a JSON value with every string masked, and every string or number that its key marks as a secret. */
+  redactJson<Value>(value: Value): Value
+}
 
-/** Where `text` holds secrets, sorted and disjoint. No span splits a JSON escape or crosses the end of a JSON string. */
-export function findSecrets(text: string): Span[] {
-  if (text.length < SHORTEST_MATCH) return []
-  const spans: Span[] = []
-  for (const { pattern, locate } of RULES) {
-    pattern.lastIndex = 0
-    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-      const span = locate(text, match)
-      if (!span) continue
-      spans.push(span)
-      pattern.lastIndex = Math.max(pattern.lastIndex, span.to - OVERLAP)
-    }
+const valuesOf = ({ plain, spans }: Scan) => spans.map(({ from, to }) => plain.text.slice(from, to))
+
+/** `document` is a text, or any JSON value that holds texts. `known` are the `secrets` of other maskers. */
+export function maskerOf(document: unknown, known: Iterable<string> = []): Masker {
+  const scans = new Map<string, Scan>()
+  const secrets = new Set(known)
+  mapJson(document, {
+    text(text) {
+      if (scans.has(text)) return text
+      const scanned = scan(text)
+      scans.set(text, scanned)
+      for (const value of valuesOf(scanned)) secrets.add(value)
+      for (const { from, to } of scanned.coloured) secrets.add(text.slice(from, to))
+      return text
+    },
+    number: Number,
+    secret: (value) => secrets.add(plainOf(value).text),
+  })
+  const findRepeats = repeatFinder(secrets)
+
+  function find(text: string): Mask[] {
+    const scanned = scans.get(text) ?? scan(text)
+    const { plain, spans, coloured } = scanned
+    const ownRepeats = spans.length === 0 || scans.has(text) ? [] : repeatFinder(valuesOf(scanned))(plain.text, spans)
+    const inPlain = merge(spans.concat(findRepeats(plain.text, spans), ownRepeats))
+    return masksFor(text, merge(plain.toOriginal(inPlain).concat(coloured)))
   }
-  return merge(spans)
+
+  const redact = (text: string) => withMasks(text, find(text))
+  const redactJson = <Value>(value: Value) =>
+    mapJson(value, {
+      // A name that is one plain word belongs to the format, even if someone chose that word as a password.
+      text: (text, isName) => (isName && /^[a-z_]{1,19}$/.test(text) ? text : redact(text)),
+      number: (number) => (number > 99_999 && secrets.has(`${number}`) ? REDACTED_SECRET : number),
+      secret: () => REDACTED_SECRET,
+    }) as Value
+  return { secrets, find, redact, redactJson }
 }
 
-/** `text` with each secret replaced by `REDACTED_SECRET`, in linear time. JSON stays valid. */
-export function redact(text: string): string {
-  let masked = ''
-  let position = 0
-  for (const { from, to } of findSecrets(text)) {
-    const quote = missingQuote(text, from)
-    masked += text.slice(position, from) + quote + REDACTED_SECRET + quote
-    position = to
+/** `text` with the masks that `find` gave for it. */
+export function withMasks(text: string, masks: readonly Mask[]): string {
+  let [masked, copied] = ['', 0]
+  for (const mask of masks) {
+    masked += text.slice(copied, mask.from) + mask.text
+    copied = mask.to
   }
-  return masked + text.slice(position)
+  return masked + text.slice(copied)
 }
 
-/** A copy of a JSON value with every string masked, and every string or number that its key marks as a secret. */
-export function redactJson<Value>(value: Value): Value {
-  return redactMember('', value) as Value
-}
+/** `text`, as a document of its own, with each secret replaced by `REDACTED_SECRET`. */
+export const redact = (text: string): string => maskerOf(text).redact(text)
 
-function redactMember(key: string, value: unknown): unknown {
-  if (typeof value === 'string') return isSecretValue(key, value) ? REDACTED_SECRET : redact(value)
-  if (typeof value === 'number') return isSecretValue(key, value) ? REDACTED_SECRET : value
-  if (Array.isArray(value)) return value.map((item) => redactMember(key, item))
-  if (value === null || typeof value !== 'object') return value
-  // An object does not pass its key on, so the schema of a parameter called `password` keeps its type and description.
-  const label = 'name' in value && typeof value.name === 'string' ? value.name : key
-  return Object.fromEntries(
-    Object.entries(value).map(([name, member]) => [
-      redact(name),
-      redactMember(name === 'value' ? label : name, member),
-    ]),
-  )
-}
+/** What `redact` replaces. */
+export const findSecrets = (text: string): Mask[] => maskerOf(text).find(text)
 
-function merge(spans: Span[]): Span[] {
-  const merged: Span[] = []
-  for (const span of spans.sort((a, b) => a.from - b.from)) {
-    const last = merged.at(-1)
-    if (last && span.from <= last.to) last.to = Math.max(last.to, span.to)
-    else merged.push({ from: span.from, to: span.to })
-  }
-  return merged
-}
-
-const AFTER_JSON_KEY = /(?<=[\w\u4e00-\u9fff](\\{0,7}")[ \t]{0,8}:[ \t]{0,32})[-\d]/y
-
-/** The quote that the mask needs in order to stand where JSON had a number, escaped as deeply as the key's. */
-function missingQuote(text: string, from: number): string {
-  AFTER_JSON_KEY.lastIndex = from
-  return AFTER_JSON_KEY.exec(text)?.[1] ?? ''
-}
+/** A JSON value, as a document of its own, masked. */
+export const redactJson = <Value>(value: Value): Value => maskerOf(value).redactJson(value)

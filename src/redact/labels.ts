@@ -1,179 +1,157 @@
-/* Decides whether a labelled value is a secret, from what the label promises and what the value looks like. */
-import { matchesAt, REDACTED_SECRET, restOfLine, type Span, type Value, valueAt } from './values.ts'
+/* The names that secrets go by, and what each name promises about its value. */
+import { isCaption, isKeyword, isLocation, isMixed, isPlaceholder, looksRandom } from './looks.ts'
+import { anyOf, matchesAt, oneOf } from './spans.ts'
 
 /**
  * How much a label promises. A `password` or a `credential` is secret whatever it looks like.
  * A `token` is as often a lexer's or a model's, and a `key` a map's, so their values must look the part.
  */
-type Strength = 'password' | 'credential' | 'token' | 'key'
+export type Strength = 'password' | 'credential' | 'token' | 'key'
 
-const STRENGTHS: [RegExp, Strength | undefined][] = [
-  [/(?:public|pub|cache|idempotency|primary|foreign|sort|storage)_?key$|(?:page|eos|bos|pad|unk)_?token$/, undefined],
-  [
-    /pass(?:word|wd|phrase|code)$|(?:db|mysql|smtp|redis|admin|root|user|ssh|mail)_?(?:pass|pwd?)$|密码|口令/,
-    'password',
-  ],
-  [/secret$|(?:api|access|secret|private|account|signing|encryption|master|license|subscription)_?key$/, 'credential'],
-  [
-    /(?:access|auth|api|refresh|bearer|bot|session|private|security)_?token$|(?:^|_)pwd$|[密秘私]钥|令牌|授权码/,
-    'credential',
-  ],
-  [/token$|(?:^|_)(?:pass|auth|authorization|credentials?|cookie)$/, 'token'],
-  [/(?:^|_)(?:app)?key$/, 'key'],
-]
-const QUALIFIER = /(?:_(?:prod|production|dev|test|staging|live|old|new|value|base|data|b64|base64|hex)|_?\d)+$/
-const LABEL_WORD = /pass|pw|secret|token|key|auth|credential|cookie|密码|口令|钥|令牌|授权码/i
+export interface Label {
+  /** The whole name, such as `DB_PASSWORD`, and where it begins. */
+  name: string
+  from: number
+  strength: Strength
+}
+
+const PASSWORD_WORD = anyOf(
+  /pass(?:word|wd|wort|[ _-]?phrase|code)|pwd|psw[dr]?|kennwort|contrase[ñn]a|senha|mot de passe|wachtwoord/,
+  /пароль|密[码碼]|口令|パスワード|비밀번호/,
+)
+const CREDENTIAL_WORD = /secret|psk|mnemonic|(?:seed|recovery) phrase|[密秘私][钥鑰]|金鑰|令牌|授[权權][码碼]|凭[证据]/
+  .source
+const WEAK_WORD = /pass|pw|pin|token|key|auth(?:orization)?|credential|creds|cookie|sess(?:ion)?[_-]?id|pat/.source
+const QUALIFIER = oneOf('prod(?:uction)? dev test staging live old new value base data b64 base64 hex string str plain')
+
+/** Three groups: the word if it is a password's, else the word, and any part of the name that follows its qualifiers. */
+export const LABEL = String.raw`(?:(${PASSWORD_WORD})|(${CREDENTIAL_WORD}|${WEAK_WORD}))s?(?:[_.-]?${QUALIFIER}){0,2}(?:(?<=[a-z])_?\d{1,2})?((?:[_-](?!pass|pw|secret|token|key)[a-z\d]{1,16}){1,3})?`
+
+const before = (words: string) => new RegExp(`(?<=${oneOf(words)}[ _.-]?)`, 'iy')
+
+/** The same for whole words only, in snake, camel or upper case: `REDIS_` does not end in the word `is`. */
+function beforeWord(words: string): RegExp {
+  const capitals = words.replace(/(?<=^|\s)[a-z]/g, (letter) => letter.toUpperCase())
+  return new RegExp(`(?<=(?:(?<![A-Za-z])${oneOf(`${words} ${words.toUpperCase()}`)}|${oneOf(capitals)})[ _.-]?)`, 'y')
+}
+
+const PUBLIC_KEY = beforeWord(
+  'public pub publishable cache idempotency primary foreign sort storage partition host site',
+)
+const SECRET_KEY =
+  before(`api access secret private account signing encryption master licen[sc]e subscription shared auth
+  client admin service role consumer jwt hmac aes wpa`)
+const PUBLIC_TOKEN = beforeWord('page next continuation eos bos pad unk sep cls mask cancel(?:lation)? max')
+const SECRET_TOKEN = before('access auth api refresh bearer bot session private security')
+const ACCOUNT = before(`db mysql pg smtp redis admin root user ssh mail ftp sql require store key bind wifi login proxy
+  master vpn ldap`)
+const THING = /(?<=(?:^|[^a-z])(?:api|app|x|license|ssh|my|dev|tls|session|encrypt|sign|priv|jwt|basic))/iy
+const DESCRIBES = new RegExp(
+  `[_-]${oneOf(`file path dir url uri endpoint name id ids ref env var type kind len length size count limit min max ttl
+  expir[a-z]+ timeout at time date field label header prefix format hash digest policy regex pattern version arn hint
+  algorithm alg fingerprint stdin provider method mode usage index placeholder`)}(?:[_-]|$)`,
+  'i',
+)
+/** `confirmPassword` may hold a password, but holds a caption or a flag more often. */
+const ABOUT_A_PASSWORD = beforeWord(
+  'forgot show hide invalid wrong incorrect has is use require[sd]? reset change missing',
+)
 const ENV_NAME = /^[A-Z][A-Z\d]*_[A-Z\d_]+$/
-const LONGEST_NAME = 64
-/** A longer value is judged by its start, and a longer bare one is always a secret, so no text is scanned often. */
-const JUDGED_LENGTH = 160
+const LONGEST_NAME = 48
 
-const PLACEHOLDER =
-  /^(?:\$\{[^}]*\}?|\$\(.*|\$[A-Z_]+|\$[a-z_]+|\{\{.*|\{[\w.]*\}?|<[^>]*>|<[a-z]+|%\w+%|%[sv]|[*x•.…_-]+|true|false|null|nil|none|undefined|[a-z]*[_-]?your[_ -][a-z_ -]+)$/i
-const VARIABLE_NAME = /^[A-Z_]+_(?:KEY|TOKEN|SECRET|PASSWORD)$/
-const PATH = /^(?:~|\.{0,2})(?:\/[a-z_.-][\w.-]*)+\/?$|^https?:\/\//
-const EXPRESSION =
-  /^[!&*@(]*(?:[A-Za-z_$][\w$]*(?:\??\.|::|->))*[A-Za-z_$][\w$]*(?:\(|\[|<[A-Za-z])|^[!&*(]*[A-Za-z_$][A-Za-z_$]*(?:(?:\??\.|::|->)[A-Za-z_$#][\w$]*)+!?$|^[[{(|>=/!?]|^\W+$/
-const PASSWORD_WITH_SYMBOLS = /^[!/?(=>|[{][\w+/]*\d|\d\w*[([<]\w*\d|\.(?:[A-Za-z]*\d+[A-Za-z]){2}/
-const KEYWORD =
-  /^(?:string|str|number|int|bool|boolean|bytes|any|unknown|never|void|object|text|await|async|new|typeof|function|this|self|required|optional|the|an?|your|is|it|not?|yes|if|use)[?!]?$/i
-const IDENTIFIER = /^[A-Za-z_$]+$/
-const TYPE_NAME = /^(?:[A-Z][a-z]+){2,}$/
-const COMPOUND_IDENTIFIER = /[a-z][A-Z]|_/
-const ENDS_STATEMENT = /[,;)]| [}?|&+=]| as /y
-const ENDS_LINE = /[ \t]*(?:[\r\n#"'`\u3000-\u9fff\uff00-\uffef]|\\+[nr"]|$)/y
-const STARTS_LINE = /(?<=(?:^|\n|\\n)[ \t-]{0,32})/y
-const DECLARED = /(?<=(?:\b(?:const|let|var|val|readonly) |\b(?:this|self|process\.env)\.))/y
-const JSON_NUMBER = /-?\d+(?:\.\d+)?(?:e[+-]?\d+)?(?=\s*(?:[,}]|\\+n|$))/iy
+export const isEnvName = (name: string): boolean => ENV_NAME.test(name)
 
-function strengthOf(name: string): Strength | undefined {
-  const words = name
-    .replace(/\\u(\w{4})/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
-    .replace(/([a-z])([A-Z])/g, '$1_$2')
-    .toLowerCase()
-    .replace(/[-. ]/g, '_')
-    .replace(QUALIFIER, '')
-  const strength = STRENGTHS.find(([pattern]) => pattern.test(words))?.[1]
-  return strength === 'token' && ENV_NAME.test(name) && name.endsWith('_PASS') ? 'password' : strength
+function isNameCode(code: number): boolean {
+  return (
+    (code >= 97 && code <= 122) ||
+    (code >= 65 && code <= 90) ||
+    (code >= 48 && code <= 57) ||
+    code === 95 ||
+    code === 45
+  )
 }
 
-export function isPlaceholder(value: string): boolean {
-  if (value.length > JUDGED_LENGTH) return false
-  return value === REDACTED_SECRET || PLACEHOLDER.test(value) || VARIABLE_NAME.test(value)
-}
+/** Whether a word begins at `at`: after anything but a letter, or as a capital after a small letter. */
+const STARTS_WORD = /(?<![A-Za-z])|(?<=[a-z])[A-Z]|(?<=[A-Z])[A-Z][a-z]/y
 
-/** Whether `value` has a run of `length` characters that no one would choose as a word. */
-export function looksRandom(value: string, length: number): boolean {
-  const start = value.slice(0, JUDGED_LENGTH)
-  if (/\s/.test(start)) return false
-  const runs = start.match(/[A-Za-z\d+/=!@#$%^&*]+/g) ?? []
-  return runs.some((run) => run.length >= length && /\d.*[A-Za-z]|[A-Za-z].*\d\d|(?:[a-z][A-Z]{2}.*){2}/.test(run))
-}
-
-function fitsLabel(name: string, strength: Strength, value: string, quoted = true): boolean {
-  if (isPlaceholder(value)) return false
-  const start = value.slice(0, JUDGED_LENGTH)
-  switch (strength) {
-    case 'password':
-      // `"password": "Password"` is a caption.
-      return !(start === 'Password' && name === 'password')
-    case 'credential':
-      return start.length >= 4 && !PATH.test(start)
-    case 'token':
-      if (PATH.test(start)) return false
-      // A model's tokens are quoted, and any word can be one.
-      if ((!quoted || name !== 'token') && /^(?=.*\d)(?=.*[a-z])\w{6,}$|^[a-z]{16}/.test(start)) return true
-      return looksRandom(start, 8) || /^(?=.*\d)\S{12,}$|^[A-Za-z]{24}/.test(start) || isEnvToken(name, start)
+function strengthOf(text: string, at: number, word: string, isAlone: boolean): Strength | undefined {
+  const follows = (pattern: RegExp) => !isAlone && matchesAt(pattern, text, at)
+  const isWord = isAlone || matchesAt(STARTS_WORD, text, at)
+  switch (word.toLowerCase()) {
     case 'key':
-      // Under a plain `key`, hexadecimal is a hash or an id.
-      return ENV_NAME.test(name) ? looksRandom(start, 12) : looksRandom(start, 20) && !/[\da-f]{20}|\//.test(start)
+      if (follows(SECRET_KEY)) return 'credential'
+      return (isWord || follows(THING)) && !follows(PUBLIC_KEY) ? 'key' : undefined
+    case 'token':
+      if (follows(PUBLIC_TOKEN)) return undefined
+      return follows(SECRET_TOKEN) ? 'credential' : 'token'
+    case 'pw':
+      return isWord || follows(ACCOUNT) ? 'password' : undefined
+    case 'pass':
+      if (follows(ACCOUNT) || (word === 'PASS' && text[at - 1] === '_')) return 'password'
+      // A test runner prints `PASS: TestName2`.
+      if (word === 'PASS' && text[at + 4] !== '=') return undefined
+      return isWord ? 'token' : undefined
+    case 'pin':
+    case 'auth':
+      return isWord || follows(ACCOUNT) ? 'token' : undefined
+    case 'pat':
+      return isWord ? 'key' : undefined
+    default:
+      return /^(?:auth|cred|cookie|sess)/i.test(word) ? 'token' : 'credential'
   }
 }
 
-function isEnvToken(name: string, value: string): boolean {
-  return ENV_NAME.test(name) && name.endsWith('_TOKEN') && /^[\w-]{6,}$/.test(value)
-}
-
-/** Whether a JSON member is a secret by its key. */
-export function isSecretValue(key: string, value: string | number): boolean {
-  if (value === '' || !LABEL_WORD.test(key)) return false
-  const name = key.slice(-LONGEST_NAME)
-  const strength = strengthOf(name)
-  return strength !== undefined && fitsLabel(name, strength, String(value))
-}
-
-/** Whether a bare word after a label is a type, a variable, a call or prose. */
-function isCode(text: string, label: Span, value: Value): boolean {
-  const name = text.slice(label.from, label.to)
-  const word = text.slice(value.from, value.to)
-  const isAssignment = text.slice(label.to, value.from) === '='
-  if (word.startsWith(REDACTED_SECRET)) return false
-  if (isAssignment && name === name.toUpperCase()) return /^(?:process\.env|os\.|[=[{(])/.test(word)
-  if (EXPRESSION.test(word)) return !PASSWORD_WITH_SYMBOLS.test(word)
-  if (KEYWORD.test(word) || matchesAt(DECLARED, text, label.from)) return true
-  if (word === `${name}!` || (TYPE_NAME.test(word) && /^[a-z]+[A-Z]/.test(name))) return true
-  if (name.startsWith('-') || !IDENTIFIER.test(word) || looksRandom(word, 16)) return false
-  if (word === name || /^[a-z]+[A-Z_].*(?:ey|oken|ecret|assword)$/.test(word)) return true
-  if (isAssignment) return text[value.to] !== ';' && matchesAt(ENDS_STATEMENT, text, value.to)
-  if (matchesAt(ENDS_STATEMENT, text, value.to)) return true
-  if (matchesAt(ENDS_LINE, text, value.to)) return false
-  return COMPOUND_IDENTIFIER.test(word) || !matchesAt(STARTS_LINE, text, label.from)
-}
-
-const NAME_BEFORE = new RegExp(
-  String.raw`(?<=((?:(?:api|access|secret|private|license) )?(?:(?<!\\)[\w-]){0,${LONGEST_NAME}}))`,
-  'iy',
-)
-
-/** The whole name around the label word that `match` begins with. */
-function labelOf(text: string, match: RegExpExecArray): Span {
-  NAME_BEFORE.lastIndex = match.index
-  const before = NAME_BEFORE.exec(text)![1]
-  return { from: match.index - before.length, to: match.index + match.groups!.word.length }
-}
-
-/** The secret after a label, if there is one. `match` has the groups `word`, and `loose` or `adjacent` without `=`. */
-export function labelledSecret(text: string, match: RegExpExecArray): Span | undefined {
-  const label = labelOf(text, match)
-  const name = text.slice(label.from, label.to)
-  const strength = strengthOf(name)
+/** The label that a match of `LABEL` ends at `to`, unless the name says that its value is no secret. */
+export function labelAt(text: string, match: RegExpExecArray, to: number): Label | undefined {
+  const [at, word, rest] = [match.index, match[2], match[3]]
+  if (rest && DESCRIBES.test(rest)) return undefined
+  let from = at
+  while (from > 0 && at - from < LONGEST_NAME && isNameCode(text.charCodeAt(from - 1))) from--
+  const isAlone = from === at && text[at - 1] !== ' ' && text[at - 1] !== '.'
+  let strength = word ? strengthOf(text, at, word, isAlone) : 'password'
   if (!strength) return undefined
-
-  const from = match.index + match[0].length
-  const keyQuote = /^(\\*")\s*:\s*$/.exec(text.slice(label.to, from))?.[1]
-  const value = matchesAt(JSON_NUMBER, text, from)
-    ? { from, to: JSON_NUMBER.lastIndex, quoted: false }
-    : valueAt(text, from, keyQuote)
-  if (!value) return undefined
-  if (!value.quoted && keyQuote && /[[{tfn]/.test(text[from])) return undefined
-  if (!value.quoted && value.to - value.from > JUDGED_LENGTH) return value
-
-  const content = text.slice(value.from, value.to)
-  if (!fitsLabel(name, strength, content, value.quoted)) return undefined
-  const separator = match.groups!.loose ?? match.groups!.adjacent
-  if (separator !== undefined) return fitsLooseLabel(text, name, strength, separator, value) ? value : undefined
-  if (value.quoted) return value
-  if (isCode(text, label, value)) return undefined
-  const isYamlPhrase = strength === 'password' && text[label.to] === ':' && matchesAt(STARTS_LINE, text, label.from)
-  return isYamlPhrase && text[value.to] === ' ' ? restOfLine(text, from) : value
+  if (rest) strength = strength === 'password' || strength === 'credential' ? 'token' : 'key'
+  else if (!word && from < at && matchesAt(ABOUT_A_PASSWORD, text, at)) strength = 'token'
+  return { name: text.slice(from, to), from, strength }
 }
 
-const PREDICATE =
-  /(?:ed|ing|ble|ly)$|^(?:(?:in)?(?:correct|valid|secure)|wrong|empty|blank|short|strong|simple|secret|known|unknown|given|shown|present|absent|different|necessary|mandatory|sensitive|hidden|unset|reset|sent|right|weak|long|below|above|there|stolen|taken)$/
+const LABEL_AT_END = new RegExp(`(?:${LABEL})$`, 'i')
 
-/** Without `=` or `:` most matches are prose or a list of names, so the value has to carry the evidence. */
-function fitsLooseLabel(text: string, name: string, strength: Strength, separator: string, value: Value): boolean {
-  const word = text.slice(value.from, Math.min(value.to, value.from + JUDGED_LENGTH))
-  const isSpoken = /\b(?:is|was)\b|[是为成]|\\u|^$/.test(separator)
-  if (separator.includes(',')) return value.quoted && looksRandom(word, 12)
-  // On the next line, a name with a colon begins a nested mapping.
-  if (separator.startsWith(':') && /^\\*["']?:/.test(text.slice(value.to, value.to + 9))) return false
-  if (value.quoted && (isSpoken || separator.startsWith(':'))) return true
-  if (!value.quoted && /^[(\]]|\]\(|[{<]|^[A-Za-z_.]+\(/.test(word)) return false
-  if (name.startsWith('--')) return !/^-|^[A-Z_]+$|^\[/.test(word) && !KEYWORD.test(word)
-  if (strength !== 'password') return looksRandom(word, isSpoken ? 8 : 16)
-  if (word.length < 6) return false
-  const endsSentence = matchesAt(ENDS_LINE, text, value.to) || matchesAt(/[,.]/y, text, value.to)
-  const isPlainPassword = isSpoken && endsSentence && /^\w+$/.test(word) && !PREDICATE.test(word) && !KEYWORD.test(word)
-  return /\d/.test(word) || isPlainPassword
+/** The label that a whole name is, such as the key of a JSON member or the head of a column. */
+export function labelNamed(name: string): Label | undefined {
+  const end = name.slice(-LONGEST_NAME)
+  const match = LABEL_AT_END.exec(end)
+  return match ? labelAt(end, match, end.length) : undefined
+}
+
+const letters = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '')
+
+/** As in `RESET_PASSWORD = 'auth/reset-password'`. */
+function repeatsName(name: string, value: string): boolean {
+  if (value.length < name.length - 3 || name.length < 3) return false
+  const [wanted, given] = [letters(name), letters(value)]
+  return wanted !== '' && (given === wanted || (/[a-z][A-Z]|_/.test(name) && given.endsWith(wanted)))
+}
+
+/** Whether `value`, taken as a literal, is the secret that `label` promises. */
+export function fitsLabel({ name, strength }: Label, value: string): boolean {
+  if (!looksThePart(name, strength, value) || isPlaceholder(value) || isLocation(value)) return false
+  return !isCaption(value) && !repeatsName(name, value)
+}
+
+function looksThePart(name: string, strength: Strength, value: string): boolean {
+  if (strength === 'password') return value.length > 2 || /\D/.test(value)
+  if (value.length < 4) return false
+  if (strength === 'credential') return !isKeyword(value)
+  if (/\s/.test(value)) return false
+  if (strength === 'key') return looksLikeKey(name, value)
+  if (/^\d+$/.test(value)) return /pin$|pass$/i.test(name) || isEnvName(name)
+  if (isEnvName(name) && name.endsWith('_TOKEN') && /^[\w-]{6}/.test(value)) return true
+  return (value.length >= 6 && isMixed(value)) || looksRandom(value, 8) || /^[a-z]{16}/.test(value)
+}
+
+function looksLikeKey(name: string, value: string): boolean {
+  if (name.length > 3 && !/^(?:[a-z]+[A-Z]|--)/.test(name)) return looksRandom(value, 12)
+  // Under a plain `key`, or one in a program, an id is more likely than a secret.
+  return looksRandom(value, 16) && !/^[\da-f]{8}-|^[\da-f]{40}$|[:.]/.test(value)
 }

@@ -1,0 +1,63 @@
+/* Tells a literal from a program's text, where a label is followed by `=` or `:` and no quote. */
+import type { Label } from './labels.ts'
+import { endsLine, startsLine } from './lines.ts'
+import { isKeyword, isMixed, isPredicate, isVariable, looksRandom } from './looks.ts'
+import { anyOf, matchesAt, REDACTED_SECRET } from './spans.ts'
+import type { Value } from './values.ts'
+
+/** Letters, with digits only where names have them: `sha256`, `b64decode`. */
+const NAME = /[A-Za-z_$#]{1,40}(?:\d{1,3}[a-z_]{0,12}(?:[A-Z][a-z]{2,12}){0,3})?/.source
+const MEMBER = /(?:[?!]?\.|::|->)/.source
+const EXPRESSION = new RegExp(
+  `^${anyOf(
+    new RegExp(`[!&*@(:]{0,3}${NAME}(?:${MEMBER}${NAME}){0,8}(?:!?\\(|\\[|<[A-Za-z]|\\{$)`),
+    new RegExp(`[!&*(]{0,3}${NAME}(?:${MEMBER}${NAME}){1,8}(?:[!?]?$|[,;)|&?=}+])`),
+    new RegExp(
+      `[!&*@(:[{]{1,3}[A-Za-z_]+[,:]?$|[[{(|>=/!?][^\\w]|[[{(]$|![01]\\b|\\W+$|[A-Za-z_$]{1,24}[,;)}|?][^]*[=(:]`,
+    ),
+  )}`,
+)
+/** A generated password can begin like a call or a member. It goes on with digits and symbols in no order. */
+const SCRAMBLED =
+  /^[^"'`]*(?:[A-Za-z]\d+[A-Za-z][^]*[!@#%^~]|[!@#%^~][^]*\d)|^\w+[([<]\w*\d\w*(?:[^\w)\]>,]\w*)?$|^\W+\w*\d\w*[A-Za-z]/
+const READS_SETTING = /^(?:process\.env|os\.|import\.meta|[=[{(](?![^]*\d))/
+const TYPE_NAME =
+  /^(?:[A-Z][a-z]+\d{0,2})*(?:Str|String|Type|Field|State|Key|Token|Secret|Schema|Options|Config|Bytes|Buffer|Array|Object|Provider|Callback|Input|Like)$|^Password$/
+const ENDS_STATEMENT = /[;)]|,[ \t]{0,8}(?:[\r\n]|\/\/|$)| (?:[?|&+=*<>]|as |if |or |in |[!=]=)/y
+const DECLARED =
+  /(?<=\b(?:const|let|var|val|readonly|final|string|String|auto) |\b(?:this|self|process\.env)\.|[$@]|->)/y
+const OF_AN_OBJECT = /(?<=(?:^|[^\w.])(?!(?:db|mail|smtp|redis|jdbc|mysql|ldap|ftp|proxy|admin|app|jwt)\.)\w{1,32}\.)/y
+
+/** Whether the bare `value` after `label` is a type, a variable, an expression or the start of a sentence. */
+export function isCode(text: string, label: Label, value: Value, separator: string): boolean {
+  const { name } = label
+  const word = value.start
+  if (word.startsWith(REDACTED_SECRET)) return false
+  const isTight = separator === '='
+  if (isTight && name === name.toUpperCase()) return READS_SETTING.test(word)
+  if (TYPE_NAME.test(word) && !isTight) return true
+  if (!/^[A-Za-z_$]+\d?[?!]?$/.test(word))
+    return EXPRESSION.test(word) && !SCRAMBLED.test(word) && !isSetting(text, label, value, isTight)
+  if (isKeyword(word) || matchesAt(DECLARED, text, label.from)) return true
+  if (name.startsWith('-') || looksRandom(word, 12)) return false
+  if (isVariable(word.replace(/!$/, '')) && !isSetting(text, label, value, isTight || separator[0] === ':')) return true
+  if (isMixed(word)) return false
+  if (isTight) return text[value.to] !== ';' && matchesAt(ENDS_STATEMENT, text, value.to)
+  if (matchesAt(ENDS_STATEMENT, text, value.to)) return true
+  if (separator.includes('=')) return matchesAt(OF_AN_OBJECT, text, label.from)
+  if (isPredicate(word.toLowerCase())) return !isSetting(text, label, value, true)
+  return (
+    !endsLine(text, value.to) &&
+    !matchesAt(/[,.]| ?\}| {2}| [\w-]{1,24}[:=]/y, text, value.to) &&
+    !startsLine(text, label.from)
+  )
+}
+
+const IN_A_PROGRAM =
+  /[([]|^(?:process|os|self|this|config|settings|env|var|local|data|req|args)\.|(?:Password|_password|Key|_key|Token|Secret)$/
+
+/** Whether a label and its value fill a line, as they do in a file of settings and seldom in a program. */
+function isSetting(text: string, label: Label, value: Value, hasItsSeparator: boolean): boolean {
+  if (!hasItsSeparator || !/^\w/.test(value.start) || IN_A_PROGRAM.test(value.start)) return false
+  return endsLine(text, value.to) && startsLine(text, label.from)
+}

@@ -1,0 +1,32 @@
+/* Walks a JSON value, and tells which of its members are secrets by their key. */
+import { fitsLabel, labelNamed } from './labels.ts'
+
+export interface Visitor {
+  /** A string, or the name of a member. */
+  text(text: string, isName: boolean): string
+  number(value: number): unknown
+  /** A string or number whose key marks it as a secret. */
+  secret(value: string): unknown
+}
+
+function isSecretValue(key: string, value: string): boolean {
+  const label = key && value ? labelNamed(key) : undefined
+  return label ? fitsLabel(label, value.slice(0, 96)) : false
+}
+
+/** A copy of `value` with what `visitor` gives in place of each name, string and number. */
+export function mapJson(value: unknown, visitor: Visitor, key = ''): unknown {
+  if (typeof value === 'string') return isSecretValue(key, value) ? visitor.secret(value) : visitor.text(value, false)
+  if (typeof value === 'number')
+    return isSecretValue(key, `${value}`) ? visitor.secret(`${value}`) : visitor.number(value)
+  if (Array.isArray(value)) return value.map((item) => mapJson(item, visitor, key))
+  if (value === null || typeof value !== 'object') return value
+  // An object does not pass its key on, so the schema of a parameter called `password` keeps its type and description.
+  const label = 'name' in value && typeof value.name === 'string' ? value.name : key
+  return Object.fromEntries(
+    Object.entries(value).map(([name, member]) => [
+      visitor.text(name, true),
+      mapJson(member, visitor, name === 'value' ? label : name),
+    ]),
+  )
+}

@@ -1,0 +1,72 @@
+/*
+ * The rules read plain text: what a person would see once a terminal and a JSON parser had done their work.
+ * An escaped quote or backslash stays as it is, because the number of backslashes tells which string it belongs to.
+ */
+import { anyOf, type Span } from './spans.ts'
+
+export interface Plain {
+  /** An escaped line break is `\r` here and an escaped tab `\v`, so that a rule can tell them from real ones. */
+  text: string
+  /** Where sorted spans of `text` lie in the original. None splits an escape, or begins or ends with a colour. */
+  toOriginal(spans: Span[]): Span[]
+}
+
+const ESC = /(?:[\x1b␛]|\\{1,8}(?:u001[bB]|x1[bB]|033|e)|\^\[)/.source
+const INVISIBLE = anyOf(
+  new RegExp(String.raw`${ESC}(?:\[[\d;:?]{0,48}[A-Za-z]|\([AB0])`),
+  /\[(?:\d\d?(?:;\d{1,3}){1,8}|0|[39]\d)m/, // A colour whose ESC was lost in a paste
+  /[\u00ad\u200b-\u200d\u2060\ufeff]/,
+)
+const ESCAPE = /\\(?<!\\\\)\\{0,14}(?:[nrt/]|u(?!005[cC])[\da-fA-F]{4})|&quot;/.source
+const ENCODED = new RegExp(`${INVISIBLE}|${ESCAPE}`, 'g')
+const IS_ESCAPE = new RegExp(`^(?!${ESC}[[(])${ESCAPE}`)
+
+function decode(encoded: string): string {
+  if (encoded.length > 2 && !IS_ESCAPE.test(encoded)) return ''
+  if (encoded.length === 1) return ''
+  const last = encoded[encoded.length - 1]
+  if (last === 'n' || last === 'r') return '\r'
+  if (last === 't') return '\v'
+  if (last === '/') return last
+  const character = last === ';' ? '"' : String.fromCharCode(Number.parseInt(encoded.slice(-4), 16))
+  // A quote that was written as a code ends no JSON string, so it must not look like one that does.
+  return character === '"' ? "'" : character
+}
+
+/** Each level of escaping doubles the backslashes of an escape. Any more than a power of two are the text's own. */
+function ownBackslashes(encoded: string): number {
+  let count = 0
+  while (encoded[count] === '\\') count++
+  return count - (count & -count)
+}
+
+export function plainOf(original: string): Plain {
+  /** For each encoded piece: where it begins in the plain text, and how far behind the original that is after it. */
+  const [starts, lags]: number[][] = [[], []]
+  const widths: number[] = []
+  let [text, copied] = ['', 0]
+  ENCODED.lastIndex = 0
+  for (let match = ENCODED.exec(original); match; match = ENCODED.exec(original)) {
+    const from = match.index + ownBackslashes(match[0])
+    const decoded = decode(match[0])
+    starts.push(text.length + from - copied)
+    widths.push(decoded.length)
+    text += original.slice(copied, from) + decoded
+    copied = ENCODED.lastIndex
+    lags.push(copied - text.length)
+  }
+
+  function toOriginal(spans: Span[]): Span[] {
+    let passed = 0
+    const lag = () => (passed === 0 ? 0 : lags[passed - 1])
+    return spans.map(({ from, to }) => {
+      while (passed < starts.length && starts[passed] + widths[passed] <= from) passed++
+      const start = from + lag()
+      while (passed < starts.length && starts[passed] < to) passed++
+      return { from: start, to: to + lag() }
+    })
+  }
+  return copied === 0
+    ? { text: original, toOriginal: (spans) => spans }
+    : { text: text + original.slice(copied), toOriginal }
+}

@@ -1,0 +1,37 @@
+export const REDACTED_SECRET = '[REDACTED_SECRET]'
+
+export interface Span {
+  from: number
+  to: number
+}
+
+/** One way to find secrets in plain text. `pattern` is global. */
+export interface Rule {
+  pattern: RegExp
+  /** The secrets that a match of `pattern` is or introduces, in order. */
+  locate(text: string, match: RegExpExecArray): Span | Span[] | undefined
+}
+
+export const endOf = (match: RegExpExecArray): number => match.index + match[0].length
+
+export const anyOf = (...patterns: RegExp[]): string => `(?:${patterns.map(({ source }) => source).join('|')})`
+
+/** Alternatives for a pattern, from a list with white space between them. */
+export const oneOf = (list: string): string => `(?:${list.trim().split(/\s+/).join('|')})`
+
+export function matchesAt(stickyPattern: RegExp, text: string, position: number): boolean {
+  stickyPattern.lastIndex = position
+  return stickyPattern.test(text)
+}
+
+/** `spans` in order, with those that touch joined into one. Sorts its argument. */
+export function merge(spans: Span[]): Span[] {
+  if (spans.every((span, at) => at === 0 || spans[at - 1].to < span.from)) return spans
+  const merged: Span[] = []
+  for (const span of spans.sort((a, b) => a.from - b.from)) {
+    const last = merged.at(-1)
+    if (!last || span.from > last.to) merged.push(span)
+    else if (span.to > last.to) merged[merged.length - 1] = { from: last.from, to: span.to }
+  }
+  return merged
+}
