@@ -1,7 +1,7 @@
 // A request as text that leaves dsh.
 import locale from '../../locale/en.json' with { type: 'json' }
-import { redactJson } from '../redact.ts'
-import { bodyOf, neutralBody } from './frame.ts'
+import { type Masker, maskerOf } from '../redact.ts'
+import { bodyOf, type Frame, neutralBody } from './frame.ts'
 import { notesOf } from './notes.ts'
 import type { FrameAnswer, Note } from './protocol.ts'
 import type { Selection } from './select.ts'
@@ -19,16 +19,27 @@ export function printJson(value: unknown): string {
 
 export const noteText = (note: Note): string => locale.frame[`note.${note}`]
 
+/** For `texts` of a request. It knows the secrets of all earlier messages, since a summary can repeat one without its label. */
+export function requestMasker({ log, attempt, isNext }: Frame, texts: unknown): Masker {
+  const earlier = log.entries.flatMap((entry) =>
+    entry.kind === 'message' && (isNext || entry.seq < attempt.seq) ? [entry.message.content] : [],
+  )
+  return maskerOf([texts, earlier])
+}
+
+function maskedBody<Body>(frame: Frame, body: Body, masked: boolean): Body {
+  return masked ? requestMasker(frame, body).redactJson(body) : body
+}
+
 export function frameAnswer({ frame, layout }: Selection, masked: boolean): FrameAnswer {
   const { turn, step, attempt } = frame.attempt
-  const body = bodyOf(frame, layout)
   return {
     sessionId: frame.log.header.id,
     ...(!frame.isNext && { turn, step, attempt }),
     layout,
     masked,
     notes: notesOf(frame, layout).map((code) => ({ code, message: noteText(code) })),
-    body: masked ? redactJson(body) : body,
+    body: maskedBody(frame, bodyOf(frame, layout), masked),
   }
 }
 
@@ -36,6 +47,6 @@ export function frameAnswer({ frame, layout }: Selection, masked: boolean): Fram
 export function requestFile(selection: Selection, masked: boolean): object {
   const { body, ...about } = frameAnswer(selection, masked)
   if (selection.layout === 'neutral') return { format: FILE_FORMAT, ...about, ...body }
-  const neutral = neutralBody(selection.frame)
-  return { format: FILE_FORMAT, ...about, ...(masked ? redactJson(neutral) : neutral), body }
+  const neutral = maskedBody(selection.frame, neutralBody(selection.frame), masked)
+  return { format: FILE_FORMAT, ...about, ...neutral, body }
 }

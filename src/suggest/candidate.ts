@@ -1,4 +1,4 @@
-import { findSecrets, redact, REDACTED_SECRET } from '../redact.ts'
+import { type Masker, maskerOf, REDACTED_SECRET } from '../redact.ts'
 import type { Context } from './context.ts'
 import { byteLength } from './sizes.ts'
 
@@ -36,29 +36,40 @@ function visibleText(text: string): string {
 }
 
 /** Puts the draft's secrets back in order. Undefined if the model added or lost a mask. */
-function unmask(text: string, draft: string): string | undefined {
-  const secrets = findSecrets(draft).map(({ from, to }) => draft.slice(from, to))
-  const parts = text.split(REDACTED_SECRET)
-  if (parts.length !== secrets.length + 1) return undefined
-  return parts.map((part, index) => part + (secrets[index] ?? '')).join('')
+function unmask(text: string, draft: string, masker: Masker): string | undefined {
+  const masks = masker.find(draft)
+  if (text.split(REDACTED_SECRET).length !== masks.length + 1) return undefined
+  let [restored, rest] = ['', text]
+  for (const mask of masks) {
+    // The mask of a JSON number has quotes, which go with it if the model kept them.
+    const at = rest.indexOf(REDACTED_SECRET)
+    const quotedAt = at - mask.text.indexOf(REDACTED_SECRET)
+    const [from, { length }] =
+      quotedAt >= 0 && rest.startsWith(mask.text, quotedAt) ? [quotedAt, mask.text] : [at, REDACTED_SECRET]
+    restored += rest.slice(0, from) + draft.slice(mask.from, mask.to)
+    rest = rest.slice(from + length)
+  }
+  return restored + rest
 }
 
-/** The next draft that `candidate` proposes, or undefined if it is empty, too long, or nothing new. */
+/** The next draft that `candidate` proposes, or undefined if it is empty, too long, or nothing new. `masker` is the one that masked `context`. */
 export function proposedDraft(
   candidate: string,
   draft: string,
   context: Context,
   maxBytes: number,
+  masker = maskerOf(draft),
 ): string | undefined {
   if (byteLength(candidate) > maxBytes) return undefined
-  const text = merge(candidate, draft, context.current)
-  if (!text || text.trim() === draft.trim() || context.currentCycleSkipped.includes(redact(text))) return undefined
+  const text = merge(candidate, draft, context.current, masker)
+  if (!text || text.trim() === draft.trim() || context.currentCycleSkipped.includes(masker.redact(text)))
+    return undefined
   return text
 }
 
-function merge(candidate: string, draft: string, { draft: sent, appendToDraft }: Context['current']) {
+function merge(candidate: string, draft: string, { draft: sent, appendToDraft }: Context['current'], masker: Masker) {
   const extendsDraft = draft.trim() !== '' && candidate.startsWith(sent)
-  if (!extendsDraft && !appendToDraft) return unmask(visibleText(candidate).trim(), draft)
+  if (!extendsDraft && !appendToDraft) return unmask(visibleText(candidate).trim(), draft, masker)
   // What the person typed stays as it is, spacing included.
   const addition = visibleText(extendsDraft ? candidate.slice(sent.length) : `\n${candidate}`).trimEnd()
   return addition.includes(REDACTED_SECRET) ? undefined : draft + addition

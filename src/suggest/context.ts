@@ -1,8 +1,8 @@
 import type { SuggestConfig } from '../config.ts'
-import { redact } from '../redact.ts'
-import { type Digest, digestOf, type Exchange, lastPromptTime } from './digest.ts'
-import { type Evidence, typedPrompts, wasServedBy, weigh } from './evidence.ts'
-import { boundOutcomes } from './outcomes.ts'
+import type { Masker } from '../redact.ts'
+import { type Digest, digestOf, type Exchange, lastPromptTime, sessionMasker } from './digest.ts'
+import { type Evidence, mayRepeatSecret, typedPrompts, wasServedBy, weigh } from './evidence.ts'
+import { boundOutcomes, textsOf } from './outcomes.ts'
 import type { SuggestRequest } from './protocol.ts'
 import { byteLength, cut, jsonBytes, maskAndCut, newest } from './sizes.ts'
 
@@ -42,26 +42,43 @@ export function earlierSessions(
     .slice(0, most)
 }
 
+/** The sources are one document: a secret that is found in any of them is masked in all, sent or not. */
+export function contextMasker({ request, exchanges, earlier }: Sources): Masker {
+  const prompts = earlier.flatMap((digest) => digest.prompts.map(({ text }) => text))
+  const skipped = request.skipped.map(({ text }) => text)
+  return sessionMasker(exchanges, [request.draft, skipped, request.outcomes.map(textsOf), prompts])
+}
+
 /** Everything that a suggestion request sends, masked and within the limits. Undefined if there is nothing to go on. */
-export function buildContext(sources: Sources, config: SuggestConfig): Context | undefined {
+export function buildContext(
+  sources: Sources,
+  config: SuggestConfig,
+  masker = contextMasker(sources),
+): Context | undefined {
   const { request, provider, exchanges, earlier, forgottenAt } = sources
   // Naming a provider in the config is consent to show it the current session, and no other.
   const isNamed = config.provider !== undefined
   const mayHear = (servedBy?: string) => isNamed || servedBy === provider
 
   const audible = exchanges.filter((exchange) => exchange.at > forgottenAt && mayHear(exchange.provider))
-  const turns = recentMessages(audible, config)
-  const draft = maskAndCut(request.draft, config.maxDraftBytes)
+  const turns = recentMessages(audible, config, masker)
+  const draft = maskAndCut(masker, request.draft, config.maxDraftBytes)
   if (!draft.trim() && !turns.some(({ role }) => role === 'user')) return undefined
 
-  const outcomes = boundOutcomes(request.outcomes, config).filter(({ at }) => at > forgottenAt)
+  const outcomes = boundOutcomes(request.outcomes, config, masker).filter(({ at }) => at > forgottenAt)
   const outcomesOf = ({ sessionId }: Digest) => outcomes.filter((outcome) => outcome.sessionId === sessionId)
   const servedOutcomesOf = (digest: Digest) => outcomesOf(digest).filter((item) => wasServedBy(provider, item, digest))
 
-  const earlierOutcomes = earlier.flatMap(servedOutcomesOf).sort((a, b) => a.at - b.at)
-  const typed = typedPrompts(provider, earlier, outcomes)
+  const earlierOutcomes = earlier
+    .flatMap((digest) => servedOutcomesOf(digest).filter((outcome) => !mayRepeatSecret(outcome, digest)))
+    .sort((a, b) => a.at - b.at)
+  const typed = typedPrompts(
+    provider,
+    earlier.map((digest) => maskedAgain(digest, masker)),
+    outcomes,
+  )
 
-  const own = digestOf(request.sessionId, exchanges, forgottenAt)
+  const own = digestOf(request.sessionId, exchanges, forgottenAt, masker)
   const ownOutcomes = isNamed ? outcomesOf(own) : servedOutcomesOf(own)
   const skipped = request.skipped.filter((suggestion) => mayHear(suggestion.provider))
 
@@ -70,11 +87,16 @@ export function buildContext(sources: Sources, config: SuggestConfig): Context |
     currentSessionFeedback: weigh([], ownOutcomes, config, config.maxCurrentFeedbackBytes),
     current: { turns, draft, ...(isTooLongToRewrite(request.draft, config) && { appendToDraft: true }) },
     currentCycleSkipped: newest(
-      skipped.map(({ text }) => maskAndCut(text, config.maxCandidateBytes)),
+      skipped.map(({ text }) => maskAndCut(masker, text, config.maxCandidateBytes)),
       config.maxCurrentCycleSkipped,
       config.maxCurrentCycleSkippedBytes,
     ),
   }
+}
+
+/** A digest was masked without knowing the secrets of other sessions. */
+function maskedAgain(digest: Digest, masker: Masker): Digest {
+  return { ...digest, prompts: digest.prompts.map((prompt) => ({ ...prompt, text: masker.redact(prompt.text) })) }
 }
 
 /** A rewrite of such a draft would have to drop part of it. */
@@ -85,7 +107,7 @@ function isTooLongToRewrite(draft: string, config: SuggestConfig): boolean {
 const MESSAGE_OVERHEAD = jsonBytes({ role: 'assistant', text: '' }) + 2
 
 /** The last human turns and the replies since. Short messages stay whole, and long ones share the room that is left. */
-function recentMessages(exchanges: Exchange[], config: SuggestConfig): Message[] {
+function recentMessages(exchanges: Exchange[], config: SuggestConfig, masker: Masker): Message[] {
   const human = exchanges.filter(({ user }) => user)
   const recent = human.slice(-config.maxCurrentTurns)
   const latest = exchanges.at(-1)
@@ -94,8 +116,8 @@ function recentMessages(exchanges: Exchange[], config: SuggestConfig): Message[]
 
   const messages = recent
     .flatMap(({ user, assistant }): Message[] => [
-      { role: 'user', text: redact(user) },
-      { role: 'assistant', text: redact(assistant) },
+      { role: 'user', text: masker.redact(user) },
+      { role: 'assistant', text: masker.redact(assistant) },
     ])
     .filter(({ text }) => text)
 

@@ -1,5 +1,6 @@
 import * as v from 'valibot'
-import { isPrompt, type SessionLog, textOf, type Turn } from '../log/index.ts'
+import { isPrompt, type Message, type SessionLog, textOf, type Turn } from '../log/index.ts'
+import { type Masker, maskerOf } from '../redact.ts'
 import { isRawMode } from './protocol.ts'
 import { maskAndCut } from './sizes.ts'
 
@@ -11,6 +12,8 @@ export interface Exchange {
   provider?: string
   user: string
   assistant: string
+  /** Found in the rest of the turn, such as a tool's result. A reply may repeat one without its label. */
+  secrets?: string[]
 }
 
 /** In a subagent's session the prompts look like a person's, but the parent agent wrote them. */
@@ -18,6 +21,14 @@ export const isConversation = (log: SessionLog): boolean => log.header.origin !=
 
 export function exchangesOf(log: SessionLog): Exchange[] {
   return log.turns.filter(({ attempts }) => attempts.length > 0).map(exchangeOf)
+}
+
+/** A message never changes, so a long session is not read again for each suggestion. */
+const secretsByMessage = new WeakMap<Message, string[]>()
+
+function secretsIn(message: Message): string[] {
+  if (!secretsByMessage.has(message)) secretsByMessage.set(message, [...maskerOf(message.content).secrets])
+  return secretsByMessage.get(message)!
 }
 
 function exchangeOf({ startTime, attempts, messages }: Turn): Exchange {
@@ -30,7 +41,17 @@ function exchangeOf({ startTime, attempts, messages }: Turn): Exchange {
     provider: providers.size === 1 ? [...providers][0] : undefined,
     user: prompts.join('\n\n').trim(),
     assistant: textOf(reply?.content ?? []).trim(),
+    secrets: said.filter((message) => !isPrompt(message)).flatMap(secretsIn),
   }
+}
+
+/** A masker for `texts` and for the turns of a session, which knows the secrets of all of them. */
+export function sessionMasker(exchanges: readonly Exchange[], texts: unknown = []): Masker {
+  const said = exchanges.map(({ user, assistant }) => [user, assistant])
+  return maskerOf(
+    [said, texts],
+    exchanges.flatMap(({ secrets = [] }) => secrets),
+  )
 }
 
 /** A sample of someone's style needs no more. */
@@ -42,17 +63,25 @@ export const Digest = v.object({
   sessionId: v.string(),
   /** Everyone who served a turn; `null` stands for a turn without a single provider. */
   providers: v.array(v.nullable(v.string())),
+  /** Whether a secret was found anywhere in the session. Its value is never stored. */
+  hasSecrets: v.boolean(),
   /** The latest human prompts, masked, oldest first. */
   prompts: v.array(v.object({ text: v.string(), provider: v.string(), at: v.number() })),
 })
 export type Digest = v.InferOutput<typeof Digest>
 
-export function digestOf(sessionId: string, exchanges: readonly Exchange[], forgottenAt: number): Digest {
+export function digestOf(
+  sessionId: string,
+  exchanges: readonly Exchange[],
+  forgottenAt: number,
+  masker = sessionMasker(exchanges),
+): Digest {
   const prompts = exchanges
     .flatMap(({ user, provider, at }) => (user && provider && at > forgottenAt ? [{ text: user, provider, at }] : []))
     .slice(-KEPT_PROMPTS)
-    .map((prompt) => ({ ...prompt, text: maskAndCut(prompt.text, SAMPLE_BYTES) }))
-  return { sessionId, providers: [...new Set(exchanges.map(({ provider }) => provider ?? null))], prompts }
+    .map((prompt) => ({ ...prompt, text: maskAndCut(masker, prompt.text, SAMPLE_BYTES) }))
+  const providers = [...new Set(exchanges.map(({ provider }) => provider ?? null))]
+  return { sessionId, providers, hasSecrets: masker.secrets.size > 0, prompts }
 }
 
 export function lastPromptTime(digest: Digest): number {

@@ -28,6 +28,14 @@ export function wasServedBy(provider: string, outcome: Outcome, digest: Digest):
   return digest.prompts.some((prompt) => prompt.provider === provider && prompt.text === sample(finalText))
 }
 
+/**
+ * The browser masks a message without knowing the secrets of its session, and a digest does not keep them. So a message
+ * of a session that has secrets is safe only if it is one of the digest's prompts, which were masked with them.
+ */
+export function mayRepeatSecret({ originalText, finalText }: Outcome, { hasSecrets, prompts }: Digest): boolean {
+  return hasSecrets && !prompts.some(({ text }) => text === sample(finalText ?? originalText))
+}
+
 /** The prompts of `digests` that went to `provider`, oldest first, without those that began as a suggestion. */
 export function typedPrompts(provider: string, digests: readonly Digest[], outcomes: readonly Outcome[]): string[] {
   const suggested = new Set(

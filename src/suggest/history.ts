@@ -17,7 +17,9 @@ const KEY = 'digests'
 
 /** `updatedAt` is the session's when it was read. */
 const Entry = v.object({ ...Digest.entries, updatedAt: v.number() })
-const Stored = v.object({ format: v.literal(1), digests: v.array(Entry) })
+/** Raise it when the masker learns to find more: a digest is cut to size, so masking it again cannot make it safe. */
+const FORMAT = 2
+const Stored = v.object({ format: v.literal(FORMAT), digests: v.array(Entry) })
 
 export interface History {
   /** Those that `choose` picks from the sessions that are not archived, less any that has been deleted. */
@@ -28,11 +30,12 @@ export interface History {
 export async function openHistory(scope: Scope, preferences: Preferences, maxSessions: number): Promise<History> {
   const { ctx, sessions } = scope
   const files = openFileStore(ctx, 'suggest-digests', Stored)
-  // Digests can be made again, so a damaged file is dropped.
+  // Digests can be made again, so a file that is damaged or has another format is dropped.
   const stored = await files.read(KEY).catch(() => files.clear())
   const isRemembered = ({ prompts }: Digest) => prompts.every(({ at }) => at > preferences.forgottenAt)
   const entries = new Map(stored?.digests.filter(isRemembered).map((entry) => [entry.sessionId, entry]))
-  const save = () => files.update(KEY, () => (entries.size ? { format: 1, digests: [...entries.values()] } : undefined))
+  const save = () =>
+    files.update(KEY, () => (entries.size ? { format: FORMAT, digests: [...entries.values()] } : undefined))
   const report = (error: unknown) => reportFailure('reading earlier sessions', errorMessage(error))
 
   /** When each turn ended that no digest has taken in. */

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { type Masker, maskerOf } from '../redact.ts'
 import { Outcome, type OutcomeLimits } from './protocol.ts'
 import { maskAndCut, newest } from './sizes.ts'
 
@@ -17,9 +18,18 @@ export function parseOutcomes(json: string | null): Outcome[] {
   })
 }
 
-/** The newest outcomes within the limits, masked. The edit behind a rejected suggestion is dropped. */
-export function boundOutcomes(outcomes: readonly Outcome[], limits: OutcomeLimits): Outcome[] {
-  const mask = (text?: string) => text && maskAndCut(text, limits.maxCandidateBytes)
+export const textsOf = ({ originalText, finalText }: Outcome) => [originalText, finalText]
+
+/**
+ * The newest outcomes within the limits, masked: as one document, unless `masker` is that of a larger one.
+ * The edit behind a rejected suggestion is dropped.
+ */
+export function boundOutcomes(
+  outcomes: readonly Outcome[],
+  limits: OutcomeLimits,
+  masker: Masker = maskerOf(outcomes.map(textsOf)),
+): Outcome[] {
+  const mask = (text?: string) => text && maskAndCut(masker, text, limits.maxCandidateBytes)
   const masked = outcomes.slice(Math.max(0, outcomes.length - limits.maxLocalOutcomes)).map((outcome) => ({
     ...outcome,
     originalText: mask(outcome.originalText),

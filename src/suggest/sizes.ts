@@ -1,4 +1,4 @@
-import { redact } from '../redact.ts'
+import type { Masker } from '../redact.ts'
 import { head, tail } from '../text.ts'
 
 const ELLIPSIS = ' … '
@@ -24,8 +24,8 @@ export function cut(text: string, maxBytes: number): string {
 }
 
 /** Masks first: a secret that was cut in two would no longer be recognised. */
-export function maskAndCut(text: string, maxBytes: number): string {
-  return cut(redact(text), maxBytes)
+export function maskAndCut(masker: Masker, text: string, maxBytes: number): string {
+  return cut(masker.redact(text), maxBytes)
 }
 
 /** The newest of `items` (oldest first) that fit in `maxCount` and, as a JSON array, in `maxBytes`. */

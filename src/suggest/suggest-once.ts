@@ -4,7 +4,7 @@ import type { Scope } from '../harness/feature.ts'
 import { askModel, selectedRoute } from '../harness/models.ts'
 import { readSession } from '../harness/read-session.ts'
 import { proposedDraft } from './candidate.ts'
-import { buildContext, earlierSessions } from './context.ts'
+import { buildContext, contextMasker, earlierSessions } from './context.ts'
 import { exchangesOf, isConversation } from './digest.ts'
 import { generate } from './generate.ts'
 import type { History } from './history.ts'
@@ -42,7 +42,9 @@ export async function suggestOnce(
   if (signal.aborted) return none(signal.reason)
 
   const { forgottenAt } = preferences
-  const context = buildContext({ request, provider, exchanges: exchangesOf(log), earlier, forgottenAt }, config)
+  const sources = { request, provider, exchanges: exchangesOf(log), earlier, forgottenAt }
+  const masker = contextMasker(sources)
+  const context = buildContext(sources, config, masker)
   if (!context) return none('no-context')
   const text = JSON.stringify(context)
   const question = { system: SYSTEM_INSTRUCTION, text, maxTokens: config.maxOutputTokens, signal }
@@ -51,7 +53,7 @@ export async function suggestOnce(
   const timer = setTimeout(() => call.abort('timeout' satisfies Failure), config.timeoutMs)
   const generation = {
     start: () => askModel(ctx, route, question),
-    validate: (candidate: string) => proposedDraft(candidate, request.draft, context, config.maxCandidateBytes),
+    validate: (candidate: string) => proposedDraft(candidate, request.draft, context, config.maxCandidateBytes, masker),
     elapsed: () => Math.round(10 * (performance.now() - started)) / 10,
     provider,
     signal,

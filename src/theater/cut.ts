@@ -1,6 +1,7 @@
 import { reserve } from '../log/deltas.ts'
-import { findSecrets, redact, REDACTED_SECRET } from '../redact.ts'
-import { addBeat, countWhile, createTape, runEnd, type Tape } from './tape.ts'
+import { type Masker, maskerOf, withMasks } from '../redact.ts'
+import { head } from '../text.ts'
+import { addBeat, countWhile, createTape, runEnd, type Cue, type Tape } from './tape.ts'
 
 export interface CutOptions {
   fromTurn?: number
@@ -17,36 +18,63 @@ interface Masked {
 const unchanged = (text: string): Masked => ({ text, move: (offset) => offset })
 
 /** Secrets are looked for in the whole text, so it does not matter how deltas cut it. */
-function maskText(original: string): Masked {
-  let [text, copied] = ['', 0]
-  const masks = findSecrets(original).map(({ from, to }) => {
-    text += original.slice(copied, from) + REDACTED_SECRET
-    copied = to
-    return { from, to, end: text.length }
-  })
+function maskText(original: string, masker: Masker): Masked {
+  const masks = masker.find(original)
   if (masks.length === 0) return unchanged(original)
+  let growth = 0
+  const ends = masks.map(({ from, to, text }) => to + (growth += text.length - (to - from)))
   return {
-    text: text + original.slice(copied),
+    text: withMasks(original, masks),
     move(offset) {
-      const mask = masks[countWhile(masks.length, (at) => masks[at].from < offset) - 1]
-      return mask ? mask.end + Math.max(0, offset - mask.to) : offset
+      const last = countWhile(masks.length, (at) => masks[at].from < offset) - 1
+      return last < 0 ? offset : ends[last] + Math.max(0, offset - masks[last].to)
     },
   }
 }
 
-/** A copy of some turns that starts at time 0 and holds nothing of the others. */
+const LEFT_OUT = '[Left out: it may tell of turns that are not in this replay.]'
+const leftOut: Masked = { text: LEFT_OUT, move: () => LEFT_OUT.length }
+const EVENT_NAME = /^[\w./:-]{1,40}$/
+
+/**
+ * Whether dsh or a plugin wrote the cue, and so may have made it from earlier turns: a summary, a recap, a list of tasks.
+ * No test of the text can tell, since a summary need share no word with its source.
+ */
+function mayRetell({ kind, name, text, index, isError }: Cue): boolean {
+  if (text === '' || index >= 0 || isError) return false
+  return kind === 'context' || (kind === 'note' && (name === 'compaction' || !EVENT_NAME.test(text)))
+}
+
+const TITLE_LENGTH = 60
+
+/** The start of the first prompt of a cut tape, which is masked already, or else its turns. */
+function titleFrom({ cues }: Tape): string {
+  const prompt = cues.find(({ kind, text }) => kind === 'prompt' && text.trim())?.text
+  const words = prompt?.replace(/[\s\p{Cc}]+/gu, ' ').trim()
+  if (words) return words.length > TITLE_LENGTH ? `${head(words, TITLE_LENGTH)}…` : words
+  const [first, last] = [cues.at(0)?.turn, cues.at(-1)?.turn]
+  return first === undefined ? '' : first === last ? `Turn ${first}` : `Turns ${first}–${last}`
+}
+
+/**
+ * A copy of some turns that starts at time 0 and holds nothing of the others. Secrets are looked for in all turns, as
+ * one that is kept may repeat a value whose label is in one that is not.
+ */
 export function cutTape(tape: Tape, { fromTurn = -Infinity, toTurn = Infinity, mask }: CutOptions): Tape {
   const inRange = ({ turn }: { turn: number }) => turn >= fromTurn && turn <= toTurn
-  const clean = mask ? redact : (text: string) => text
+  const masker = mask ? maskerOf([tape.info.title, tape.cues.map(({ text }) => text)]) : undefined
+  const clean = (text: string) => masker?.redact(text) ?? text
   const { times, blocks, ends, length } = tape.beats
   const firstBeat = tape.cues.find(inRange)?.firstBeat ?? length
   const firstTake = tape.takes.findIndex(inRange)
-  const copy = createTape()
-  // A title is the first prompt's first words, and half a secret in it would no longer be recognised.
-  const firstPrompt = tape.cues.find((cue) => cue.kind === 'prompt')?.text ?? ''
-  const title = firstBeat === 0 && clean(firstPrompt) === firstPrompt ? clean(tape.info.title) : ''
-  copy.info = { ...tape.info, title, open: false }
+  const omitted = tape.cues.filter((cue) => cue.turn > 0 && !inRange(cue))
+  const omitsEarlier = omitted.some(({ turn }) => turn < fromTurn)
+  const textOf = (cue: Cue): Masked => {
+    if (omitsEarlier && mayRetell(cue)) return leftOut
+    return masker ? maskText(cue.text, masker) : unchanged(cue.text)
+  }
 
+  const copy = createTape()
   const kept = new Map<number, Masked & { number: number }>()
   for (let [beat, end] = [firstBeat, firstBeat]; beat < length; beat = end) {
     end = runEnd(blocks, beat, length)
@@ -54,8 +82,7 @@ export function cutTape(tape: Tape, { fromTurn = -Infinity, toTurn = Infinity, m
     if (!inRange(cue)) continue
     let entry = kept.get(blocks[beat])
     if (!entry) {
-      const masked = mask ? maskText(cue.text) : unchanged(cue.text)
-      kept.set(blocks[beat], (entry = { ...masked, number: copy.cues.length }))
+      kept.set(blocks[beat], (entry = { ...textOf(cue), number: copy.cues.length }))
       const take = firstTake < 0 ? -1 : Math.max(-1, cue.take - firstTake)
       copy.cues.push({ ...cue, name: clean(cue.name), text: entry.text, take, firstBeat: copy.beats.length })
     }
@@ -69,5 +96,10 @@ export function cutTape(tape: Tape, { fromTurn = -Infinity, toTurn = Infinity, m
     failedAtBeat: Math.max(-1, take.failedAtBeat - firstBeat),
     stallBeat: Math.max(0, take.stallBeat - firstBeat),
   }))
+
+  // The session's title may come from any turn. It is often a prompt's first words, and so can end in half a secret.
+  const hasSecrets = tape.cues.some(({ kind, text }) => kind === 'prompt' && clean(text) !== text)
+  const title = omitted.length === 0 && !hasSecrets ? clean(tape.info.title) : ''
+  copy.info = { ...tape.info, title: title || titleFrom(copy), open: false }
   return copy
 }
