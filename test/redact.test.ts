@@ -2,6 +2,7 @@ import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { findSecrets, redact, REDACTED_SECRET, redactJson } from '../src/redact.ts'
+import { fence } from './redact/fakes.ts'
 
 // Every secret is made up, and assembled here so that no scanner takes this file for a leak.
 const fill = (alphabet, length) => Array.from({ length }, (_, i) => alphabet[(i * 7 + 3) % alphabet.length]).join('')
@@ -9,7 +10,6 @@ const mixed = (length) => fill('aB3dE5gH7jK9mN1pQ2sT4vW6yZ8cF0', length)
 const hex = (length) => fill('0123456789abcdef', length)
 const upper = (length) => fill('ABCDEFGHJKLMNPQRSTUVWXYZ234567', length)
 const base64url = (value) => Buffer.from(JSON.stringify(value)).toString('base64url')
-const fence = (edge, kind) => `-----${edge} ${kind} KEY-----`
 const pem = (kind, gap = '\n') => [fence('BEGIN', kind), mixed(64), mixed(64), 'Qw==', fence('END', kind)].join(gap)
 const uuid = [8, 4, 4, 4, 12].map(hex).join('-')
 const word = 'hunter' + 2

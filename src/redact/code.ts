@@ -1,7 +1,7 @@
 /* Tells a literal from a program's text, where a label is followed by `=` or `:` and no quote. */
 import type { Label } from './labels.ts'
 import { endsLine, startsLine } from './lines.ts'
-import { isKeyword, isMixed, isPredicate, isVariable, looksRandom } from './looks.ts'
+import { isKeyword, isMixed, isPredicate, isScrambled, isVariable, looksRandom } from './looks.ts'
 import { anyOf, matchesAt, REDACTED_SECRET } from './spans.ts'
 import type { Value } from './values.ts'
 
@@ -17,9 +17,9 @@ const EXPRESSION = new RegExp(
     ),
   )}`,
 )
-/** A generated password can begin like a call or a member. It goes on with digits and symbols in no order. */
-const SCRAMBLED =
-  /^[^"'`]*(?:[A-Za-z]\d+[A-Za-z][^]*[!@#%^~]|[!@#%^~][^]*\d)|^\w+[([<]\w*\d\w*(?:[^\w)\]>,]\w*)?$|^\W+\w*\d\w*[A-Za-z]/
+/** A chosen password can begin like a call or a negation: `Tiger(99`, `!tiger99x`. */
+const CHOSEN = /^\w+[([<]\w*\d\w*$|^\W+\w*\d\w*[A-Za-z]\w*$|^\w+\.\w+[!@#%]/
+const CALL = /^[\w.]*[a-z]{3}\w*[([][\w:.,]*[)\]]$/
 const READS_SETTING = /^(?:process\.env|os\.|import\.meta|[=[{(](?![^]*\d))/
 const TYPE_NAME =
   /^(?:[A-Z][a-z]+\d{0,2})*(?:Str|String|Type|Field|State|Key|Token|Secret|Schema|Options|Config|Bytes|Buffer|Array|Object|Provider|Callback|Input|Like)$|^Password$/
@@ -32,12 +32,16 @@ const OF_AN_OBJECT = /(?<=(?:^|[^\w.])(?!(?:db|mail|smtp|redis|jdbc|mysql|ldap|f
 export function isCode(text: string, label: Label, value: Value, separator: string): boolean {
   const { name } = label
   const word = value.start
-  if (word.startsWith(REDACTED_SECRET)) return false
+  if (word.startsWith(REDACTED_SECRET) || (isScrambled(word) && !CALL.test(word))) return false
   const isTight = separator === '='
   if (isTight && name === name.toUpperCase()) return READS_SETTING.test(word)
   if (TYPE_NAME.test(word) && !isTight) return true
   if (!/^[A-Za-z_$]+\d?[?!]?$/.test(word))
-    return EXPRESSION.test(word) && !SCRAMBLED.test(word) && !isSetting(text, label, value, isTight)
+    return (
+      EXPRESSION.test(word) &&
+      !CHOSEN.test(word) &&
+      !isSetting(text, label, value, isTight || (separator[0] === ':' && label.strength === 'password'))
+    )
   if (isKeyword(word) || matchesAt(DECLARED, text, label.from)) return true
   if (name.startsWith('-') || looksRandom(word, 12)) return false
   if (isVariable(word.replace(/!$/, '')) && !isSetting(text, label, value, isTight || separator[0] === ':')) return true
@@ -54,7 +58,7 @@ export function isCode(text: string, label: Label, value: Value, separator: stri
 }
 
 const IN_A_PROGRAM =
-  /[([]|^(?:process|os|self|this|config|settings|env|var|local|data|req|args)\.|(?:Password|_password|Key|_key|Token|Secret)$/
+  /[([]|^(?:process|os|self|this|config|settings|env|var|local|data|req|args)\.|(?:Password|[._]password|Key|_key|Token|Secret)$/
 
 /** Whether a label and its value fill a line, as they do in a file of settings and seldom in a program. */
 function isSetting(text: string, label: Label, value: Value, hasItsSeparator: boolean): boolean {

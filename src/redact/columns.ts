@@ -3,14 +3,15 @@ import { fitsLabel, labelNamed } from './labels.ts'
 import { isKeyword, isMixed, isPredicate, looksRandom } from './looks.ts'
 import { endOf, type Rule, type Span } from './spans.ts'
 
-const HEAD = /(?:password|passwd|secret|api[_ ]?key|token|密[码碼]) {0,32}(?=[,|\t\v\r\n])(?=[^\r\n"]{0,160}[\r\n])/gi
+const HEAD =
+  /(?:password|passwd|secret|api[_ ]?key|token|密[码碼])(?: {0,32}(?:[|\t\v]|,(?=\w))|(?<=[,|\t\v] {0,32}[\w ]{0,24}\S) {0,32}(?=[\r\n]))/gi
 const LINE = /(?:\r{1,2}\n?|\n)([^\r\n"\\]{1,400})/y
 const NAMES_ONLY = /^[\p{L}\d_ ,|\t\v.:/+-]+$/u
 
 function lineAround(text: string, at: number): Span {
   let [from, to] = [at, at]
   while (from > 0 && at - from < 160 && !'\r\n"'.includes(text[from - 1])) from--
-  while (!'\r\n'.includes(text[to])) to++
+  while (to < text.length && to - at < 160 && !'\r\n'.includes(text[to])) to++
   return { from, to }
 }
 

@@ -30,12 +30,23 @@ const PROGRAM = String.raw`\b(${oneOf(FLAGS.map(({ programs }) => programs).join
 /** The next thing that matters in a command: a flag, another program, or its end at a line that is not continued. */
 const STEP = new RegExp(String.raw`\s(?=-[-a-zA-Z])|${PROGRAM}|(?<![\\^\`\r]|\\ )([\r\n]| (?:&&|\|\|?|ssh|scp) )`, 'g')
 
-function secretAt(text: string, from: number, skip: RegExp | undefined): Span | undefined {
-  const value = valueAt(text, from)
+type Flag = (typeof FLAGS)[number]
+
+const flagsByProgram = new Map<string, Flag[]>()
+
+function flagsOf(program: string): Flag[] {
+  const flags = flagsByProgram.get(program) ?? FLAGS.filter((_, at) => NAMES[at].test(program))
+  flagsByProgram.set(program, flags)
+  return flags
+}
+
+function secretAt(text: string, at: number, { flag, skip }: Flag): Span | undefined {
+  const value = matchesAt(flag, text, at) ? valueAt(text, flag.lastIndex) : undefined
   if (!value || (skip && !matchesAt(skip, value.start, 0))) return undefined
   const skipped = skip?.lastIndex ?? 0
   const secret = value.start.slice(skipped)
-  if (isPlaceholder(secret.replace(/^\w+=(?=.)/, '')) || (!value.quote && secret[0] === '-')) return undefined
+  const isNextFlag = secret[0] === '-' && text[value.from - 1] === ' '
+  if (isNextFlag || isPlaceholder(secret.replace(/^\w+=(?=.)/, ''))) return undefined
   return { from: value.from + skipped, to: whole(text, value).to }
 }
 
@@ -43,33 +54,20 @@ export const COMMANDS: Rule = {
   pattern: new RegExp(PROGRAM, 'g'),
   locate(text, match) {
     const secrets: Span[] = []
-    const programs = new Set([match[1]])
-    let flags = flagsOf(match[1])
+    // A program's name can also be an argument, so the flags of every program in the command count.
+    const flags = new Set(flagsOf(match[1]))
     STEP.lastIndex = endOf(match)
     let step = STEP.exec(text)
     for (; step && !step[2]; step = STEP.exec(text)) {
-      // A program's name can also be an argument, so the flags of the earlier ones still count.
-      if (step[1] && !programs.has(step[1])) flags = [...new Set([...flags, ...flagsOf(step[1])])]
-      if (step[1]) programs.add(step[1])
-      const at = STEP.lastIndex
-      const known = step[1] ? undefined : flags.find(({ flag }) => matchesAt(flag, text, at))
-      const secret = known && secretAt(text, known.flag.lastIndex, known.skip)
-      if (!secret) continue
-      secrets.push(secret)
-      STEP.lastIndex = secret.to
+      if (step[1]) for (const flag of flagsOf(step[1])) flags.add(flag)
+      for (const flag of step[1] ? [] : flags) {
+        const secret = secretAt(text, endOf(step), flag)
+        if (!secret) continue
+        secrets.push(secret)
+        STEP.lastIndex = Math.max(STEP.lastIndex, secret.to)
+      }
     }
     COMMANDS.pattern.lastIndex = step?.index ?? text.length
     return secrets
   },
-}
-
-const flagsByProgram = new Map<string, typeof FLAGS>()
-
-function flagsOf(program: string): typeof FLAGS {
-  if (!flagsByProgram.has(program))
-    flagsByProgram.set(
-      program,
-      FLAGS.filter((_, at) => NAMES[at].test(program)),
-    )
-  return flagsByProgram.get(program)!
 }

@@ -1,5 +1,6 @@
 /* Walks a JSON value, and tells which of its members are secrets by their key. */
 import { fitsLabel, labelNamed } from './labels.ts'
+import { JUDGED_LENGTH } from './spans.ts'
 
 export interface Visitor {
   /** A string, or the name of a member. */
@@ -11,7 +12,7 @@ export interface Visitor {
 
 function isSecretValue(key: string, value: string): boolean {
   const label = key && value ? labelNamed(key) : undefined
-  return label ? fitsLabel(label, value.slice(0, 96)) : false
+  return label ? fitsLabel(label, value.slice(0, JUDGED_LENGTH)) : false
 }
 
 /** A copy of `value` with what `visitor` gives in place of each name, string and number. */

@@ -1,5 +1,5 @@
 /* The names that secrets go by, and what each name promises about its value. */
-import { isCaption, isKeyword, isLocation, isMixed, isPlaceholder, looksRandom } from './looks.ts'
+import { isCaption, isKeyword, isLocation, isMixed, isPlaceholder, isScrambled, looksRandom } from './looks.ts'
 import { anyOf, matchesAt, oneOf } from './spans.ts'
 
 /**
@@ -16,12 +16,12 @@ export interface Label {
 }
 
 const PASSWORD_WORD = anyOf(
-  /pass(?:word|wd|wort|[ _-]?phrase|code)|pwd|psw[dr]?|kennwort|contrase[ñn]a|senha|mot de passe|wachtwoord/,
+  /pass(?:word|wd|wort|[ _-]?phrase|code)|pwd|psw[dr]?|p\/w|kennwort|contrase[ñn]a|senha|mot de passe|wachtwoord/,
   /пароль|密[码碼]|口令|パスワード|비밀번호/,
 )
 const CREDENTIAL_WORD = /secret|psk|mnemonic|(?:seed|recovery) phrase|[密秘私][钥鑰]|金鑰|令牌|授[权權][码碼]|凭[证据]/
   .source
-const WEAK_WORD = /pass|pw|pin|token|key|auth(?:orization)?|credential|creds|cookie|sess(?:ion)?[_-]?id|pat/.source
+const WEAK_WORD = /pass|pw|pin|token|key|auth(?:orization)?|credential|creds|cookie|pat/.source
 const QUALIFIER = oneOf('prod(?:uction)? dev test staging live old new value base data b64 base64 hex string str plain')
 
 /** Three groups: the word if it is a password's, else the word, and any part of the name that follows its qualifiers. */
@@ -49,12 +49,12 @@ const THING = /(?<=(?:^|[^a-z])(?:api|app|x|license|ssh|my|dev|tls|session|encry
 const DESCRIBES = new RegExp(
   `[_-]${oneOf(`file path dir url uri endpoint name id ids ref env var type kind len length size count limit min max ttl
   expir[a-z]+ timeout at time date field label header prefix format hash digest policy regex pattern version arn hint
-  algorithm alg fingerprint stdin provider method mode usage index placeholder`)}(?:[_-]|$)`,
+  sha\\d+ algorithm alg fingerprint stdin provider method mode strength usage index placeholder`)}(?:[_-]|$)`,
   'i',
 )
 /** `confirmPassword` may hold a password, but holds a caption or a flag more often. */
 const ABOUT_A_PASSWORD = beforeWord(
-  'forgot show hide invalid wrong incorrect has is use require[sd]? reset change missing',
+  'forgot show hide invalid wrong incorrect has is use require[sd]? reset change missing enter',
 )
 const ENV_NAME = /^[A-Z][A-Z\d]*_[A-Z\d_]+$/
 const LONGEST_NAME = 48
@@ -95,9 +95,9 @@ function strengthOf(text: string, at: number, word: string, isAlone: boolean): S
     case 'auth':
       return isWord || follows(ACCOUNT) ? 'token' : undefined
     case 'pat':
-      return isWord ? 'key' : undefined
+      return isWord && word === 'PAT' ? 'key' : undefined
     default:
-      return /^(?:auth|cred|cookie|sess)/i.test(word) ? 'token' : 'credential'
+      return /^(?:auth|cred|cookie)/i.test(word) ? 'token' : 'credential'
   }
 }
 
@@ -128,7 +128,8 @@ const letters = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '')
 
 /** As in `RESET_PASSWORD = 'auth/reset-password'`. */
 function repeatsName(name: string, value: string): boolean {
-  if (value.length < name.length - 3 || name.length < 3) return false
+  const endsAlike = (value.charCodeAt(value.length - 1) | 32) === (name.charCodeAt(name.length - 1) | 32)
+  if (!endsAlike || name.length < 3) return false
   const [wanted, given] = [letters(name), letters(value)]
   return wanted !== '' && (given === wanted || (/[a-z][A-Z]|_/.test(name) && given.endsWith(wanted)))
 }
@@ -143,15 +144,19 @@ function looksThePart(name: string, strength: Strength, value: string): boolean 
   if (strength === 'password') return value.length > 2 || /\D/.test(value)
   if (value.length < 4) return false
   if (strength === 'credential') return !isKeyword(value)
-  if (/\s/.test(value)) return false
+  if (!(/pass|pw|secret/i.test(name) ? /^\S+$/ : /^[\w+/=.~:|%!@$-]+$/).test(value)) return false
   if (strength === 'key') return looksLikeKey(name, value)
   if (/^\d+$/.test(value)) return /pin$|pass$/i.test(name) || isEnvName(name)
   if (isEnvName(name) && name.endsWith('_TOKEN') && /^[\w-]{6}/.test(value)) return true
-  return (value.length >= 6 && isMixed(value)) || looksRandom(value, 8) || /^[a-z]{16}/.test(value)
+  return (
+    (value.length >= 6 && isMixed(value)) || looksRandom(value, 8) || isScrambled(value) || /^[a-z]{16}/.test(value)
+  )
 }
 
 function looksLikeKey(name: string, value: string): boolean {
-  if (name.length > 3 && !/^(?:[a-z]+[A-Z]|--)/.test(name)) return looksRandom(value, 12)
+  if (/\w[_.-]key/i.test(name) || isEnvName(name)) {
+    return looksRandom(value, 8) || (value.length >= 10 && isMixed(value) && !/[\W_][a-z]{3}.*[\W_]|[.:/]/.test(value))
+  }
   // Under a plain `key`, or one in a program, an id is more likely than a secret.
-  return looksRandom(value, 16) && !/^[\da-f]{8}-|^[\da-f]{40}$|[:.]/.test(value)
+  return looksRandom(value, name.length > 3 ? 12 : 16) && !/^[\da-f]{8}-|^[\da-f]{40}$|[:.]/.test(value)
 }

@@ -1,8 +1,8 @@
 /* What a value looks like, whatever stands around it. Callers pass only the start of a long value. */
-import { anyOf, oneOf, REDACTED_SECRET } from './spans.ts'
+import { anyOf, JUDGED_LENGTH, oneOf, REDACTED_SECRET } from './spans.ts'
 
 const REFERENCE = anyOf(
-  /\$\{[^}]*\}*|\$\(.*|\$[a-z_]+(?:[.:>-]+[a-z_]+)*|\$\d|#\{.*|\{\{.*|\{[a-z_.]*\}?|\{\d\}|%\w+%|%[sv]|%\(\w+\)s/,
+  /(?:\$\{[^}]*\}*:?)+|%s:%s|\$\(.*|\$[a-z_]+(?:[.:>-]+[a-z_]+)*|\$\d|#\{.*|\{\{.*|\{[a-z_.]*(?:\[\w*\])?\}?|\{\d\}|%\w+%|%[sv]|%\(\w+\)s/,
   /<[^>]*>|<[a-z_-]+|<%.*|\[[a-z_ -]+\]?|\([a-z ]+\)?|__\w+__|(?:op|vault|arn|env|file|secretsmanager):.*/,
 )
 const BLANK = anyOf(
@@ -12,15 +12,18 @@ const BLANK = anyOf(
 const PLACEHOLDER = new RegExp(`^(?:${REFERENCE}|${BLANK})$`, 'i')
 const VARIABLE_NAME = /^[A-Z][A-Z\d_]*_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)$/
 
+const isUnlikeAName = (value: string) => /^[<$][^{]*\d/.test(value) && isScrambled(value)
+
 export function isPlaceholder(value: string): boolean {
-  return value === REDACTED_SECRET || PLACEHOLDER.test(value) || VARIABLE_NAME.test(value)
+  return value === REDACTED_SECRET || VARIABLE_NAME.test(value) || (PLACEHOLDER.test(value) && !isUnlikeAName(value))
 }
 
 const LOCATION =
   /^(?:~|\.{0,2}|\$\w+)(?:\/(?:[A-Z]?[a-z_.-]{2}[\w.-]*|[a-z]))+\/?$|^\/(?:home|Users|tmp|var|mnt|opt)\/|^[a-z]+:\/\/|^[A-Z]:\\|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|crt|p12|[jt]sx?|py|html|md)$/
 
 /** A path or an address says where a secret is, and is not one. */
-export const isLocation = (value: string): boolean => LOCATION.test(value)
+export const isLocation = (value: string): boolean =>
+  LOCATION.test(value) && !(/^\/\w{12}/.test(value) && isScrambled(value))
 
 const [OTHER, LOWER, UPPER, DIGIT] = [0, 1, 2, 3]
 
@@ -50,6 +53,26 @@ export function looksRandom(value: string, length: number): boolean {
   return changes >= 2 && (inWords * 2 <= value.length || changes * 4 > value.length || changes >= 12)
 }
 
+/** Whether `value` is what a password manager makes: few of its characters are in words, whatever its punctuation. */
+export function isScrambled(value: string): boolean {
+  if (value.length < 10) return false
+  let [inWords, run, previous, seen] = [0, 0, OTHER, 0]
+  for (let at = 0; at <= value.length; at++) {
+    const code = at < value.length ? value.charCodeAt(at) : 0
+    if (code === 32) return false
+    const current = classOf(code)
+    if (current === previous) run++
+    else {
+      if (previous === LOWER ? run >= 3 : previous === UPPER && run >= 6) inWords += run
+      run = 1
+      previous = current
+      seen |= 1 << current
+    }
+  }
+  const hasBothCases = (seen & (1 << LOWER)) > 0 && (seen & (1 << UPPER)) > 0
+  return hasBothCases && inWords <= value.length * (seen & (1 << DIGIT) ? 0.5 : 0.34)
+}
+
 const MIXED = /^(?=[^]*[A-Za-z])(?=[^]*(?:\d|[!@#$%^&*+=?~][^!?]|[@#$%^&*+=~]$))|^\d{4}\d*$/
 const TECHNICAL =
   /^(?:(?:sha|md|aes|rsa|utf|base|pbkdf|argon|oauth|hs|rs|es|ed|x|u?int|u|ipv|v|pkcs|iso|rfc|tls)[-#]?[\d.]+[a-z]{0,2}(?:-\w+)*|\d+(?:[-+][\w-]*|[a-z]{1,5})|\d+(?:\.\d+)+)$/i
@@ -68,8 +91,9 @@ export const isProse = (words: string): boolean => HAS_FUNCTION_WORD.test(words)
 const COMMAND = /^\S+ (?:psql|mysql[a-z]*|docker|npm|node|python|make|sudo|bash|sh|go|java|cargo|yarn) /
 
 /** Four plain words or more that make neither a sentence nor a setting with a command after it. */
-export function isPassphrase(words: string): boolean {
-  return /^(?![a-z]+(?:ed|ing|ly) )[a-z]+(?: [a-z]+){3,} ?$/.test(words) && !isProse(words) && !COMMAND.test(words)
+export function isPassphrase(start: string): boolean {
+  const words = start.length < JUDGED_LENGTH ? start : start.slice(0, start.lastIndexOf(' '))
+  return /^(?![a-z]+(?:ed|ing|[^f]ly) )[a-z]+(?: [a-z]+){3,} ?$/.test(words) && !isProse(words) && !COMMAND.test(words)
 }
 
 const CHINESE_CAPTION =
@@ -93,8 +117,9 @@ const KEYWORD = new RegExp(
 
 export const isKeyword = (word: string): boolean => KEYWORD.test(word)
 
+const PREDICATE_ENDING = /^[a-z-]*(?:[^e]ed|[a-z]{3}ing|[ai]ble|[^f]ly|ive|ous|ful|less|ory|tion)$/
 const PREDICATE = new RegExp(
-  `(?:[^e]ed|[a-z]{3}ing|[ai]ble|[^f]ly|ive|ous|ful|less|ory|tion)$|^${oneOf(`(?:in|un)?(?:correct|valid|secure|safe|known|set)
+  `^${oneOf(`(?:in|un)?(?:correct|valid|secure|safe|known|set)
   wrong empty blank short(?:er)? strong(?:er)? weak(?:er)? long(?:er)? simple secret private public given shown present
   absent different necessary hidden reset sent right below above t?here stolen taken fine good bad okay old gone lost
   forgotten broken written chosen kept read random unique complex easy hard important critical essential optional
@@ -102,14 +127,16 @@ const PREDICATE = new RegExp(
   everything enough mine yours also still now always never just too very null empty stale current temporary standard
   common secret continue proceed login log(?:in|on) sign(?:in)? match unlock access connect confirm verify change
   update obsolete insufficient sufficient irrelevant redundant automatic static dynamic constant numeric alphanumeric
-  ascii unicode hex bcrypt scrypt up out over again later today elsewhere inside outside somewhere local global falsch garbage rubbish`)}$`,
+  ascii unicode hex bcrypt scrypt up out over again later today elsewhere inside outside somewhere local global falsch garbage rubbish required expired missing changed`)}$`,
+  'i',
 )
 
 /** Whether a word says something about a password, as in "the password is wrong". */
-export const isPredicate = (word: string): boolean => PREDICATE.test(word) || isKeyword(word)
+export const isPredicate = (word: string): boolean =>
+  PREDICATE.test(word) || PREDICATE_ENDING.test(word) || isKeyword(word)
 
 const VARIABLE = new RegExp(
-  `^_|^${oneOf(`hash(?:ed)? digest plain(?:text)? raw input value val data arg args param result res key token secret pass
+  `^_|^${oneOf(`split parts fields hash(?:ed)? digest plain(?:text)? raw input value val data arg args param result res key token secret pass
   pwd? passwd password passphrase creds? credentials? encoded encrypted decoded decrypted generated provided supplied
   stored saved current previous next old candidate default config options opts env body payload buffer buf other temp tmp
   user name auth answer entered typed trimmed normalized cleaned line match item field salt code jwt cipher [a-z]{1,2}`)}\\d?$`,

@@ -3,7 +3,7 @@
  * quotes of a program. So a key is a chain of long runs of base 64, each near the one before.
  */
 import { LINE_BREAK, LINE_PREFIX } from './lines.ts'
-import { endOf, type Rule, type Span } from './spans.ts'
+import { endOf, JUDGED_LENGTH, type Rule, type Span } from './spans.ts'
 
 const FENCE = /-{4,5} ?(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}|(Private-Lines): \d+/g
 /** A line of a key has capitals and small letters, which sets it apart from a hash, and no word of a path. */
@@ -21,7 +21,7 @@ const STUMP = new RegExp(
 function keyLines(text: string, from: number, to: number): Span[] {
   const lines: Span[] = []
   for (const match of text.slice(from, to).matchAll(RUN)) {
-    if (isKeyLine(match[0].slice(0, 80))) lines.push({ from: from + match.index, to: from + endOf(match) })
+    if (isKeyLine(match[0].slice(0, JUDGED_LENGTH))) lines.push({ from: from + match.index, to: from + endOf(match) })
   }
   return lines
 }
@@ -80,7 +80,7 @@ function keyBefore(text: string, footer: Span, limit: number): Span[] {
 
 /** Reads the text between each two fences once, from the first fence on. */
 export const PRIVATE_KEYS: Rule = {
-  pattern: new RegExp(`(?:${FENCE.source})[^]*`, 'g'),
+  pattern: /PRIVATE KEY[^]*|Private-Lines[^]*/g,
   locate(text) {
     const fences = [...text.matchAll(FENCE)]
     return fences.flatMap((fence, at) => {

@@ -1,6 +1,7 @@
 /* Finds the values of known secrets wherever else they stand, in one pass however many there are. */
-import { isMixed, looksRandom } from './looks.ts'
+import { isMixed } from './looks.ts'
 import { matchesAt, oneOf, REDACTED_SECRET, type Span } from './spans.ts'
+import { addSpellings } from './spellings.ts'
 
 /** Values are looked up by their first characters. A shorter value stands in too many places by chance. */
 const HEAD = 4
@@ -17,24 +18,6 @@ const COMMON = new RegExp(
 const CUT_SHORT = /$|…|\.{3}|\*{3}|[\r\n]|\\{0,7}"/y
 const INSIDE_WORD = /(?<=[A-Za-z\d_])(?<!%[\dA-F]{2}|\s-[a-zA-Z])[A-Za-z\d_]/y
 const INSIDE_NUMBER = /(?<=\d\.|[-+])\d|\.\d/y
-
-/** The other ways to write a value: escaped or not, in an address, without the end of its sentence, and its parts. */
-function addSpellings(value: string, spellings: Set<string>): void {
-  spellings.add(value)
-  if (!/[^\w.-]/.test(value) || value.length > 16_000) return
-  if (/["\\]/.test(value)) {
-    const bare = value.replace(/\\+(["\\])/g, '$1')
-    const escaped = bare.replace(/["\\]/g, '\\$&')
-    spellings.add(bare).add(escaped).add(escaped.replace(/["\\]/g, '\\$&'))
-  }
-  if (value.length < 6) return
-  if (value.length <= COMPARED && value.isWellFormed()) spellings.add(encodeURIComponent(value))
-  if (value.includes('%'))
-    spellings.add(value.replace(/%([2-7][\dA-F])/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16))))
-  if (/[!?]$/.test(value) && isMixed(value.slice(0, -1))) spellings.add(value.slice(0, -1))
-  if (!/[\s;]|^[\w.-]+[=:][^=]/.test(value)) return
-  for (const part of value.split(/[\s;:]|=(?!=|$)/)) if (looksRandom(part.slice(0, COMPARED), 8)) spellings.add(part)
-}
 
 function headAt(text: string, at: number): number {
   let hash = 0
@@ -77,37 +60,48 @@ function isRepeat(text: string, at: number, value: string, length: number): bool
 /** Where known values stand in a plain text, outside its sorted spans `found`. */
 export type RepeatFinder = (text: string, found: Span[]) => Span[]
 
-/** `values` are in plain text. */
-export function repeatFinder(values: Iterable<string>): RepeatFinder {
+const isSought = (value: string) => !COMMON.test(value) && !value.includes(REDACTED_SECRET) && /[\p{L}\d]/u.test(value)
+
+/** How much of a value of `sorted` stands at `at`. Those that sort next to the text share the most with it. */
+function lengthAt(text: string, at: number, sorted: string[]): number {
+  let probe = text.slice(at, at + COMPARED)
+  for (let tries = 0; tries < 3 && probe.length >= HEAD; tries++) {
+    const next = after(sorted, probe)
+    let shared = 0
+    for (let k = Math.min(next, sorted.length - 1); k >= Math.max(0, next - 1); k--) {
+      shared = commonLength(sorted[k], text, at)
+      if (shared >= HEAD && isRepeat(text, at, sorted[k], shared) && isSought(sorted[k])) return shared
+    }
+    if (next < 2) break
+    // A shorter value may still be whole in the part that was shared.
+    probe = probe.slice(0, Math.min(shared, probe.length - 1))
+  }
+  return 0
+}
+
+/** The spellings of `values`, sorted, by the hash of their first characters. */
+function indexOf(values: Iterable<string>): Map<number, string[]> {
   const spellings = new Set<string>()
-  for (const value of values) if (value.length >= HEAD) addSpellings(value, spellings)
+  for (const value of values) addSpellings(value, spellings)
   const byHead = new Map<number, string[]>()
-  const hasHead = new Uint8Array(spellings.size > 0 ? 4096 : 0)
   for (const value of spellings) {
-    if (value.length < HEAD || COMMON.test(value) || value.includes(REDACTED_SECRET) || !/[\p{L}\d]/u.test(value))
-      continue
+    if (value.length < HEAD) continue
     const head = headAt(value, 0)
-    hasHead[head % 4093] = 1
     if (!byHead.get(head)?.push(value)) byHead.set(head, [value])
   }
-  if (byHead.size === 0) return () => []
   for (const list of byHead.values()) if (list.length > 1) list.sort()
+  return byHead
+}
 
-  /** The values that sort next to the text share the most with it. A shorter one may still be whole in it. */
-  function lengthAt(text: string, at: number, sorted: string[]): number {
-    let probe = text.slice(at, at + COMPARED)
-    for (let tries = 0; tries < 3 && probe.length >= HEAD; tries++) {
-      const next = after(sorted, probe)
-      let shared = 0
-      for (let k = Math.min(next, sorted.length - 1); k >= Math.max(0, next - 1); k--) {
-        shared = commonLength(sorted[k], text, at)
-        if (shared >= HEAD && isRepeat(text, at, sorted[k], shared)) return shared
-      }
-      if (next < 2) break
-      probe = probe.slice(0, Math.min(shared, probe.length - 1))
-    }
-    return 0
-  }
+/** `values` are in plain text. */
+export function repeatFinder(values: Iterable<string>): RepeatFinder {
+  const byHead = indexOf(values)
+  if (byHead.size === 0) return () => []
+  // Most places are ruled out by one look into this table, which is quicker than one into the map.
+  const shift = Math.min(22, Math.clz32(16 * byHead.size))
+  const slotOf = (hash: number) => Math.imul(hash, 0x9e3779b1) >>> shift
+  const mayBeHead = new Uint8Array(2 ** (32 - shift))
+  for (const head of byHead.keys()) mayBeHead[slotOf(head)] = 1
 
   return (text, found) => {
     const repeats: Span[] = []
@@ -115,12 +109,11 @@ export function repeatFinder(values: Iterable<string>): RepeatFinder {
     for (let end = 0; end < text.length; end++) {
       hash = roll(hash, text.charCodeAt(end))
       const at = end + 1 - HEAD
-      if (hasHead[hash % 4093] === 0 || at < resumeAt) continue
+      if (mayBeHead[slotOf(hash)] === 0 || at < resumeAt) continue
       while (next < found.length && found[next].to <= at) next++
-      // A rule may have found only the start of a value that is known whole.
-      if (next < found.length && found[next].from < at) continue
-      const sorted = byHead.get(hash)
-      if (!sorted || (sorted.length === 1 && found[next]?.from === at && found[next].to - at >= sorted[0].length))
+      // The start of a span is still tried, as a rule may have found only part of a value that is known whole.
+      const sorted = next < found.length && found[next].from < at ? undefined : byHead.get(hash)
+      if (!sorted || (found[next]?.from === at && sorted.length === 1 && found[next].to - at >= sorted[0].length))
         continue
       const length = lengthAt(text, at, sorted)
       if (length > 0) repeats.push({ from: at, to: (resumeAt = at + length) })

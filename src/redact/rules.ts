@@ -4,45 +4,50 @@ import { COMMANDS } from './commands.ts'
 import { LABELLED } from './labelled.ts'
 import { isCaption, isLocation, isMixed, isPlaceholder, looksRandom } from './looks.ts'
 import { PRIVATE_KEYS } from './private-keys.ts'
-import { anyOf, endOf, type Rule, type Span } from './spans.ts'
+import { endOf, JUDGED_LENGTH, type Rule } from './spans.ts'
 import { bareValue, ENDS, valueAt, whole } from './values.ts'
 import { VENDOR_RULES } from './vendors.ts'
 
-/** A rule whose secret is the one group that took part in the match. It must pass `test`. */
-function captured(patterns: RegExp[], test: (secret: string) => boolean = () => true, flags = 'g'): Rule {
-  return {
-    pattern: new RegExp(anyOf(...patterns), flags),
-    locate(text, match) {
-      const secret = match.findLast((group) => group !== undefined)!
-      const start = secret.slice(0, 96)
-      if (!test(start) || isPlaceholder(start)) return undefined
-      const from = text.lastIndexOf(secret, endOf(match) - secret.length)
-      return { from, to: from + secret.length }
-    },
+type Test = (secret: string) => boolean
+
+/** Rules whose secret is their one group. V8 skips through a text faster for each alone than for all as alternatives. */
+function captured(patterns: RegExp[], test: Test = () => true, flags = 'g'): Rule[] {
+  const locate: Rule['locate'] = (text, match) => {
+    const secret = match[1]
+    const start = secret.slice(0, JUDGED_LENGTH)
+    if (!test(start) || isPlaceholder(start)) return undefined
+    const from = text.lastIndexOf(secret, endOf(match) - secret.length)
+    return { from, to: from + secret.length }
   }
+  return patterns.map((pattern) => ({ pattern: new RegExp(pattern, flags), locate }))
 }
 
-/** A rule whose secret is the value that follows the match. It must pass `test`. */
-function followedBy(patterns: RegExp[], test: (secret: string) => boolean = () => true, flags = 'gi'): Rule {
-  return {
-    pattern: new RegExp(anyOf(...patterns), flags),
-    locate(text, match): Span | undefined {
-      const value = valueAt(text, endOf(match))
-      return value && test(value.start) && !isPlaceholder(value.start) ? whole(text, value) : undefined
-    },
+/** Rules whose secret is the value that follows their match. */
+function followedBy(patterns: RegExp[], test: Test = () => true): Rule[] {
+  const locate: Rule['locate'] = (text, match) => {
+    const value = valueAt(text, endOf(match))
+    return value && test(value.start) && !isPlaceholder(value.start) ? whole(text, value) : undefined
   }
+  return patterns.map((pattern) => ({ pattern: new RegExp(pattern, 'gi'), locate }))
 }
 
 const ADDRESSES = captured([
-  /:\/\/[^\s:/"'\\]{0,128}:(?!\d{1,5}[/?#,])([^\s/"\\]{1,256}|(?:(?!:\/\/)[^\s@"\\]){1,64})(?=@[\w[$])/,
-  /@(?=(?:tcp6?|unix)\()(?<=\w:([^\s"`\\:]{1,96})@)/, // Go's MySQL driver
-  /(?:jdbc:oracle:\w{3,4}:|sqlplus |(?:exp|imp)dp )\w{1,32}\/([^\s@"\\]{1,64})(?=@)/,
+  /:\/\/[^\s:/"'\\]{0,128}:(?!\d{1,5}(?:[/?#]|,[\w.-]{1,64}:\d))([^\s/"\\]{1,256}|(?:(?!:\/\/)[^\s@"\\]){1,64})(?=@[\w[$])/,
+  /@(?=(?:tcp6?|unix)\(|[\w.-]{1,64}:\d{2,5}(?![\w.]))(?<=(?:^|[\s"'`(=])[\w.-]{1,64}:(?!\/\/)((?:(?!:\/\/)[^\s"`\\]){1,96})@)/, // With no scheme, as Go's MySQL driver has it
+  /@(?<=(?:jdbc:oracle:\w{3,4}:|sqlplus |(?:exp|imp)dp )\w{1,32}\/([^\s@"\\/]{1,64})@)/,
   /:(?:5432|6432|\*):[\w*-]{1,64}:[\w.-]{1,64}:([^\s"\\]{1,96})/, // .pgpass
   // Addresses that are themselves the credential
-  /(?:hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|\/bot\/v2\/hook\/|telegram\.org\/bot|office\.com\/webhookb2\/|[?&](?:sig|[Ss]ignature|X-(?:Amz|Goog)-Signature)=)([\w/:%@+-]{20}[\w/:%@+=-]*)/,
+  /(?:hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|\/bot\/v2\/hook\/|telegram\.org\/bot|office\.com\/webhookb2\/)([\w/:%@+-]{20}[\w/:%@+=-]*)/,
+  /[?&](?:sig|[Ss]ignature|X-(?:Amz|Goog)-Signature)=([\w/:%@+-]{20}[\w/:%@+=-]*)/,
 ])
 
 const TOKEN_AS_USER = captured([/:\/\/([\w-]{20,256})(?=@|:x-oauth-basic@|:@)/], (secret) => looksRandom(secret, 16))
+
+/** The cookies of well-known frameworks. A `sessionId` or `session_id` is more often the name of a conversation. */
+const SESSION_COOKIES = captured(
+  [/=(?<=(?:sessionid|SESSIONID|SESSID|_session|connect\.sid)=)([\w%.+/-]{8}[\w%.+/=-]*)/],
+  (secret) => looksRandom(secret, 8),
+)
 
 const isChosen = (secret: string) =>
   secret.length >= 6 && isMixed(secret) && !isLocation(secret) && !/@\w+\.[a-z]+$/.test(secret)
@@ -58,18 +63,20 @@ const LABEL_AFTER_VALUE = captured(
 )
 
 const USER_AND_PASSWORD = followedBy(
-  [/\b(?:log ?in|sign in|creds|credentials|account)(?: (?:with|as|is|are)|:){1,2} [\w.@-]{1,48}(?: \/ |[/:])(?!\/)/],
+  [
+    /(?: (?:with|as|are)|:) (?<=\b(?:log ?in|sign in|creds|credentials|account)(?: with| as| are|:){1,2} )[\w.@-]{1,48}(?: \/ |[/:])(?!\/)/,
+  ],
   isChosen,
 )
 
 const STATEMENTS = followedBy(
   [
     /identified (?:with \w{1,32} )?by (?=['"\\])/,
-    /(?:with|encrypted|login|set) password(?: for \S{1,64} =)? (?=')/,
+    / password(?<=(?:with|encrypted|login|set) password)(?: for \S{1,64} =)? (?=')/,
     /convertto-securestring (?:-string )?(?=['"\\])/,
-    /(?:\b(?:auth ?= ?|login|authenticate)|basic_?auth\w{0,12}|credentials?|passwordauthentication)\((?:\\{0,7}["'][^\s"'\\]{1,64}\\{0,7}["']), ?(?=["'\\])/,
+    /\((?=\\{0,7}["'])(?<=(?:\b(?:auth ?= ?|login|authenticate)|basic_?auth\w{0,12}|credentials?|authentication)\()\\{0,7}["'][^\s"'\\]{1,64}\\{0,7}["'], ?(?=["'\\])/,
     /jwt\.(?:sign|verify|encode|decode)\((?:\w{1,32}|\{[^{}()\r\n]{0,96}\}), ?(?=["'\\])/,
-    /(?:getconnection|mysqli(?:_connect)?|new pdo)\([^\s,]{1,128}, ?\\{0,7}["'][\w.@-]{1,64}\\{0,7}["'], ?(?=["'\\])/,
+    /\((?<=(?:getconnection|mysqli(?:_connect)?|new pdo)\()[^\s,]{1,128}, ?\\{0,7}["'][\w.@-]{1,64}\\{0,7}["'], ?(?=["'\\])/,
   ],
   (secret) => !isCaption(secret),
 )
@@ -102,13 +109,14 @@ export const RULES: Rule[] = [
   LABELLED,
   COLUMNS,
   COMMANDS,
-  ADDRESSES,
-  TOKEN_AS_USER,
-  LABEL_AFTER_VALUE,
-  USER_AND_PASSWORD,
-  STATEMENTS,
-  PIPED,
-  AUTHORIZATION,
-  BEARER,
+  ...ADDRESSES,
+  ...TOKEN_AS_USER,
+  ...LABEL_AFTER_VALUE,
+  ...USER_AND_PASSWORD,
+  ...STATEMENTS,
+  ...PIPED,
+  ...AUTHORIZATION,
+  ...BEARER,
   COOKIES,
+  ...SESSION_COOKIES,
 ]

@@ -1,5 +1,8 @@
 export const REDACTED_SECRET = '[REDACTED_SECRET]'
 
+/** A value is judged by its start, and its end is only sought once it is a secret, so no text is scanned often. */
+export const JUDGED_LENGTH = 80
+
 export interface Span {
   from: number
   to: number

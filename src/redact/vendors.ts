@@ -3,7 +3,7 @@
  * each character of `x{20,}`, and nothing that can fail comes after one, so no run is scanned twice.
  */
 import { looksRandom } from './looks.ts'
-import { anyOf, endOf, matchesAt, oneOf, type Rule, type Span } from './spans.ts'
+import { anyOf, endOf, JUDGED_LENGTH, matchesAt, oneOf, type Rule, type Span } from './spans.ts'
 
 /** Prefixes of keys that go on with letters, digits, `_`, `-` and single dots. */
 const PREFIX = anyOf(
@@ -11,30 +11,32 @@ const PREFIX = anyOf(
   /(?:hf|api_org|gsk|r8|fw|jina|pcsk|tgp_v1|lsv2_(?:pt|sk)|wandb_v1)_/, // Model hosts and tools
   /gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt|cbt|ffct|ft|imt|agent|oas|soat)-|GR1348941|sgp_|bkua_|CCIPAT_/, // Code hosts, CI
   /(?:npm|rubygems|dckr_(?:pat|oat)|CLOJARS)_|pypi-|AKCp/, // Package registries
-  /xox[abeoprs][-.]|xapp-|SG\.|xkeysib-|xsmtpsib-/, // Slack, mail
+  /xox[abeoprs][-.]|xapp-|xkeysib-|xsmtpsib-/, // Slack, mail
   /[sr]k_(?:live|test|prod)_|sq0(?:atp|csp)-|shp(?:at|ss|ca|pa)_|FLWSECK(?:_TEST)?-|EZ[AT]K/, // Payments, shops
   /AIza|ya29\.|GOCSPX-|LTAI|AKID|AKLT|do[opr]_v1_|HRKU-|fo1_|tk-us-|sha256~|tskey-(?:[a-z]{3,8}-)?/, // Clouds, Tailscale
-  /(?:sbp|sb_secret|pscale_(?:tkn|oauth|pw)|napi|nfp|vc[pik]|rnd|pnu)_|pul-|ico-/, // Hosting, databases
-  /hv[sbr]\.|dp\.(?:pt|st|sa|ct)\.|AGE-SECRET-KEY-|dt0c01\.|NRAK-|PMAK-|p8e-|fio-u-|s-s4t2(?:ud|af)-/, // Vaults, tools
+  /(?:sbp|sb_secret|napi|nfp|vc[pik]|rnd|pnu)_|pul-|ico-/, // Hosting, databases
+  /hv[sbr]\.|dp\.(?:pt|st|sa|ct)\.|AGE-SECRET-KEY-|dt0c01\.|NRAK-|PMAK-|p8e-|s-s4t2(?:ud|af)-/, // Vaults, tools
   /(?:lin_(?:api|oauth)|ntn|glsa|sntryu|rdme|figd|phx|sm_[aps]at)_/,
 )
 /** Prefixes of keys that go on in base 64. */
-const BASE64_PREFIX = oneOf('whsec_ glc_ sntrys_ ops_(?=eyJ) fm[12][ar]?_ ABSK bedrock-api-key- ATATT3 ATCTT3 eyJrIjoi')
+const BASE64_PREFIX = oneOf(
+  'whsec_ glc_ sntrys_ ops_(?=eyJ) fm[12][ar]?_ ABSK bedrock-api-key- ATATT3 ATCTT3 eyJrIjoi SG\\. pscale_(?:tkn|oauth|pw)_ fio-u- duffel_(?:test|live)_',
+)
 
 /** Keys whose prefix also begins ordinary words, so that only the whole shape counts. */
 const SHAPE = anyOf(
   /(?:A[KSB]IA|ACCA|A3T[A-Z\d])[A-Z\d]{16}\b|A[KS]IA[A-Z\d]{4,15}(?=$|…|\.{3}|[\r\n"\\])(?<=\d[A-Z]{0,14})/, // AWS
-  /A3-[A-Z\d]{6}(?:-[A-Z\d]{5,11}){4,5}|API-[A-Z\d]{26}\b|SK[\da-f]{32}\b|dapi[\da-f]{32}(?:-\d)?/, // 1Password, Octopus, Twilio, Databricks
+  /A3-[A-Z\d]{6}(?:-[A-Z\d]{5,11}){4,5}|API-[A-Z\d]{26}\b|SK[\da-fA-F]{32}\b|dapi[\da-f]{32}(?:-\d)?/, // 1Password, Octopus, Twilio, Databricks
   /pat[A-Za-z\d]{14}\.[\da-f]{64}|[ps]at\.[\w-]{22}\.\w{24}\.\w{20}|v1\.0-[\da-f]{24}-[\da-f]{146}/, // Airtable, Harness, Cloudflare
   /(?:key|fc)-[\da-f]{32}\b|re_[A-Za-z\d]{8}_[A-Za-z\d]{24}\b|secret_[A-Za-z\d]{43}\b|pa-[\w-]{43}(?![\w-])/, // Mailgun, Firecrawl, Resend, Notion, Voyage
-  /EAA[ACM][\w-]{56}[\w-]*|cmVmd[A-Za-z\d]{59}\b|4b1d[A-Za-z\d]{38}\b(?<![\da-f]{38})|1\/\/0[\w-]{40}[\w-]*/, // Facebook, Square, Artifactory, ClickHouse, Google
-  /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,38}(?![\w-])|ZXlKaGJHY2lPaU[\w+/=-]*/, // Discord, a JSON web token in base 64
+  /EAA[ACM](?![\w-]{0,24}AAAA)[\w-]{40}[\w-]*|cmVmd[A-Za-z\d]{59}\b|4b1d[A-Za-z\d]{38}\b(?<![\da-f]{38})|1\/\/0[\w-]{40}[\w-]*/, // Facebook, Square, Artifactory, ClickHouse, Google
+  /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,38}(?![\w-])|ZXlK(?:aGJHY2lPaU|MGVYQWlPaU|cmFXUWlPaU)[\w+/=-]*/, // Discord, a JSON web token in base 64
+  /(?:sc|ext|scauth|authress)_\w{5,30}\.\w{4,6}\.acc[_-][\w.+/=-]*|s\.(?=[A-Za-z]{0,23}\d)(?![A-Za-z\d]{0,16}[a-z]{7})[A-Za-z\d]{24}\b(?!\()/, // Authress, older Vault
 )
 
-const WORD_START = /(?<=^|[^A-Za-z\d]|%[\dA-F]{2})/.source
-const KEY = String.raw`(${PREFIX})[\w-]{3}[\w.-]*|(${BASE64_PREFIX})[\w+/=-]{3}[\w+/=-]*|${SHAPE}`
+const WORD_START = /(?<![A-Za-z\d](?<!%[\dA-F]{2}))/.source
+const KEY = String.raw`(${PREFIX})[\w-]{3}[\w.-]*|(${BASE64_PREFIX})[\w+/=.-]{3}[\w+/=.-]*|${SHAPE}`
 const CUT_SHORT = /$|…|\.{3}|[\r\n]|\\{0,7}"/y
-const JUDGED_LENGTH = 96
 
 /** The match, less the full stops of the sentence around it. */
 function withoutStops(text: string, from: number, to: number): Span {
@@ -68,6 +70,7 @@ const INFIXES = [
   /Q~[\w~.-]{31,34}(?<=([\w~.-]{3}\d)Q~.{31,34})/, // Microsoft Entra
   /\.atlasv1\.(?<=(\w{14}).{9})[\w=-]*/, // Terraform
   /-us\d\d?\b(?<=\b([\da-f]{32})-us\d\d?)/, // Mailchimp
+  /\|(?<=\b(\d{15,16})\|)[\w-]{27,40}\b/, // Facebook apps
   /_mmk\b(?<=\b(\w{36})_mmk)/, // MaxMind
   /_(?:live|test|sk|secret|pat|api|key|token)_(?<=\b([a-z]{2,12})_[a-z]{2,6}_)(?<!\bpk_[a-z]{4}_)[A-Za-z\d]{20}[\w-]*/, // A common scheme
 ]

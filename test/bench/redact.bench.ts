@@ -1,44 +1,93 @@
 import { globSync, readFileSync } from 'node:fs'
 import { redact } from '../../src/redact.ts'
-import { bestOf, report } from './measure.ts'
+import { fakes, fence } from '../redact/fakes.ts'
+import { report } from './measure.ts'
+import { SEED } from './sizes.ts'
 
 const MB = 1_000_000
-const repeatTo = (unit, size) => Buffer.from(unit.repeat(Math.ceil(size / unit.length))).toString()
+const repeatTo = (unit, size) => Buffer.from(unit.repeat(Math.ceil(size / unit.length)).slice(0, size)).toString()
+
+/** The least processor time of several runs, in milliseconds. Other programs on the machine do not add to it. */
+function cpuTime(runs, action) {
+  let best = Infinity
+  for (let run = 0; run < runs; run++) {
+    const started = process.cpuUsage()
+    action()
+    const { user, system } = process.cpuUsage(started)
+    best = Math.min(best, (user + system) / 1000)
+  }
+  return best
+}
 
 const root = new URL('../../', import.meta.url).pathname
-const source = globSync(`${root}src/**/*.ts`).map((path) => readFileSync(path, 'utf8'))
+const read = (pattern) => globSync(root + pattern).map((path) => readFileSync(path, 'utf8'))
+const source = read('src/**/*.ts')
+/** Masked beforehand, so that the floor has no secret whose repeats must be sought. */
+const prose = redact(read('docs/*.md').join('\n'))
 const ORDINARY = {
+  prose,
   'source code': source.join('\n'),
   'escaped source code': JSON.stringify(source),
   'Chinese prose': '请先运行测试，然后修复失败的用例，并说明原因。',
 }
 for (const [name, unit] of Object.entries(ORDINARY)) {
-  const text = repeatTo(unit, 10 * MB)
-  const time = await bestOf(3, () => redact(text))
-  const floor = await bestOf(3, () => JSON.parse(JSON.stringify(text)))
+  const text = repeatTo(unit, 4 * MB)
+  const time = cpuTime(3, () => redact(text))
+  const floor = cpuTime(3, () => JSON.parse(JSON.stringify(text)))
   const speed = Math.round((1000 * text.length) / MB / time)
   report(`masking / a JSON round trip: ${name}`, time / floor, { atMost: 5, detail: `${speed} M characters/s` })
 }
 
-const WORST_CASES = ['a', ' ', '\\', '"', 'sk-', 'eyJ', 'token=', 'key.', 'password="', "key='a ", 'pwd=a(', '://a:']
-  .concat([
-    'curl ',
-    'Bearer ',
-    'cookie: a=b',
-    'password: a\\n',
-    '密码',
-    'password: x y ',
-    'key=1',
-    'key for a ',
-    'key:\n ',
-    '://a:/',
-    'password is a',
-    'key=\\\\\\"',
-  ])
-  .concat([`-----BEGIN ${'PRIVATE'} KEY-----`])
-for (const unit of WORST_CASES) {
-  const [small, large] = [repeatTo(unit, MB / 2), repeatTo(unit, 2 * MB)]
-  const [smallTime, largeTime] = [await bestOf(3, () => redact(small)), await bestOf(3, () => redact(large))]
-  const detail = `${(largeTime / 2).toFixed(0)} ms per million`
-  report(`4× the text: ${JSON.stringify(unit)} repeated`, largeTime / smallTime, { atMost: 8, detail })
+const PIECES = [
+  ...'key token password pw API_KEY secret 密码 sk- eyJ curl mysql -u -p Bearer cookie is for :// @ a a1 aB3x 1234'.split(
+    ' ',
+  ),
+  ...' =:"\'`“\\\n,;.|([{-/&',
+].concat([': ', ' is ', '\\n', '\\"', '\\u5bc6', '\x1b[m', '§', fence('BEGIN', 'PRIVATE'), fence('END', 'PRIVATE')])
+const { below, mixed } = fakes(`${SEED}`)
+const piece = () => PIECES[below(PIECES.length)]
+/** `§` is another value each time. */
+const textOf = (unit, size) =>
+  repeatTo(
+    repeatTo(unit, size).replaceAll('§', () => `${mixed(6)}1x`),
+    size,
+  )
+
+function costOf(pieces, size, runs) {
+  const text = textOf(pieces.join(''), size)
+  return cpuTime(runs, () => redact(text))
+}
+
+/** Repeats short random units, then changes one piece at a time in the dearest. */
+function dearestUnits(rounds) {
+  const tried = new Map()
+  const attempt = (pieces) => tried.set(pieces.join(''), { pieces, cost: costOf(pieces, 20_000, 2) })
+  const dearest = (count) => [...tried.values()].sort((a, b) => b.cost - a.cost).slice(0, count)
+  for (const each of PIECES) attempt([each])
+  for (let round = 0; round < rounds; round++) attempt(Array.from({ length: 2 + below(4) }, piece))
+  for (let round = 0; round < rounds; round++) {
+    const { pieces } = dearest(20)[below(20)]
+    attempt(pieces.toSpliced(below(pieces.length + 1), below(2), piece()))
+  }
+  return dearest(12).map(({ pieces }) => pieces)
+}
+
+const SIZE = MB / 4
+const KNOWN = [
+  ['key=“'],
+  ['password="'],
+  ['token='],
+  ['pwd=a('],
+  ['password is a '],
+  ['password=§ '],
+  ['curl '],
+  ['://a:'],
+]
+const floor = costOf([prose.replaceAll('§', '')], SIZE, 7)
+const results = [...KNOWN, ...dearestUnits(Number(process.env.FUZZ_RUNS ?? 1000))].map((pieces) => {
+  const [time, larger] = [costOf(pieces, SIZE, 3), costOf(pieces, 4 * SIZE, 2)]
+  return { unit: JSON.stringify(pieces.join('')), ratio: time / floor, growth: larger / time }
+})
+for (const { unit, ratio, growth } of results.sort((a, b) => b.ratio - a.ratio)) {
+  report(`${unit} repeated / prose`, ratio, { atMost: 3, detail: `4× the text costs ${growth.toFixed(1)}×` })
 }

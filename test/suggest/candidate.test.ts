@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { redact, REDACTED_SECRET } from '../../src/redact.ts'
+import { maskerOf, redact, REDACTED_SECRET } from '../../src/redact.ts'
 import { candidatesIn, proposedDraft } from '../../src/suggest/candidate.ts'
 
 function propose(candidate, draft = '', { skipped = [], appendToDraft } = {}) {
@@ -44,6 +44,15 @@ test("keeps the draft's spacing and secrets", () => {
   assert.is(propose(`Try ${REDACTED_SECRET} now`, draft), `Try hunter${2} now`)
   assert.is(propose('A rewrite that loses it', draft), undefined)
   assert.is(propose('Explain this.', 'a long paste', { appendToDraft: true }), 'a long paste\nExplain this.')
+})
+
+test('puts back a secret that only its session made known, and a JSON number as it was', () => {
+  const secret = 'hunter' + 2
+  const masker = maskerOf(`my password is ${secret}`)
+  const context = { current: { draft: masker.redact(`use ${secret}`) }, currentCycleSkipped: [] }
+  assert.is(proposedDraft(`Try ${REDACTED_SECRET}`, `use ${secret}`, context, 100, masker), `Try ${secret}`)
+  const json = '{"password": 12345678}'
+  assert.is(propose(`Send ${redact(json)}`, json), `Send ${json}`)
 })
 
 test.run()

@@ -132,6 +132,42 @@ test('nothing from before the history was forgotten is used', () => {
   assert.not.match(sent({ exchanges: [said('OLD'), said('new', 'cloud', 30)], outcomes, forgottenAt: 20 }), 'OLD')
 })
 
+const PASSWORD = 'hunter' + 2
+
+test('a secret is masked in every field, wherever its label is', () => {
+  const bare = `try ${PASSWORD}`
+  const text = sent({
+    exchanges: [said(`my password is ${PASSWORD}`), ...['a', 'b', bare].map((user) => said(user))],
+    draft: bare,
+    digests: [digest('old', said(bare))],
+    skipped: [{ text: bare, provider: 'cloud' }],
+    outcomes: [outcome('here', 'cycled', 'suggestion-exact', bare)],
+  })
+  assert.not.match(text, PASSWORD)
+  assert.is(text.match(/try \[REDACTED_SECRET\]/g).length, 6)
+})
+
+test("a secret from a tool's result is masked in the reply, the digest and the outcomes of that session", () => {
+  const call = { type: 'tool-call', id: 'call', name: 'bash', parts: ['{}'] }
+  const log = writeLog({ format: 4 }, (log) => {
+    log.startTurn(`is it ${PASSWORD}?`)
+    log.startStep()
+    log.reply([call])
+    log.runTool(call, `DB_PASSWORD=${PASSWORD}`, 1)
+    log.endStep()
+    log.startStep()
+    log.reply([{ type: 'text', parts: [`Yes, ${PASSWORD}`] }])
+    log.endStep()
+    log.endTurn()
+  })
+  const exchanges = exchangesOf(parseLog(log)).map((exchange) => ({ ...exchange, provider: 'cloud' }))
+  assert.is(build({ exchanges }).current.turns[1].text, 'Yes, [REDACTED_SECRET]')
+  const digests = [digest('old', ...exchanges)]
+  assert.not.match(JSON.stringify(digests), PASSWORD)
+  const outcomes = [outcome('old', 'submitted', 'manual', undefined, `is it ${PASSWORD}?`)]
+  assert.equal(build({ digests, outcomes }).userPreferenceMemory.manualPrompts, ['is it [REDACTED_SECRET]?'])
+})
+
 test('every field is masked before it is cut, and keeps to its limit', async () => {
   const filler = fc.tuple(fc.constantFrom('a ', '中', '"\n', '😀'), fc.nat(3000)).map(([unit, n]) => unit.repeat(n))
   const text = fc.tuple(filler, filler).map((sides) => sides.join(` ${KEY} `))

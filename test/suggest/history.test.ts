@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { parseLog } from '../../src/log/index.ts'
@@ -8,8 +9,7 @@ import { scratch } from '../rig/paths.ts'
 import { until } from '../rig/until.ts'
 
 /** A history of at most three digests, over a dsh with the sessions "oldest", "old" and "new". */
-async function open() {
-  const home = scratch()
+async function open(home = scratch()) {
   const stored = new Set(['oldest', 'old', 'new'])
   const state = { listings: 0 }
   const turns = new EventEmitter()
@@ -44,6 +44,24 @@ test('a deleted session is left out at once, and its digest goes without another
   assert.equal(await ids(), ['new', 'oldest'])
   let held
   await until(async () => (await history.digests((all) => ((held = all.length), [])), held === 2))
+})
+
+test('digests that older rules masked are made again, and never offered', async () => {
+  const home = scratch()
+  const file = `${home}/promptlab/suggest-digests/digests.json`
+  const prompts = [{ text: 'MISSED', provider: 'cloud', at: 1 }]
+  const digests = ['oldest', 'old', 'new'].map((sessionId) => ({
+    sessionId,
+    providers: ['cloud'],
+    prompts,
+    updatedAt: 9,
+  }))
+  mkdirSync(`${home}/promptlab/suggest-digests`, { recursive: true })
+  writeFileSync(file, JSON.stringify({ format: 1, digests }))
+  const { history } = await open(home)
+  assert.not.match(JSON.stringify(await history.digests((all) => all)), 'MISSED')
+  await until(() => existsSync(file))
+  assert.not.match(readFileSync(file, 'utf8'), 'MISSED')
 })
 
 test.run()

@@ -6,16 +6,33 @@ import { exportHtml } from '../../src/theater/export.ts'
 import { applyPatch } from '../../src/theater/patch.ts'
 import { record } from '../../src/theater/recorder.ts'
 import { createTape } from '../../src/theater/tape.ts'
+import { writeLog } from '../rig/make-log-writer.ts'
 import { scriptedRun } from './scripted-run.ts'
 
 const KEY = ['sk', '9f8e7d6c5b4a39281706f5e4d3c2b1a0'].join('-')
 
-function exported(run, options = {}, title = '') {
-  const source = record({ ...parseLog(scriptedRun(run)), title })
+const exported = (run, options, title) => exportedLog(scriptedRun(run), options, title)
+
+function exportedLog(log, options = {}, title = '') {
+  const source = record({ ...parseLog(log), title })
   const html = exportHtml(source, { mask: true, ...options }, 'play("</script><!--")')
   const tape = createTape()
   applyPatch(tape, JSON.parse(/id="tape">(.*?)<\/script>/s.exec(html)[1]))
   return { html, tape, source }
+}
+
+/** Each turn is a prompt, a reply, and perhaps a function that logs something between them. */
+function conversation(...turns) {
+  return writeLog({ format: 4 }, (log) => {
+    for (const [prompt, reply, between] of turns) {
+      log.startTurn(prompt)
+      between?.(log)
+      log.startStep()
+      log.reply([{ type: 'text', parts: [reply] }])
+      log.endStep()
+      log.endTurn()
+    }
+  })
 }
 
 test('a secret is masked however deltas cut it, and the cadence stays', async () => {
@@ -60,6 +77,52 @@ test('a range holds nothing of the other turns, not even their title', () => {
   assert.equal([tape.beats.times[0], tape.takes.map((take) => take.firstBeat)], [0, [1]])
   assert.not.match(html, /files/)
   assert.throws(() => exported({}, { fromTurn: 7 }), /nothing to replay/)
+})
+
+test('a secret is masked where it is repeated, even if its label is in a turn that is left out', () => {
+  const secret = 'hunter' + 2
+  const log = conversation([`my password is ${secret}`, 'Noted.'], ['Log in', `I logged in with \`${secret}\``])
+  for (const options of [{}, { fromTurn: 2 }]) {
+    assert.is(exportedLog(log, options).tape.cues.at(-1).text, 'I logged in with `[REDACTED_SECRET]`')
+  }
+})
+
+test('JSON stays valid, as in every other copy', () => {
+  const { tape } = exported({ result: '{"password": 12345678}' })
+  assert.equal(JSON.parse(tape.cues.find(({ kind }) => kind === 'result').text), { password: '[REDACTED_SECRET]' })
+})
+
+test('later turns hold nothing that dsh or a plugin may have made from earlier ones', () => {
+  const retell = (log) => {
+    const content = [{ type: 'text', text: 'They asked about PEARS.' }]
+    log.event('compaction/summary', { summary: content })
+    log.event('goal/set', { name: 'Grow PEARS' }, { ignorable: true })
+    log.event(
+      'user/message',
+      { role: 'user', content, source: { kind: 'plugin', plugin: 'recap' } },
+      { surfaceOp: 'append' },
+    )
+  }
+  const log = conversation(['Of PEARS', 'PEARS grow.'], ['Of figs', 'Figs too.', retell], ['Of plums', 'Yes.', retell])
+  const retellings = (options) =>
+    exportedLog(log, options).tape.cues.filter(({ text }) => /(about|Grow) PEARS/.test(text)).length
+  assert.equal([retellings({}), retellings({ toTurn: 2 })], [6, 3])
+  for (const mask of [true, false]) {
+    const { html, tape } = exportedLog(log, { fromTurn: 2, toTurn: 3, mask }, 'All about PEARS')
+    assert.not.match(html, 'PEARS')
+    assert.equal(
+      tape.cues.filter(({ kind }) => kind === 'text').map(({ text }) => text),
+      ['Figs too.', 'Yes.'],
+    )
+  }
+})
+
+test("a range is headed by its own first prompt, and only a whole session by the session's title", () => {
+  const log = conversation(['Of pears', 'Yes.'], [`Of\nfigs ${'and '.repeat(11)}${KEY}`, 'Yes.'], ['', 'Yes.'])
+  const heading = (options, source = log) => /<title>(.*)<\/title>/.exec(exportedLog(source, options, 'Fruit').html)[1]
+  assert.is(heading({ fromTurn: 2 }), `Of figs ${'and '.repeat(11)}[REDACTE…`)
+  assert.equal([heading({ toTurn: 1 }), heading({ fromTurn: 3 })], ['Of pears', 'Turn 3'])
+  assert.is(heading({}, conversation(['Of pears', 'Yes.'])), 'Fruit')
 })
 
 test('no text can end the data, the script or the title', () => {
