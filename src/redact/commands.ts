@@ -21,7 +21,7 @@ const FLAGS: { programs: string; flag: RegExp; skip?: RegExp }[] = [
   { programs: 'smbclient rpcclient', flag: /-U ?/y, skip: /[^\s%]{1,64}%(?=.)/y },
   { programs: 'lftp', flag: /-u /y, skip: /[^\s,]{1,64},(?=.)/y },
   { programs: 'ssh-keygen', flag: /-[NP] /y },
-  { programs: 'openssl', flag: /-k /y },
+  { programs: 'openssl', flag: /-k |-pass(?:in|out|word)? pass:/y },
   { programs: 'htpasswd', flag: /-[a-zA-Z]{0,3}b[a-zA-Z]{0,3} \S{1,96} \S{1,64} /y },
 ]
 
@@ -46,7 +46,7 @@ function secretAt(text: string, at: number, { flag, skip }: Flag): Span | undefi
   const skipped = skip?.lastIndex ?? 0
   const secret = value.start.slice(skipped)
   const isNextFlag = secret[0] === '-' && text[value.from - 1] === ' '
-  if (isNextFlag || isPlaceholder(secret.replace(/^\w+=(?=.)/, ''))) return undefined
+  if (isNextFlag || /^\d+:\d+$/.test(secret) || isPlaceholder(secret.replace(/^\w+=(?=.)/, ''))) return undefined
   return { from: value.from + skipped, to: whole(text, value).to }
 }
 

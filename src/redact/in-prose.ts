@@ -29,7 +29,8 @@ function isSaid(text: string, lead: Lead, value: Value): boolean {
   if (!isStrong(label)) return /pin$/i.test(label.name) && /^\d+$/.test(start)
   if (quote) return !isKeyword(start) && !(quote === '`' && isVariable(start))
   if (looksChosen(start)) return true
-  // "The secret is patience", so only a password can be a short word.
+  if (/ (?:ist|est|es|é) /.test(lead.separator)) return false
+  // "The secret is patience", so only a password can be a short word, and only where its predicates are known.
   const word = (label.strength === 'password' ? /^([\p{L}\d_-]{4,})[!?]*$/u : /^([a-z]{16,})$/).exec(start)?.[1]
   if (!word || /\d\D|\D\d/.test(word) || isPredicate(word) || !givesValue(text, lead)) return false
   return word !== start || endsLine(text, value.to) || matchesAt(ENDS_CLAUSE, text, value.to)

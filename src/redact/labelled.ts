@@ -21,12 +21,12 @@ const VALUE = /(?=[^\s"'`“‘「『\\][^\s“‘「『]|(?:\\{0,7}["'`“‘�
 const NOT_REOPENED = /(?![“‘「『][^”’」』“‘「『\r\n]{0,32}[“‘「『])/.source
 
 const OPERATOR = anyOf(
-  /(?:\|\||\?\?)=?|\?:|or|\.(?:unwrap_or|orElse|default)\(|\.unwrap_or_else\(\|_?\|/, // A default
+  /(?:\|\||\?\?)=?|\?:|or(?! `)|\.(?:unwrap_or|orElse|default)\(|\.unwrap_or_else\(\|_?\|/, // A default
   /[!=]==?|\.equals\(|\(|--(?:body|value)/,
-  /: ?[\w&[\]<>|?' ]{1,24}=|(?:\[\d{0,4}\]|string) ?=/, // A type
+  /<-|as string =|: ?[\w&[\]<>|?' ]{1,24}=|(?:\[\d{0,4}\]|string) ?=/, // A type
 )
-const ASSIGNMENT = /(?::[-=](?=[^\s}]{1,96}\})|[:?]=|=>(?=[\s"'\\])|%3D|[=：＝](?!=)|:(?![=:]|[?+-](?!\w{0,8}\d)))/
-  .source
+const ASSIGNMENT =
+  /(?::[-=](?=[^\s}]{1,96}\})|[:?]=|=>(?=[\s"'\\])|%3D|%22%3A%22|[=：＝](?!=)|:(?![=:]|[?+-](?!\w{0,8}\d)))/.source
 /** As in `Secret Access Key [None]:` and `Passphrase (again):`. */
 const HINT = /(?: \[[^\]\r\n]{0,32}\]|(?: \(| ?（)[^()（）\r\n]{0,32}[)）])?/.source
 
@@ -35,7 +35,7 @@ const ASIDE = anyOf(
   / (?:for|of|to|on|at|in|i|we|you|he|she|they|that|which|here|used)(?: [\w.@:/'<>-]{1,48}){0,8}?/,
   /,[\w ]{1,32},|'s been/,
 )
-const COPULA = oneOf(raw`is was are (?:will|should|would|must)\x20be remains to as ist est es é lautet`)
+const COPULA = oneOf(raw`is was (?:will|should|would|must|might|may)\x20be remains to as ist est es é lautet`)
 const ADVERB = oneOf(
   raw`now still just simply actually currently always literally (?:(?:been\x20)?(?:re)?set|changed)\x20to`,
 )

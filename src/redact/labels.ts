@@ -19,9 +19,10 @@ const PASSWORD_WORD = anyOf(
   /pass(?:word|wd|wort|[ _-]?phrase|code)|pwd|psw[dr]?|p\/w|kennwort|contrase[ñn]a|senha|mot de passe|wachtwoord/,
   /пароль|密[码碼]|口令|パスワード|비밀번호/,
 )
-const CREDENTIAL_WORD = /secret|psk|mnemonic|(?:seed|recovery) phrase|[密秘私][钥鑰]|金鑰|令牌|授[权權][码碼]|凭[证据]/
-  .source
-const WEAK_WORD = /pass|pw|pin|token|key|auth(?:orization)?|credential|creds|cookie|pat/.source
+const CREDENTIAL_WORD =
+  /secret|psk|access[ _-]?code|mnemonic|(?:seed|recovery) phrase|[密秘私][钥鑰]|金鑰|令牌|授[权權][码碼]|凭[证据]/
+    .source
+const WEAK_WORD = /pass|pw|pin|token|key|auth(?:orization)?|credential|creds|cookie|salt|pat/.source
 const QUALIFIER = oneOf('prod(?:uction)? dev test staging live old new value base data b64 base64 hex string str plain')
 
 /** Three groups: the word if it is a password's, else the word, and any part of the name that follows its qualifiers. */
@@ -36,7 +37,7 @@ function beforeWord(words: string): RegExp {
 }
 
 const PUBLIC_KEY = beforeWord(
-  'public pub publishable cache idempotency primary foreign sort storage partition host site',
+  'public pub publishable cache idempotency primary foreign sort storage partition host site object shortcut row',
 )
 const SECRET_KEY =
   before(`api access secret private account signing encryption master licen[sc]e subscription shared auth
@@ -56,6 +57,8 @@ const DESCRIBES = new RegExp(
 const ABOUT_A_PASSWORD = beforeWord(
   'forgot show hide invalid wrong incorrect has is use require[sd]? reset change missing enter',
 )
+/** An `existingSecret` is the name of one. */
+const REFERS = beforeWord('existing pull')
 const ENV_NAME = /^[A-Z][A-Z\d]*_[A-Z\d_]+$/
 const LONGEST_NAME = 48
 
@@ -97,7 +100,7 @@ function strengthOf(text: string, at: number, word: string, isAlone: boolean): S
     case 'pat':
       return isWord && word === 'PAT' ? 'key' : undefined
     default:
-      return /^(?:auth|cred|cookie)/i.test(word) ? 'token' : 'credential'
+      return /^(?:auth|cred|cookie|salt)/i.test(word) ? 'token' : 'credential'
   }
 }
 
@@ -109,7 +112,7 @@ export function labelAt(text: string, match: RegExpExecArray, to: number): Label
   while (from > 0 && at - from < LONGEST_NAME && isNameCode(text.charCodeAt(from - 1))) from--
   const isAlone = from === at && text[at - 1] !== ' ' && text[at - 1] !== '.'
   let strength = word ? strengthOf(text, at, word, isAlone) : 'password'
-  if (!strength) return undefined
+  if (!strength || (word && from < at && matchesAt(REFERS, text, at))) return undefined
   if (rest) strength = strength === 'password' || strength === 'credential' ? 'token' : 'key'
   else if (!word && from < at && matchesAt(ABOUT_A_PASSWORD, text, at)) strength = 'token'
   return { name: text.slice(from, to), from, strength }
@@ -140,14 +143,20 @@ export function fitsLabel({ name, strength }: Label, value: string): boolean {
   return !isCaption(value) && !repeatsName(name, value)
 }
 
+const VERSION_OR_FLAG = /^[~^v]?\d\d?\.\d\d?\.\d\d?(?:-[a-z]+[\d.]*)?$|^workspace:|^0x[\da-fA-F]{1,8}$/
+/** As in `scram-sha-256`. */
+const WORDS_AND_NUMBERS = /^[a-z]{2,}(?:[-_.:](?:[a-z]{2,}|[vq]?\d{1,4})){2,}$/
+
 function looksThePart(name: string, strength: Strength, value: string): boolean {
+  if (VERSION_OR_FLAG.test(value)) return false
   if (strength === 'password') return value.length > 2 || /\D/.test(value)
   if (value.length < 4) return false
   if (strength === 'credential') return !isKeyword(value)
   if (!(/pass|pw|secret/i.test(name) ? /^\S+$/ : /^[\w+/=.~:|%!@$-]+$/).test(value)) return false
+  if (WORDS_AND_NUMBERS.test(value) && !isEnvName(name)) return false
   if (strength === 'key') return looksLikeKey(name, value)
   if (/^\d+$/.test(value)) return /pin$|pass$/i.test(name) || isEnvName(name)
-  if (isEnvName(name) && name.endsWith('_TOKEN') && /^[\w-]{6}/.test(value)) return true
+  if (isEnvName(name) && (name.endsWith('_TOKEN') ? /^[\w-]{6}/ : /^\w+[:/]\w{6,}$/).test(value)) return true
   return (
     (value.length >= 6 && isMixed(value)) || looksRandom(value, 8) || isScrambled(value) || /^[a-z]{16}/.test(value)
   )

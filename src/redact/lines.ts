@@ -11,12 +11,12 @@ export const LINE_PREFIX = `${anyOf(
 export const LINE_BREAK = /[ \t]{0,8}(?:\r{1,2}\n?|\n)/.source
 
 const STARTS_LINE = new RegExp(
-  String.raw`(?<=(?:^|[\r\n]|": ?\\{0,7}")${LINE_PREFIX}[ \t\v-]{0,32}(?:export |ENV )?)`,
+  String.raw`(?<=(?:^|[\r\n]|": ?\\{0,7}")${LINE_PREFIX}[ \t\v-]{0,32}(?:export |ENV |(?:[a-z]{1,16}\.){2,4})?)`,
   'y',
 )
 const ENDS_LINE = /[ \t]{0,8}(?:[\r\n#"'`\u3000-\u9fff\uff00-\uffef]|\\{1,7}"|$)/y
 
-/** Whether only a tool's prefix, indentation or a bullet stands before `position` on its line, or in its JSON string. */
+/** Whether only a tool's prefix, indentation, a bullet or a property's path stands before `position` on its line, or in its JSON string. */
 export const startsLine = (text: string, position: number): boolean => matchesAt(STARTS_LINE, text, position)
 
 /** Whether the line, or the string that holds it, ends at `position` but for a comment. */

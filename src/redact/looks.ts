@@ -2,7 +2,7 @@
 import { anyOf, JUDGED_LENGTH, oneOf, REDACTED_SECRET } from './spans.ts'
 
 const REFERENCE = anyOf(
-  /(?:\$\{[^}]*\}*:?)+|%s:%s|\$\(.*|\$[a-z_]+(?:[.:>-]+[a-z_]+)*|\$\d|#\{.*|\{\{.*|\{[a-z_.]*(?:\[\w*\])?\}?|\{\d\}|%\w+%|%[sv]|%\(\w+\)s/,
+  /(?:\$\{[^}]*\}*:?)+|%s:%s|\$\(.*|\$[a-z_]+(?:[.:>-]+[a-z_]+)*|\$[\w:]+->\{\w+\}?|\$\d|#\{.*|\{\{.*|\{[a-z_.]*(?:\[\w*\])?\}?|\{\d\}|%\w+%|%[sv]|%\(\w+\)s/,
   /<[^>]*>|<[a-z_-]+|<%.*|\[[a-z_ -]+\]?|\([a-z ]+\)?|__\w+__|(?:op|vault|arn|env|file|secretsmanager):.*/,
 )
 const BLANK = anyOf(
@@ -75,7 +75,7 @@ export function isScrambled(value: string): boolean {
 
 const MIXED = /^(?=[^]*[A-Za-z])(?=[^]*(?:\d|[!@#$%^&*+=?~][^!?]|[@#$%^&*+=~]$))|^\d{4}\d*$/
 const TECHNICAL =
-  /^(?:(?:sha|md|aes|rsa|utf|base|pbkdf|argon|oauth|hs|rs|es|ed|x|u?int|u|ipv|v|pkcs|iso|rfc|tls)[-#]?[\d.]+[a-z]{0,2}(?:-\w+)*|\d+(?:[-+][\w-]*|[a-z]{1,5})|\d+(?:\.\d+)+)$/i
+  /^(?:(?:sha|md|aes|rsa|utf|base|pbkdf|argon|oauth|hs|rs|es|ed|x|u?int|u|ipv|v|pkcs|iso|rfc|tls)[-#]?[\d.]+[a-z]{0,2}(?:-\w+)*|\d+(?:[-+][\w-]*|[a-z]{1,5})|\d+(?:\.\d+)+|0x[\da-f]{1,8})$/i
 
 /** Letters with digits or symbols, or digits alone: what people choose as a password, and no sentence holds. */
 export const isMixed = (value: string): boolean => value.length >= 4 && MIXED.test(value) && !TECHNICAL.test(value)
@@ -127,7 +127,8 @@ const PREDICATE = new RegExp(
   everything enough mine yours also still now always never just too very null empty stale current temporary standard
   common secret continue proceed login log(?:in|on) sign(?:in)? match unlock access connect confirm verify change
   update obsolete insufficient sufficient irrelevant redundant automatic static dynamic constant numeric alphanumeric
-  ascii unicode hex bcrypt scrypt up out over again later today elsewhere inside outside somewhere local global falsch garbage rubbish required expired missing changed`)}$`,
+  ascii unicode hex bcrypt scrypt up out over again later today elsewhere inside outside somewhere local global
+  alright popular numbers letters garbage rubbish required expired missing changed`)}$`,
   'i',
 )
 
@@ -141,7 +142,7 @@ const VARIABLE = new RegExp(
   stored saved current previous next old candidate default config options opts env body payload buffer buf other temp tmp
   user name auth answer entered typed trimmed normalized cleaned line match item field salt code jwt cipher [a-z]{1,2}`)}\\d?$`,
 )
-const COMPOUND = /^[a-z]+(?:(?:[A-Z][a-z]+|[A-Z]{2,4})+|(?:_[a-z]+)+)$|^[A-Z]+(?:_[A-Z]+)+$/
+const COMPOUND = /^[a-z]+(?:(?:[A-Z][a-z]+|[A-Z]{2,4})+|(?:_[a-z]+)+)\d?$|^[A-Z]+(?:_[A-Z]+)+$/
 
 /** Whether a word is what programmers call a variable. */
 export const isVariable = (word: string): boolean => VARIABLE.test(word) || COMPOUND.test(word)

@@ -2,9 +2,10 @@
 import { COLUMNS } from './columns.ts'
 import { COMMANDS } from './commands.ts'
 import { LABELLED } from './labelled.ts'
-import { isCaption, isLocation, isMixed, isPlaceholder, looksRandom } from './looks.ts'
+import { LINE_BREAK, LINE_PREFIX } from './lines.ts'
+import { isCaption, isLocation, isMixed, isPlaceholder, isScrambled, looksRandom } from './looks.ts'
 import { PRIVATE_KEYS } from './private-keys.ts'
-import { endOf, JUDGED_LENGTH, type Rule } from './spans.ts'
+import { endOf, JUDGED_LENGTH, type Rule, type Span } from './spans.ts'
 import { bareValue, ENDS, valueAt, whole } from './values.ts'
 import { VENDOR_RULES } from './vendors.ts'
 
@@ -50,7 +51,7 @@ const SESSION_COOKIES = captured(
 )
 
 const isChosen = (secret: string) =>
-  secret.length >= 6 && isMixed(secret) && !isLocation(secret) && !/@\w+\.[a-z]+$/.test(secret)
+  secret.length >= 6 && isMixed(secret) && !isLocation(secret) && !/@\w+\.[a-z]+$|:[A-Z]?[a-z]+$/.test(secret)
 
 /** `V is my password`. */
 const LABEL_AFTER_VALUE = captured(
@@ -62,6 +63,28 @@ const LABEL_AFTER_VALUE = captured(
   'gi',
 )
 
+/** `A temporary password is generated for root@localhost: V`. */
+const ANNOUNCED = followedBy(
+  [/password [\w .@'/-]{1,64}: (?=\S{8})/],
+  (secret) => isScrambled(secret) || (isChosen(secret) && /\d.*[!@#$%]|[!@#$%].*\d/.test(secret)),
+)
+
+/** A word with digits or a symbol in it, where a name with a number would have one digit. */
+const CHOSEN_WORD = /^(?=.*(?:[A-Za-z]{4}_?\d\d|[A-Za-z][@#$%&*!]+[\dA-Za-z]|\d[!@#$]))[\w@#$%&*!]{8,}$/
+
+/** The first word of a sentence about a password that could be one, however the sentence is built. */
+const NEAR_LABEL = followedBy(
+  [
+    /(?:password|api key)[ ,][a-z ,']{0,48}?(?<= )(?=["'`]?[a-z_]{0,24}[\d@#$%&*])/,
+    /\bpass(?: is |(?<=, pass) )/,
+    /密[码碼钥鑰][\u4e00-\u9fff】，： -]{1,16}(?=[!-~]{8})/,
+  ],
+  (secret) =>
+    isMixed(secret) &&
+    (CHOSEN_WORD.test(secret) || (/^\w+$/.test(secret) && looksRandom(secret, 16))) &&
+    !/[a-z]{3}@[a-z]{3}|[a-z][A-Z][a-z]{3}/.test(secret),
+)
+
 const USER_AND_PASSWORD = followedBy(
   [
     /(?: (?:with|as|are)|:) (?<=\b(?:log ?in|sign in|creds|credentials|account)(?: with| as| are|:){1,2} )[\w.@-]{1,48}(?: \/ |[/:])(?!\/)/,
@@ -71,8 +94,11 @@ const USER_AND_PASSWORD = followedBy(
 
 const STATEMENTS = followedBy(
   [
-    /identified (?:with \w{1,32} )?by (?=['"\\])/,
+    /identified (?:with \w{1,32} )?by (?='|\\{0,7}"[^\s"]{0,32}\d)/,
     / password(?<=(?:with|encrypted|login|set) password)(?: for \S{1,64} =)? (?=')/,
+    /crypt\.(?:hash|compare)(?:sync|pw)?\(b?(?=["'\\])/,
+    / \/user:\S{1,64} (?![/*])/,
+    /password\) values ?\((?:[^(),\r\n]{1,64}, ?){0,8}(?='[^'\r\n]{1,64}'\))/,
     /convertto-securestring (?:-string )?(?=['"\\])/,
     /\((?=\\{0,7}["'])(?<=(?:\b(?:auth ?= ?|login|authenticate)|basic_?auth\w{0,12}|credentials?|authentication)\()\\{0,7}["'][^\s"'\\]{1,64}\\{0,7}["'], ?(?=["'\\])/,
     /jwt\.(?:sign|verify|encode|decode)\((?:\w{1,32}|\{[^{}()\r\n]{0,96}\}), ?(?=["'\\])/,
@@ -103,6 +129,25 @@ const COOKIES: Rule = {
   },
 }
 
+const SECRET_ENTRY = new RegExp(
+  String.raw`(${LINE_BREAK}${LINE_PREFIX} {2,16}[\w.-]{1,64}: \\{0,7}"?)([\w+/=]{4,4096})\\{0,7}"?`,
+  'y',
+)
+
+/** Every entry under the `data` of a Kubernetes Secret, whatever its name. */
+const KUBERNETES: Rule = {
+  pattern: /kind: Secret\b(?:(?!kind: )[^]){0,400}?(?<![a-z])(?:data|stringData):/g,
+  locate(text, match) {
+    const entries: Span[] = []
+    SECRET_ENTRY.lastIndex = endOf(match)
+    for (let entry = SECRET_ENTRY.exec(text); entry; entry = SECRET_ENTRY.exec(text)) {
+      const from = entry.index + entry[1].length
+      entries.push({ from, to: from + entry[2].length })
+    }
+    return entries
+  },
+}
+
 export const RULES: Rule[] = [
   ...VENDOR_RULES,
   PRIVATE_KEYS,
@@ -112,11 +157,14 @@ export const RULES: Rule[] = [
   ...ADDRESSES,
   ...TOKEN_AS_USER,
   ...LABEL_AFTER_VALUE,
+  ...ANNOUNCED,
+  ...NEAR_LABEL,
   ...USER_AND_PASSWORD,
   ...STATEMENTS,
   ...PIPED,
   ...AUTHORIZATION,
   ...BEARER,
   COOKIES,
+  KUBERNETES,
   ...SESSION_COOKIES,
 ]

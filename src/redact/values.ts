@@ -34,7 +34,7 @@ export const ENDS = {
       .source,
   ),
   /** One of several in an address or a connection string. */
-  query: search(BARE_END, /[\r\v]|&[\w.%[\]-]{1,40}=|%26/.source),
+  query: search(BARE_END, /[\r\v]|&[\w.%[\]-]{1,40}=|%2[26]/.source),
   field: search(BARE_END, /[\r\v;]/.source),
   line: search(/[\r\n]|\s#|(?<!\\)\\+(?:\n|$)|(?<!\\)\\*(?:"|['`](?![A-Za-z\d]))/.source),
   element: /<\/|\]\]>|[\r\n"]|\\+"/,

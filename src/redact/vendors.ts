@@ -28,6 +28,7 @@ const SHAPE = anyOf(
   /(?:A[KSB]IA|ACCA|A3T[A-Z\d])[A-Z\d]{16}\b|A[KS]IA[A-Z\d]{4,15}(?=$|…|\.{3}|[\r\n"\\])(?<=\d[A-Z]{0,14})/, // AWS
   /A3-[A-Z\d]{6}(?:-[A-Z\d]{5,11}){4,5}|API-[A-Z\d]{26}\b|SK[\da-fA-F]{32}\b|dapi[\da-f]{32}(?:-\d)?/, // 1Password, Octopus, Twilio, Databricks
   /pat[A-Za-z\d]{14}\.[\da-f]{64}|[ps]at\.[\w-]{22}\.\w{24}\.\w{20}|v1\.0-[\da-f]{24}-[\da-f]{146}/, // Airtable, Harness, Cloudflare
+  /sk_[A-Za-z\d]{32}[A-Za-z\d]*/, // ElevenLabs and others
   /(?:key|fc)-[\da-f]{32}\b|re_[A-Za-z\d]{8}_[A-Za-z\d]{24}\b|secret_[A-Za-z\d]{43}\b|pa-[\w-]{43}(?![\w-])/, // Mailgun, Firecrawl, Resend, Notion, Voyage
   /EAA[ACM](?![\w-]{0,24}AAAA)[\w-]{40}[\w-]*|cmVmd[A-Za-z\d]{59}\b|4b1d[A-Za-z\d]{38}\b(?<![\da-f]{38})|1\/\/0[\w-]{40}[\w-]*/, // Facebook, Square, Artifactory, ClickHouse, Google
   /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,38}(?![\w-])|ZXlK(?:aGJHY2lPaU|MGVYQWlPaU|cmFXUWlPaU)[\w+/=-]*/, // Discord, a JSON web token in base 64
@@ -53,7 +54,7 @@ function vendorKey(text: string, match: RegExpExecArray): Span | undefined {
   if (looksRandom(body, 8) || /(?:^|[_-])(?![xX]{4}|0{4})[A-Za-z\d]{20}|\d{9}/.test(body)) return key
   if (prefix.startsWith('sk-') && body.length >= 16 && /\d/.test(body) && !/^[a-z]+(?:-[a-z]+){2}/.test(body))
     return key
-  const isStump = /^[A-Za-z\d]+$/.test(body) && /\d\D|\d\d\d|[a-z][A-Z]|^\d|[A-Z]\d/.test(body)
+  const isStump = /^[A-Za-z\d]+$/.test(body) && /\d\D|\d\d\d|[a-z][A-Z]|^\d|[A-Z]\d|[A-Z]{2}[a-z]/.test(body)
   return isStump && matchesAt(CUT_SHORT, text, key.to) ? key : undefined
 }
 
