@@ -137,10 +137,14 @@ function repeatsName(name: string, value: string): boolean {
   return wanted !== '' && (given === wanted || (/[a-z][A-Z]|_/.test(name) && given.endsWith(wanted)))
 }
 
+/** As in `weakPassword: 'Too weak'`. */
+const isMessage = (name: string, value: string) =>
+  /^[A-Z][a-z]+(?: [a-z]+){1,2}$/.test(value) && /^[a-z]{3,}[A-Z]/.test(name)
+
 /** Whether `value`, taken as a literal, is the secret that `label` promises. */
 export function fitsLabel({ name, strength }: Label, value: string): boolean {
   if (!looksThePart(name, strength, value) || isPlaceholder(value) || isLocation(value)) return false
-  return !isCaption(value) && !repeatsName(name, value)
+  return !isCaption(value) && !repeatsName(name, value) && !isMessage(name, value)
 }
 
 const VERSION_OR_FLAG = /^[~^v]?\d\d?\.\d\d?\.\d\d?(?:-[a-z]+[\d.]*)?$|^workspace:|^0x[\da-fA-F]{1,8}$/

@@ -2,11 +2,11 @@
 import { anyOf, JUDGED_LENGTH, oneOf, REDACTED_SECRET } from './spans.ts'
 
 const REFERENCE = anyOf(
-  /(?:\$\{[^}]*\}*:?)+|%s:%s|\$\(.*|\$[a-z_]+(?:[.:>-]+[a-z_]+)*|\$[\w:]+->\{\w+\}?|\$\d|#\{.*|\{\{.*|\{[a-z_.]*(?:\[\w*\])?\}?|\{\d\}|%\w+%|%[sv]|%\(\w+\)s/,
+  /(?:\$\{[^}]*\}*:?)+|%s:%s|\$\(.*|\$[a-z_]+(?:[.:>-]+[a-z_]+)*|\$[\w:]+->\{\w+\}?|\$\d|#\{.*|\{\{.*|\{[a-z_.]*(?:\[\w*\])?\}?|\{\d\}|%\w+%|%[-#+.\d]{0,4}[a-z]|%\(\w+\)s/,
   /<[^>]*>|<[a-z_-]+|<%.*|\[[a-z_ -]+\]?|\([a-z ]+\)?|__\w+__|(?:op|vault|arn|env|file|secretsmanager):.*/,
 )
 const BLANK = anyOf(
-  /(?:[a-z]+[_-]){0,3}[*x•●.…_#?-]+|true|false|null|nil|none|undefined|n\/a|todo|tbd|redacted|hidden|masked/,
+  /(?:[a-z]+[_-]){0,3}[*x•●.…_#?-]+|true|false|yes|no|on|off|null|nil|none|undefined|n\/a|todo|tbd|redacted|hidden|masked/,
   /(?:[a-z]*[_-])?(?:your|insert|replace|paste|enter)[_ -][a-z_ -]+|your[a-z]+|[a-z_-]+[_-]here|你的.*/,
 )
 const PLACEHOLDER = new RegExp(`^(?:${REFERENCE}|${BLANK})$`, 'i')
@@ -19,7 +19,7 @@ export function isPlaceholder(value: string): boolean {
 }
 
 const LOCATION =
-  /^(?:~|\.{0,2}|\$\w+)(?:\/(?:[A-Z]?[a-z_.-]{2}[\w.-]*|[a-z]))+\/?$|^\/(?:home|Users|tmp|var|mnt|opt)\/|^[a-z]+:\/\/|^[A-Z]:\\|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|crt|p12|[jt]sx?|py|html|md)$/
+  /^(?:~|\.{0,2}|\$\w+)(?:\/(?:[A-Z]?[a-z_.-]{2}[\w.-]*|[a-z]))+\/?$|^\/(?:home|Users|tmp|var|mnt|opt)\/|^[~./]+$|^[a-z]+:\/\/|^[A-Z]:\\|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|crt|p12|[jt]sx?|py|html|md)$/
 
 /** A path or an address says where a secret is, and is not one. */
 export const isLocation = (value: string): boolean =>

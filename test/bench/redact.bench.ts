@@ -1,5 +1,6 @@
 import { globSync, readFileSync } from 'node:fs'
-import { redact } from '../../src/redact.ts'
+import { findSecrets, redact } from '../../src/redact.ts'
+import { failures, HELD_OUT } from '../redact/corpus.ts'
 import { fakes, fence } from '../redact/fakes.ts'
 import { report } from './measure.ts'
 import { SEED } from './sizes.ts'
@@ -18,6 +19,12 @@ function cpuTime(runs, action) {
   }
   return best
 }
+
+const { secrets, ordinary } = HELD_OUT
+const { leaked, changed } = failures(HELD_OUT, findSecrets)
+const share = (count, total) => [(100 * count) / total, { unit: '%', detail: `${count} of ${total}` }]
+report('held-out cases whose secrets go whole', ...share(secrets.length - leaked.length, secrets.length))
+report('held-out ordinary cases that change', ...share(changed.length, ordinary.length))
 
 const root = new URL('../../', import.meta.url).pathname
 const read = (pattern) => globSync(root + pattern).map((path) => readFileSync(path, 'utf8'))

@@ -3,7 +3,7 @@
  * a line break, `␛` is ESC, and `{hex 32}` is a value from `fakes`. `{a=hex 32}` names it, and `{a}` repeats it.
  */
 import { readFileSync } from 'node:fs'
-import { fakes, fence, hashOf } from './fakes.ts'
+import { fakes, fence } from './fakes.ts'
 
 function formsIn(name) {
   const lines = readFileSync(new URL(name, import.meta.url), 'utf8').split('\n')
@@ -50,16 +50,14 @@ function casesOf(forms) {
   )
 }
 
-/** A third of the forms, chosen by a hash of their text, was not looked at while the rules were tuned. */
-const isHeldOut = (form) => hashOf(form) % 3 === 0
-
-function part(keeps) {
-  const [secrets, ordinary] = ['secrets.txt', 'ordinary.txt'].map((name) => casesOf(formsIn(name).filter(keeps)))
+function part(folder) {
+  const [secrets, ordinary] = ['secrets', 'ordinary'].map((name) => casesOf(formsIn(`${folder}/${name}.txt`)))
   return { secrets, ordinary }
 }
 
-export const TUNING = part((form) => !isHeldOut(form))
-export const HELD_OUT = part(isHeldOut)
+export const TUNING = part('tuning')
+/** Written after the rules were tuned. To tune on these, move them to the other folder and write new ones. */
+export const HELD_OUT = part('held-out')
 
 /** The cases in which `find` leaves any character of a secret, and those whose ordinary text it changes. */
 export function failures({ secrets, ordinary }, find) {
