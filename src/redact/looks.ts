@@ -106,7 +106,9 @@ const RULES_OF_A_FIELD = /^(?:required|nullable|sometimes)\b|^(?:current|new)-pa
 export function isCaption(value: string): boolean {
   if (CHINESE_CAPTION.test(value) || RULES_OF_A_FIELD.test(value)) return true
   if (!SENTENCE.test(value) || /\p{L}\d|\d\p{L}/u.test(value)) return false
-  return value.includes(' ') ? isProse(value) || /[.?…:]$/.test(value) : LABEL_WORD.test(value)
+  return value.includes(' ')
+    ? isProse(value) || /[.?…:]$/.test(value)
+    : /^\p{L}+[:?]?$/u.test(value) && LABEL_WORD.test(value)
 }
 
 const KEYWORD = new RegExp(

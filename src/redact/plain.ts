@@ -22,8 +22,7 @@ const ENCODED = new RegExp(`${INVISIBLE}|${ESCAPE}`, 'g')
 const IS_ESCAPE = new RegExp(`^(?!${ESC}[[(])${ESCAPE}`)
 
 function decode(encoded: string): string {
-  if (encoded.length > 2 && !IS_ESCAPE.test(encoded)) return ''
-  if (encoded.length === 1) return ''
+  if (encoded.length !== 2 && !IS_ESCAPE.test(encoded)) return ''
   const last = encoded[encoded.length - 1]
   if (last === 'n' || last === 'r') return '\r'
   if (last === 't') return '\v'

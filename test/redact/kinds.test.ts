@@ -97,6 +97,7 @@ test('masks a password in prose, and one with no digit', () => {
     ['My password is §', 'Sunshine!'],
     ['username: bob, password: §, host: db1', 'swordfish'],
     ['Password:\n§', 'swordfish'],
+    ['password: §', 'Secret.Pass'],
     ['The password I use is §'],
     ['the password, by the way, is §'],
     ['我的密码就是§'],
