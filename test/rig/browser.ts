@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { chromium } from 'playwright-core'
 import { chromiumPath } from './chromium.ts'
 import { ARTIFACTS } from './paths.ts'
+import { PATIENCE_MS } from './until.ts'
 
 /** `newPage` opens dsh in a fresh browser context, or in `context` for a second tab of the same browser. */
 export async function startBrowser() {
@@ -22,7 +23,7 @@ export async function startBrowser() {
       ...options,
     })
     const page = await context.newPage()
-    page.setDefaultTimeout(45_000)
+    page.setDefaultTimeout(PATIENCE_MS)
     /** Uncaught errors, and what our own boundaries caught. */
     page.errors = []
     page.on('pageerror', (error) => page.errors.push(error.message))
@@ -32,6 +33,10 @@ export async function startBrowser() {
     )
     // dsh opens a workspace only if it is there when the page starts, and a closed one hides its sessions.
     await dsh.workspace?.()
+    if (dsh.cookie) {
+      const [, name, value] = /^(.*?)=(.*)$/.exec(dsh.cookie)
+      await context.addCookies([{ name, value, url: dsh.url }])
+    }
     await page.goto(dsh.url)
     return page
   }
@@ -71,7 +76,11 @@ export async function narrowWindow(page, height = 700) {
 }
 
 export async function openSettings(page) {
-  await page.getByRole('button', { name: /^(Settings|设置)$/ }).click()
+  const name = /^(Settings|设置)$/
+  const menu = page.getByRole('button', { name: /^(Account menu|账号菜单)$/ })
+  await page.getByRole('button', { name }).or(menu).click()
+  // dsh 0.2.1 has Settings in a menu.
+  if (await menu.count()) await page.getByRole('menuitem', { name: /^(Settings|设置)/ }).click()
   await page
     .getByRole('dialog')
     .getByText(/^(Prompt Lab|提示词实验室)$/)

@@ -2,38 +2,41 @@ import { cpSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { installedBundle } from './bundle.ts'
 import { dshApi } from './dsh-api.ts'
-import { spawnDsh } from './dsh-process.ts'
+import { onLoopback, spawnDsh } from './dsh-process.ts'
 import { startEndpoint } from './endpoint/index.ts'
 import { scratch } from './paths.ts'
+import { chosenRelease, MIDDLE, OLDEST } from './releases.ts'
 import { until } from './until.ts'
 
 export const API_KEY = ['sk', 'rig0123456789abcdef0123456789abcd'].join('-')
 
 /**
  * The real dsh with the packed bundle, in a scratch home, talking only to a fake endpoint of its own.
- * `config` (a value, or a function of the endpoint) is our row's; `patch` holds further profile rows; an `env` entry of
+ * `config` (a value, or a function of the endpoint) is our row's; `patch` (likewise) holds further profile rows; an `env` entry of
  * `undefined` unsets that variable. `home` replaces the installed home: an empty folder gives stock dsh.
  */
 export async function startDsh({
   config,
   patch = [],
   env = {},
-  bin,
-  args,
+  release = chosenRelease(),
+  args = [],
   nodeArgs,
   home,
   workspacePath = scratch(),
   paceMs,
 } = {}) {
   const endpoint = await startEndpoint({ paceMs })
-  if (!home) cpSync(installedBundle().home, (home = scratch()), { recursive: true, verbatimSymlinks: true })
+  if (!home) cpSync(installedBundle(release).home, (home = scratch()), { recursive: true, verbatimSymlinks: true })
+  if (typeof patch === 'function') patch = patch(endpoint)
+  const loopback = onLoopback(endpoint, release)
   const fullEnv = {
     PATH: process.env.PATH,
     HOME: scratch(),
+    TMPDIR: scratch(),
     DSH_HOME: home,
     DEEPSEEK_API_KEY: API_KEY,
-    DEEPSEEK_BASE_URL: endpoint.url,
-    DEEPSEEK_SEARCH_BASE_URL: endpoint.url,
+    ...loopback.env,
     DSH_COMPLETION_BETA_BASE_URL: `${endpoint.url}/v1`,
     ...env,
   }
@@ -46,19 +49,22 @@ export async function startDsh({
   }
 
   if (config || patch.length > 0) writePatch(config, patch)
-  const boot = (port) => spawnDsh({ bin, env: fullEnv, cwd: workspacePath, port, args, nodeArgs })
+  const boot = (port) =>
+    spawnDsh({ release, env: fullEnv, cwd: workspacePath, port, args: [...loopback.args, ...args], nodeArgs })
   let server = await boot(0)
   const { url, cookie } = server
-  const api = dshApi(() => url, workspacePath, cookie)
-  await api.skipWelcome()
+  const api = dshApi({ url, cookie }, workspacePath)
+  if (loopback.args.length === 0) await api.skipWelcome()
 
   return {
     ...api,
+    release,
     url,
     cookie,
     home,
     workspacePath,
     endpoint,
+    loginUrl: () => server.loginUrl,
     output: () => server.output(),
     bootMs: () => server.bootMs,
     pid: () => server.child.pid,
@@ -68,8 +74,8 @@ export async function startDsh({
       const read = () => api.status().catch(() => undefined)
       const isSettled = (status) => status?.features && !JSON.stringify(status).includes('still starting')
       await until(async () => {
-        // dsh's file watcher drops an edit that closely follows another.
-        if (Date.now() - writtenAt > 500) {
+        // dsh's file watcher can drop an edit that closely follows another. That of 0.2.1 waits for two quiet seconds.
+        if (Date.now() - writtenAt > ([MIDDLE, OLDEST].includes(release) ? 500 : 6000)) {
           writePatch(rowConfig, rows)
           writtenAt = Date.now()
         }
