@@ -34,7 +34,8 @@ function maskText(original: string, masker: Masker): Masked {
 
 const LEFT_OUT = '[Left out: it may tell of turns that are not in this replay.]'
 const leftOut: Masked = { text: LEFT_OUT, move: () => LEFT_OUT.length }
-const EVENT_NAME = /^[\w./:-]{1,40}$/
+/** Notes whose text is only the name of a command, a tool, an outcome or an event. */
+const NAMING_NOTES = new Set(['command', 'approvalAsked', 'approvalDecided', 'codeCall', 'hook', 'turnEnded', 'other'])
 
 /**
  * Whether dsh or a plugin wrote the cue, and so may have made it from earlier turns: a summary, a recap, a list of tasks.
@@ -42,7 +43,7 @@ const EVENT_NAME = /^[\w./:-]{1,40}$/
  */
 function mayRetell({ kind, name, text, index, isError }: Cue): boolean {
   if (text === '' || index >= 0 || isError) return false
-  return kind === 'context' || (kind === 'note' && (name === 'compaction' || !EVENT_NAME.test(text)))
+  return kind === 'context' || (kind === 'note' && !NAMING_NOTES.has(name))
 }
 
 const TITLE_LENGTH = 60

@@ -96,7 +96,7 @@ test('later turns hold nothing that dsh or a plugin may have made from earlier o
   const retell = (log) => {
     const content = [{ type: 'text', text: 'They asked about PEARS.' }]
     log.event('compaction/summary', { summary: content })
-    log.event('goal/set', { name: 'Grow PEARS' }, { ignorable: true })
+    log.event('goal/change', { name: 'Grow PEARS' }, { ignorable: true })
     log.event(
       'user/message',
       { role: 'user', content, source: { kind: 'plugin', plugin: 'recap' } },
