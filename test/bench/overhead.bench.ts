@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isSuggestion } from '../e2e/suggest-support.ts'
 import { openSession, startBrowser } from '../rig/browser.ts'
+import { COMPOSER } from '../rig/composer.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { ROOT, scratch } from '../rig/paths.ts'
 import { median, report } from './measure.ts'
@@ -42,7 +43,8 @@ async function boot(dsh) {
 async function pageLoad(dsh) {
   const page = await browser.newPage(dsh)
   const loaded = await page.waitForFunction(
-    () => document.querySelector('[data-composer-card] textarea[data-phase=plain]') && performance.now(),
+    (selector) => document.querySelector(selector) && performance.now(),
+    COMPOSER,
   )
   return loaded.jsonValue().finally(() => page.context().close())
 }
@@ -60,7 +62,7 @@ async function chatTurn(dsh) {
   dsh.endpoint.reset()
   dsh.endpoint.script(
     { when: isSuggestion, text: '{"candidate":"Go on."}', delayMs: 300 },
-    { when: ({ body }) => Boolean(body.tools), text: [...Array(2000).fill(' word'), ' FINIS'] },
+    { when: ({ toolNames }) => toolNames.length > 0, text: [...Array(2000).fill(' word'), ' FINIS'] },
   )
   const started = performance.now()
   await dsh.prompt(sessionId, 'Write at length.')

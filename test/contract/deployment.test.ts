@@ -1,9 +1,34 @@
 // Ways of setting dsh up that change what a mode has to do.
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import * as assert from 'uvu/assert'
+import { installedBundle } from '../rig/bundle.ts'
 import { startDsh } from '../rig/dsh.ts'
+import { scratch } from '../rig/paths.ts'
 import { CURRENT, OLDEST } from '../rig/releases.ts'
 import { until } from '../rig/until.ts'
 import { PROBE_ROW, onEveryDsh, requestsOf } from './every-release.ts'
+
+/** Up to 0.1.5, another plugin's mode is a folder. */
+function olderModeContract(test) {
+  test('a mode id that a folder has taken fails only that feature, and the status names the folder', async ({
+    release,
+  }) => {
+    const home = scratch()
+    cpSync(installedBundle(release).home, home, { recursive: true, verbatimSymlinks: true })
+    const folder = join(home, '.agent-presets', 'completion-gemini')
+    mkdirSync(folder, { recursive: true })
+    writeFileSync(join(folder, 'agent.cordis.yml'), '[]')
+    const dsh = await startDsh({ release, home })
+    try {
+      const { features } = await dsh.status()
+      assert.equal([features.gemini.state, features.chat.state], ['failed', 'on'])
+      assert.match(features.gemini.reason, folder)
+    } finally {
+      await dsh.stop()
+    }
+  })
+}
 
 onEveryDsh(
   (release) => ({ env: { DSH_TOOLS_MODE: release === OLDEST ? 'code' : 'ptc' } }),
@@ -22,7 +47,7 @@ onEveryDsh(
     })
 
     // Older releases mount a mode's rows only when a session uses it, and then refuse that session.
-    if (release !== CURRENT) return
+    if (release !== CURRENT) return olderModeContract(test)
     test('a mode whose rows dsh cannot start is shown as failed, with the reason', async () => {
       const dsh = await startDsh({ release, patch: [{ id: 'token-meter', disabled: true }] })
       const stateOf = async (name) => (await dsh.status()).features[name]

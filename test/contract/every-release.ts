@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { suite } from 'uvu'
 import * as assert from 'uvu/assert'
+import { faultsIn } from '../rig/dsh-process.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { chosenRelease, RELEASES } from '../rig/releases.ts'
 import { until } from '../rig/until.ts'
@@ -9,10 +10,6 @@ export const PROBE_ROW = { insert: [{ id: 'probe', name: join(import.meta.dirnam
 
 /** All three, unless `--dsh` names one. */
 export const releasesUnderTest = () => (process.env.PROMPTLAB_DSH ? [chosenRelease()] : RELEASES)
-
-/** The wheel of 0.2.1 lacks a package of dsh's own office converter. */
-export const faultsIn = (output) =>
-  output.split('\n').filter((line) => /failed|threw|not applied/.test(line) && !line.startsWith('office-to-pdf'))
 
 async function startRelease(release, { patch = [], ...options }) {
   const dsh = await startDsh({ ...options, release, patch: [PROBE_ROW, ...patch] })

@@ -4,11 +4,12 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { suite } from 'uvu'
 import * as assert from 'uvu/assert'
+import { faultsIn } from '../rig/dsh-process.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { ROOT } from '../rig/paths.ts'
 import { OLDEST } from '../rig/releases.ts'
 import { allRoutes, PROBE, probe } from '../e2e/faults-support.ts'
-import { faultsIn, releasesUnderTest } from './every-release.ts'
+import { releasesUnderTest } from './every-release.ts'
 
 const JSON_TYPE = { 'content-type': 'application/json' }
 const routes = await allRoutes()

@@ -6,7 +6,7 @@ import { button, expectDocument, PLAYGROUND, runEnded } from '../rig/playground.
 import { until } from '../rig/until.ts'
 import { onEveryDsh, requestsOf } from './every-release.ts'
 
-onEveryDsh({}, (test, release) => {
+onEveryDsh({ stockWatcher: true }, (test, release) => {
   let browser, page, composer
   test.before(async () => void (browser = await startBrowser()))
   test.after(() => browser.close())

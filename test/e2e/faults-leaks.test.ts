@@ -5,6 +5,7 @@ import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { FEATURE_NAMES } from '../../src/protocol.ts'
 import { openSession, openTab, startBrowser } from '../rig/browser.ts'
+import { faultsIn } from '../rig/dsh-process.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { PLAYGROUND, postRun } from '../rig/playground.ts'
 import { until } from '../rig/until.ts'
@@ -74,7 +75,7 @@ test.before(async () => {
 test.before.each(() => switchAll(true))
 test.after.each(async () => {
   await browser?.close()
-  assert.not.match(dsh.output(), /error|warning|failed/i)
+  assert.equal(faultsIn(dsh.output()), [])
 })
 test.after(() => dsh.stop())
 
@@ -82,9 +83,9 @@ test('fifty live flips leave no listener, route, style or timer behind', async (
   const ownSession = await answeredSession(dsh)
   for (const use of Object.values(USES)) await use(dsh, ownSession)
   browser = await startBrowser()
-  const page = await browser.newPage({ url: 'about:blank' })
+  const page = await browser.newPage(dsh)
   await page.addInitScript(watchTimers)
-  await page.goto(dsh.url)
+  await page.reload()
   const readPage = await inspect(page)
   await openSession(page, dsh, await answeredSession(dsh, PLAYGROUND))
   const registered = async () => ({ host: await probe(dsh, 'registered'), page: await readPage() })

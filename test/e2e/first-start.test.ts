@@ -17,8 +17,8 @@ test.before(async () => {
 test.after(() => Promise.all([browser.close(), dsh.stop()]))
 
 test('a new user still gets dsh’s dialog for a key', async () => {
-  await page.getByText(/Add an API key/).waitFor()
-  await page.getByRole('button', { name: 'Configure later' }).click()
+  await page.getByRole('button', { name: 'Add API Key' }).waitFor()
+  await page.getByRole('dialog').getByRole('button', { name: 'Close' }).click()
   assert.equal(page.errors, [])
 })
 
@@ -37,7 +37,7 @@ test('the Settings page shows what the status route says', async () => {
 })
 
 test('it warns while one of our modes is the default', async () => {
-  await dsh.rpc('settings.update', { ns: 'agent-presets', patch: { default: PLAYGROUND } })
+  await dsh.rpc('settings.update', { ns: 'agent-preset-registry', patch: { selectedDefault: PLAYGROUND } })
   await page.getByText('is dsh’s default mode').waitFor()
   assert.match((await dsh.status()).defaultMode, 'Playground Mode')
 })

@@ -7,9 +7,11 @@ import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { dshPlugin, installedBundle } from '../rig/bundle.ts'
 import { dshApi } from '../rig/dsh-api.ts'
+import { logIn } from '../rig/dsh-process.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { ROOT, scratch } from '../rig/paths.ts'
 import { PLAYGROUND } from '../rig/playground.ts'
+import { CURRENT } from '../rig/releases.ts'
 import { until } from '../rig/until.ts'
 
 const statesOf = (status) => [...new Set(Object.values(status.features).map(({ state }) => state))]
@@ -86,32 +88,33 @@ test('it installs from a git URL, which builds it', () => {
   return installAndComplete(url, `--allow-build=dsh-promptlab@${url}`)
 })
 
+async function sessionsOfOneStart(home, env) {
+  const child = spawn(process.execPath, [join(ROOT, 'test/rig/start.ts'), '--home', home], {
+    env,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  })
+  let output = ''
+  child.stdout.on('data', (text) => (output += text))
+  try {
+    const url = await until(() => /Open (http:\S+)/.exec(output)?.[1], 'npm start', 150_000)
+    assert.match(output, 'demo endpoint')
+    assert.match(output, `dsh ${CURRENT} keeps`)
+    const dsh = dshApi(await logIn(url))
+    assert.equal(statesOf(await dsh.status()), ['on'])
+    return (await dsh.rpc('session.list')).items.map(({ sessionId }) => sessionId).sort()
+  } finally {
+    child.kill('SIGINT')
+    await once(child, 'exit')
+  }
+}
+
 test('npm start brings up the demo, keeps its home, and leaves ~/.dsh alone', async () => {
   const [home, userHome] = [scratch(), scratch()]
-  const env = { PATH: process.env.PATH, HOME: userHome }
-
-  async function sessionsOfOneStart() {
-    const child = spawn(process.execPath, [join(ROOT, 'test/rig/start.ts'), '--home', home], {
-      env,
-      stdio: ['ignore', 'pipe', 'inherit'],
-    })
-    let output = ''
-    child.stdout.on('data', (text) => (output += text))
-    try {
-      const url = await until(() => /Open (http:\S+)/.exec(output)?.[1], 'npm start', 150_000)
-      assert.match(output, 'demo endpoint')
-      const dsh = dshApi(() => url)
-      assert.equal(statesOf(await dsh.status()), ['on'])
-      return (await dsh.rpc('session.list')).items.map(({ sessionId }) => sessionId).sort()
-    } finally {
-      child.kill('SIGINT')
-      await once(child, 'exit')
-    }
-  }
-
-  const first = await sessionsOfOneStart()
+  const startOnce = () =>
+    sessionsOfOneStart(home, { PATH: process.env.PATH, HOME: userHome, PROMPTLAB_KEEP_BUNDLE: '1' })
+  const first = await startOnce()
   assert.is(first.length, 5)
-  assert.equal(await sessionsOfOneStart(), first)
+  assert.equal(await startOnce(), first)
   assert.not(existsSync(join(userHome, '.dsh')), readdirSync(userHome).join())
 })
 

@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict'
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { test } from 'uvu'
 import { screenshot, startBrowser } from '../rig/browser.ts'
+import { COMPOSER } from '../rig/composer.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { until } from '../rig/until.ts'
 import { otherPlugin } from './other-plugin.ts'
@@ -31,16 +30,10 @@ function switchTo(feature, isOn, rows = []) {
   return dsh.configure(configWith({ [feature]: isOn }), isApplied, rows)
 }
 
-/** Stands for another plugin's mode. Gives its folder. */
-function addPreset(id) {
-  const folder = join(dsh.home, '.agent-presets', id)
-  mkdirSync(folder, { recursive: true })
-  writeFileSync(
-    join(folder, 'agent.cordis.yml'),
-    '[{ id: persona, name: "@deepseek-ai/dsh-persona", config: { text: Hi } }]',
-  )
-  return folder
-}
+/** Stands for another plugin's mode. */
+const otherPreset = (id) => ({
+  insert: [{ id: 'other-mode', name: '@deepseek-ai/dsh-agent-preset', config: { id, plugins: [] } }],
+})
 
 test('the picker shows each mode in English and Chinese, with its name whole', async () => {
   await settled()
@@ -54,12 +47,14 @@ test('the picker shows each mode in English and Chinese, with its name whole', a
   try {
     for (const locale of ['en-US', 'zh-CN']) {
       const page = await browser.newPage(dsh, { locale })
+      await page.locator(COMPOSER).waitFor()
       await page.getByRole('button', { name: /^(Standard mode|标准模式)/ }).click()
+      await page.getByRole('menuitem', { name: /Gemini Mode/ }).waitFor()
+      await screenshot(page, `mode-picker-${locale}`)
       for (const { name } of ours) {
         const label = page.getByRole('menuitem').getByText(name, { exact: true })
         assert.ok(await label.evaluate((element) => element.scrollWidth <= element.clientWidth), name)
       }
-      await screenshot(page, `mode-picker-${locale}`)
       await page.getByRole('menuitem', { name: /Gemini Mode/ }).click()
       await page.locator('.pl-model').waitFor()
       await page.getByRole('button', { name: /^Gemini Mode/ }).click()
@@ -90,7 +85,7 @@ for (const [feature, mode] of Object.entries(MODES)) {
     assert.match(refusal.message, /is off, so nothing was sent|no adapter/)
     await dsh.restart()
     assert.match(JSON.stringify(await dsh.events(session)), /Before.*Answer/)
-    await assert.rejects(dsh.prompt(session, 'Still off'), /not found/)
+    await assert.rejects(dsh.prompt(session, 'Still off'), /Unknown agent preset/)
     assert.equal(sent().length, 1)
 
     await switchTo(feature, true)
@@ -101,14 +96,16 @@ for (const [feature, mode] of Object.entries(MODES)) {
     )
   })
 
-  test(`a taken mode id fails only ${feature}, and the status says where it comes from`, async () => {
-    const folder = addPreset(mode)
-    await dsh.restart()
+  test(`a taken mode id fails only ${feature}, and the status says what to remove`, async () => {
+    await switchTo(feature, false, [otherPreset(mode)])
+    await until(async () => (await presets()).some(({ id }) => id === mode))
+    await dsh.configure(configWith(), ({ features }) => features[feature].state === 'failed', [otherPreset(mode)])
     const status = await settled()
-    rmSync(folder, { recursive: true })
     assert.deepEqual(failedIn(status), [feature])
-    assert.ok(status.features[feature].reason.includes(folder))
-    assert.match(status.features[feature].reason, /Another plugin.*Remove/)
+    assert.match(status.features[feature].reason, new RegExp(`Another plugin.*"${mode}".*Remove`))
+    await switchTo(feature, false)
+    await until(async () => !(await presets()).some(({ id }) => id === mode))
+    await switchTo(feature, true)
   })
 }
 
@@ -130,14 +127,15 @@ for (const [feature, id] of Object.entries(ROUTES)) {
 }
 
 test('a session of the plugin that Gemini Mode replaces continues', async () => {
-  const folder = addPreset(MODES.gemini)
-  await switchTo('gemini', false, [otherPlugin({ route: { id: ROUTES.gemini, mode: MODES.gemini } })])
+  await switchTo('gemini', false, [
+    otherPreset(MODES.gemini),
+    otherPlugin({ route: { id: ROUTES.gemini, mode: MODES.gemini } }),
+  ])
   await dsh.restart()
   const session = await dsh.createSession(MODES.gemini)
   const old = await dsh.turn(session, 'An old question')
   assert.equal(old.message.source.replayState, undefined)
 
-  rmSync(folder, { recursive: true })
   await switchTo('chat', false)
   await dsh.restart()
   await settled()

@@ -78,7 +78,7 @@ test('it opens on the latest request: the system prompt folded, then the tools w
   await system.getByRole('button', { expanded: false }).click()
   await until(async () => (await system.locator('.pl-frame-text').textContent()) === sent.at(-1).system)
   await system.getByRole('button', { expanded: true }).click()
-  await button(/^bash \(command, description, timeoutMs\?/).click()
+  await button(/^bash \(description, command, timeoutMs\?/).click()
   await rowWith('"timeoutMs": {').waitFor()
 })
 

@@ -1,4 +1,5 @@
 // The reader on what the real dsh writes and serves.
+import { deepStrictEqual } from 'node:assert'
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
@@ -101,7 +102,8 @@ test('live, stored, on disk and downloaded, it is one session, and reading does 
   const bytes = readFileSync(path)
   const onDisk = await readLog(bytes, unpackZstd)
   assert.equal(summarize(onDisk), summarize(zipped))
-  for (const tape of [await served(id), record(onDisk)]) assert.equal([tape.cues, tape.takes], [live.cues, live.takes])
+  for (const tape of [await served(id), record(onDisk)])
+    deepStrictEqual([tape.cues, tape.takes], [live.cues, live.takes])
   await dsh.restart()
   assert.ok(readFileSync(path).equals(bytes))
 })

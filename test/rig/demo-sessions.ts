@@ -35,7 +35,7 @@ function gemini(dsh, endpoint) {
 }
 
 function agent(dsh, endpoint, ending) {
-  const when = ({ kind, body }) => kind === 'chat' && Boolean(body.tools)
+  const when = ({ toolNames }) => toolNames.length > 0
   endpoint.script(
     {
       when,

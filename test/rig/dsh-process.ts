@@ -14,7 +14,7 @@ for (const signal of ['SIGINT', 'SIGTERM'])
   process.on(signal, () => process.listenerCount(signal) === 1 && process.exit(1))
 
 /** The variables, and the arguments of `spawnDsh`, that point every address that dsh might call at `endpoint`. */
-export function onLoopback(endpoint, release) {
+export function onLoopback(endpoint, release, moreRows = []) {
   const env = { DEEPSEEK_BASE_URL: endpoint.url, DEEPSEEK_SEARCH_BASE_URL: endpoint.url }
   if ([MIDDLE, OLDEST].includes(release)) return { env, args: [] }
   // No variable names the address of dsh's search and fetch API. A patch of its own also keeps the notice dismissed
@@ -24,12 +24,19 @@ export function onLoopback(endpoint, release) {
     { id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } },
   ]
   const patch = join(scratch(), 'loopback.yml')
-  writeFileSync(patch, JSON.stringify(rows))
+  writeFileSync(patch, JSON.stringify([...rows, ...moreRows]))
   return { env, args: ['--patch', patch] }
 }
 
+/** What dsh has printed about a fault. The wheel of 0.2.1 lacks a package of dsh's own office converter. */
+export const faultsIn = (output) =>
+  output
+    .replace(/^dsh: warning: 1 entry did not activate\noffice-to-pdf .*\n( +at .*\n)*/gm, '')
+    .split('\n')
+    .filter((line) => /error|warning|failed|threw|not applied/i.test(line))
+
 /** From 0.1.5 on, dsh prints a URL with a token, which it exchanges for the cookie that its API asks for. */
-async function logIn(printed) {
+export async function logIn(printed) {
   const { origin, search } = new URL(printed)
   if (!search) return { url: printed, loginUrl: printed }
   const { headers } = await fetch(printed, { redirect: 'manual' })

@@ -5,10 +5,16 @@ import { dshApi } from './dsh-api.ts'
 import { onLoopback, spawnDsh } from './dsh-process.ts'
 import { startEndpoint } from './endpoint/index.ts'
 import { scratch } from './paths.ts'
-import { chosenRelease, MIDDLE, OLDEST } from './releases.ts'
+import { chosenRelease } from './releases.ts'
 import { until } from './until.ts'
 
 export const API_KEY = ['sk', 'rig0123456789abcdef0123456789abcd'].join('-')
+
+/** dsh 0.2.1 applies an edit once its file has been quiet for two seconds, which a test of many edits cannot afford. */
+const QUICK_WATCHER = {
+  id: 'hmr',
+  config: { root: [], awaitWriteFinish: { stabilityThreshold: 40, pollInterval: 10 } },
+}
 
 /**
  * The real dsh with the packed bundle, in a scratch home, talking only to a fake endpoint of its own.
@@ -25,11 +31,12 @@ export async function startDsh({
   home,
   workspacePath = scratch(),
   paceMs,
+  stockWatcher = false,
 } = {}) {
   const endpoint = await startEndpoint({ paceMs })
   if (!home) cpSync(installedBundle(release).home, (home = scratch()), { recursive: true, verbatimSymlinks: true })
   if (typeof patch === 'function') patch = patch(endpoint)
-  const loopback = onLoopback(endpoint, release)
+  const loopback = onLoopback(endpoint, release, stockWatcher ? [] : [QUICK_WATCHER])
   const fullEnv = {
     PATH: process.env.PATH,
     HOME: scratch(),
@@ -74,8 +81,8 @@ export async function startDsh({
       const read = () => api.status().catch(() => undefined)
       const isSettled = (status) => status?.features && !JSON.stringify(status).includes('still starting')
       await until(async () => {
-        // dsh's file watcher can drop an edit that closely follows another. That of 0.2.1 waits for two quiet seconds.
-        if (Date.now() - writtenAt > ([MIDDLE, OLDEST].includes(release) ? 500 : 6000)) {
+        // dsh's file watcher can drop an edit that closely follows another.
+        if (Date.now() - writtenAt > (stockWatcher ? 6000 : 1000)) {
           writePatch(rowConfig, rows)
           writtenAt = Date.now()
         }
