@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { plantSession } from '../rig/stored-sessions.ts'
-import { startBrowser } from '../rig/browser.ts'
+import { sessionRow, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { makeLog } from '../rig/make-log.ts'
 import { ROOT, scratch } from '../rig/paths.ts'
@@ -32,7 +32,7 @@ const timeClick = (target, selector) =>
 
 async function open(browser, dsh, title) {
   const page = await browser.newPage(dsh, { width: 1440, height: 900 })
-  const session = await timeClick(page.getByRole('treeitem').getByText(title, { exact: true }), '[data-chat-flow-kind]')
+  const session = await timeClick(await sessionRow(page, title), '[data-chat-flow-kind]')
   const preview = await timeClick(page.getByRole('button', { name: 'Request preview' }), '.pl-frame-row')
   return { page, session, preview }
 }
@@ -61,7 +61,7 @@ async function download(page) {
   const [file] = await Promise.all([page.waitForEvent('download'), button.click()])
   const time = performance.now() - started
   const { messages } = JSON.parse(readFileSync(await file.path(), 'utf8'))
-  const share = messages[2].content[0].content[0].text.length / RESULT_LENGTH
+  const share = (messages[2].content[0].content ?? messages[2].content)[0].text.length / RESULT_LENGTH
   const detail = `${messages.length} messages, masked, in ${ms(time)}`
   report('download: share of the 5 MB result', 100 * share, { unit: '%', atLeast: 100, detail })
 }

@@ -46,7 +46,7 @@ async function timeToReady(browser, dsh, id) {
   const bytes = { theirs: 0, ours: 0 }
   network.on('Network.requestWillBeSent', ({ requestId, request }) => urls.set(requestId, request.url))
   network.on('Network.dataReceived', ({ requestId, dataLength }) => {
-    if (urls.get(requestId)?.includes('session.history')) bytes.theirs += dataLength
+    if (/session(\.history|\/page)/.test(urls.get(requestId))) bytes.theirs += dataLength
     if (urls.get(requestId)?.includes('promptlab/tape')) bytes.ours += dataLength
   })
   const clickUntil = (target, selector) =>

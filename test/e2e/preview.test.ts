@@ -243,7 +243,7 @@ test('a huge session keeps the page small, can be searched to its end, and downl
   await page.keyboard.press('Escape')
   const huge = await plantSession(dsh, sessionId, 'session-huge', (options) =>
     makeLog({ ...options, messages: 2000, hugeToolResult: 5_000_000 }).replace(
-      /("type":"tool-result".{4000000})[a-z ]{6}/,
+      /("type":"tool\/result".{4000000})[a-z ]{6}/,
       '$1NEEDLE',
     ),
   )

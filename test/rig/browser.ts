@@ -50,8 +50,8 @@ export async function openSession(page, dsh, sessionId, title = `Session ${sessi
   await clickSession(page, title)
 }
 
-/** Unlike a rename, this does not resume the session. */
-export async function clickSession(page, title) {
+/** A session's row in the sidebar, once whatever hides it has been unfolded. */
+export async function sessionRow(page, title) {
   const row = page
     .getByRole('treeitem')
     .filter({ has: page.getByText(title, { exact: true }) })
@@ -64,7 +64,12 @@ export async function clickSession(page, title) {
     // The list may be redrawn under the click, which is then tried again.
     if (await opener.isVisible()) await opener.click({ timeout: 2000 }).catch(() => {})
   }, `the session "${title}" in the sidebar`)
-  await row.click()
+  return row
+}
+
+/** Unlike a rename, this does not resume the session. */
+export async function clickSession(page, title) {
+  await (await sessionRow(page, title)).click()
   await page.locator('header nav').getByText(title, { exact: true }).waitFor()
 }
 

@@ -1,5 +1,5 @@
 import { globSync, mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { zstdFrames } from '../log/containers.ts'
 import { OLDEST } from './releases.ts'
 import { until } from './until.ts'
@@ -7,12 +7,21 @@ import { until } from './until.ts'
 export const storedLog = (dsh, sessionId) =>
   until(() => globSync(join(dsh.home, 'sessions', '*', sessionId, 'session*.zstd'))[0], 'the log on disk')
 
-/** Stores a generated log in dsh's home, beside that of the real session `neighbourId`. Gives its text. */
+/** Stores a generated log in dsh's home, beside that of the real session `neighbourId`. `makeText` is offered that log's format. */
 export async function storeSession(dsh, neighbourId, id, makeText) {
-  const folder = join(dirname(dirname(await storedLog(dsh, neighbourId))), id)
+  const neighbour = await storedLog(dsh, neighbourId)
+  const folder = join(dirname(dirname(neighbour)), id)
   mkdirSync(folder)
-  const text = makeText({ format: 0, id, cwd: dsh.workspacePath })
-  writeFileSync(join(folder, 'session.jsonl.zstd'), Buffer.concat(zstdFrames(text, 20)))
+  const text = makeText({
+    format: Number(/\.v(\d+)\./.exec(basename(neighbour))?.[1] ?? 0),
+    id,
+    cwd: dsh.workspacePath,
+  })
+  const { version } = JSON.parse(text.slice(0, text.indexOf('\n')))
+  writeFileSync(
+    join(folder, `session${version > 0 ? `.v${version}` : ''}.jsonl.zstd`),
+    Buffer.concat(zstdFrames(text, 20)),
+  )
   return text
 }
 

@@ -58,6 +58,22 @@ test('parallel tool calls arrive whole', async () => {
   assert.deepEqual([...calls, choices.at(-1).finish_reason], ['read{"path":"a"}', 'list{}', 'tool_calls'])
 })
 
+test('the Messages route streams signed thinking, text and calls as blocks, and needs its key', async () => {
+  const body = JSON.stringify({
+    model: 'm',
+    max_tokens: 9,
+    messages: [{ role: 'user', content: [{ type: 'text', text: 'hi' }] }],
+  })
+  const send = (headers) => fetch(`${endpoint.url}/v1/messages`, { method: 'POST', headers, body })
+  assert.equal((await send({})).status, 401)
+  endpoint.script({ reasoning: 'So', text: 'Yes', toolCalls: [{ name: 'list' }] })
+  const events = (await (await send({ 'x-api-key': 'key' })).text()).match(/\{.*\}/g).map((data) => JSON.parse(data))
+  assert.deepEqual(
+    events.flatMap(({ delta }) => delta?.type ?? delta?.stop_reason ?? []),
+    ['thinking_delta', 'signature_delta', 'text_delta', 'input_json_delta', 'input_json_delta', 'tool_use'],
+  )
+})
+
 test('temperature and top_p decide whether the voice varies', async () => {
   const varies = async (params) =>
     (await textOf({ maxTokens: 64, ...params })) !== (await textOf({ maxTokens: 64, ...params }))
