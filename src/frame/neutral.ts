@@ -24,7 +24,7 @@ export function toolsOf(header: RequestHeader | undefined): Tool[] {
 
 export const hasSections = ({ role, source }: Message): boolean => role === 'system' && source.sections !== undefined
 
-/** The newest dsh logs one trimmed block for each section, and leaves the separator to the adapter. */
+/** Read, not run: a dsh after 0.2.2 logs one trimmed block for each section, and leaves the separator to the adapter. */
 export function systemText(message: Message): string {
   const texts = message.content.flatMap((block) => (block.type === 'text' && block.text ? [block.text] : []))
   return texts.join(hasSections(message) ? '\n\n' : '')

@@ -1,4 +1,4 @@
-// The Messages cases follow the rules of dsh 0.1.7's serialiser, which cannot be installed beside the pinned dsh.
+// Rare cases of the wire layouts. test/e2e/preview-proof.test.ts compares the common ones with what dsh really sends.
 import assert from 'node:assert/strict'
 import { test } from 'uvu'
 import { parseLog } from '../../src/log/index.ts'
