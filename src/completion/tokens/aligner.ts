@@ -1,3 +1,4 @@
+import { readingsOf } from './pieces.ts'
 import type { ReportedToken } from './reported.ts'
 import { isControl, isFragment, type Shape, shapeOfFragment } from './spelling.ts'
 
@@ -18,11 +19,22 @@ const SEARCH = 256
 
 const widthAt = (text: string, at: number): number => (text.codePointAt(at)! > 0xffff ? 2 : 1)
 
+/** How much of the start of `text` the tokens spell, each by any of its readings. */
+function spelledLength(tokens: string[][], text: string): number {
+  let length = 0
+  for (const readings of tokens) {
+    const reading = readings.find((candidate) => text.startsWith(candidate, length))
+    if (reading === undefined) break
+    length += reading.length
+  }
+  return length
+}
+
 /**
  * Finds each reported token's place in the text, which is the truth where the two differ.
  *
  * A token owns the characters whose first byte it holds, so ranges never overlap or split a character. It waits until
- * its text begins to arrive, and once placed it never moves.
+ * its text begins to arrive, may also come after that text, and once placed it never moves.
  */
 export class Aligner {
   #waiting: ReportedToken[] = []
@@ -33,11 +45,13 @@ export class Aligner {
   #rest = ''
   /** The last token placed may have left a character unfinished. */
   #isOpen = false
+  /** That character, if the token which began it was spelled U+FFFD. */
+  #openCharacter = ''
 
   /** Takes one chunk and returns the tokens that can now be placed. */
   feed(text: string, tokens: readonly ReportedToken[]): Placed[] {
-    // Tokens never come later than their text, so what no token has claimed by now has none.
-    if (this.#waiting.length === 0) this.#advance(this.#rest.length)
+    if (this.#waiting.length === 0 && tokens.length > 0 && !this.#areLate(tokens, text))
+      this.#advance(this.#rest.length)
     this.#rest += text.slice(this.#cursor + this.#rest.length - this.#received)
     this.#received += text.length
     for (const token of tokens) this.#waiting.push(token)
@@ -54,12 +68,25 @@ export class Aligner {
     return placed
   }
 
+  /** Whether a chunk's tokens are those of earlier text that came without any. If not, that text never gets one. */
+  #areLate(tokens: readonly ReportedToken[], text: string): boolean {
+    if (!this.#rest) return false
+    const readings = tokens.slice(0, SEARCH).map(({ token }) => readingsOf(token))
+    const late = this.#rest + text
+    const [lateLength, ownLength] = [late, text].map((candidate) => spelledLength(readings, candidate))
+    if (lateLength > 0 || ownLength > 0) return lateLength > ownLength
+    // The first token can be spelled unlike its text. Then it tells that there are more than this chunk has room for.
+    const earlier = this.#rest.slice(0, SEARCH)
+    return tokens.length > text.length && readings.flat().some((reading) => reading.trim() && earlier.includes(reading))
+  }
+
   #place(token: ReportedToken, following: ReportedToken | undefined): Placed | undefined {
     const shape = this.#shapeOf(token.token)
     if (shape.continues && !this.#isOpen) return this.#placeOrphan(following)
     const range = this.#rangeOf(shape, following)
     if (!range) return undefined
     this.#isOpen = shape.opens || (shape.continues && !shape.whole)
+    if (!shape.continues) this.#openCharacter = token.token === '\ufffd' ? this.#rest.slice(...range) : ''
     return this.#claim(token, range, shape.continues)
   }
 
@@ -73,10 +100,28 @@ export class Aligner {
     return this.#claim({ token: this.#rest.slice(0, length), logprob: NaN, top: [] }, [0, length], false)
   }
 
+  /** Of the reading that fits the text, or else of the spelling as it stands. */
   #shapeOf(spelling: string): Shape {
-    const isLiteral = this.#rest.startsWith(spelling)
-    if (!isLiteral && isFragment(spelling)) return shapeOfFragment(spelling, this.#isOpen)
-    return { continues: false, whole: !isLiteral && isControl(spelling) ? '' : spelling, opens: false }
+    const rest = this.#rest
+    if (spelling && this.#isOpen && spelling === this.#openCharacter && !rest.startsWith(spelling)) {
+      // vLLM spells the last fragment of a character as the whole of it.
+      this.#openCharacter = ''
+      return { continues: true, whole: '', opens: false }
+    }
+    if (isControl(spelling) && !rest.startsWith(spelling)) return { continues: false, whole: '', opens: false }
+    const shapes = readingsOf(spelling).map((reading) =>
+      isFragment(reading) && !rest.startsWith(reading)
+        ? shapeOfFragment(reading, this.#isOpen)
+        : { continues: false, whole: reading, opens: false },
+    )
+    return shapes.length === 1 ? shapes[0] : (shapes.find((shape) => this.#fits(shape)) ?? shapes[0])
+  }
+
+  #fits({ continues, whole, opens }: Shape): boolean {
+    const rest = this.#rest
+    if (continues && !this.#isOpen) return false
+    if (rest.startsWith(whole)) return !opens || !(rest.charCodeAt(whole.length) < 0x80)
+    return rest !== '' && whole.startsWith(rest)
   }
 
   /** Undefined while the token's text has yet to come. */
@@ -94,7 +139,9 @@ export class Aligner {
   /** Where its spelling is no guide, a token owns whatever comes before the next one. */
   #distanceTo(following: ReportedToken | undefined): number {
     if (!following) return this.#rest.length
-    return Math.max(0, this.#rest.slice(0, SEARCH).indexOf(following.token, widthAt(this.#rest, 0)))
+    const ahead = this.#rest.slice(0, SEARCH)
+    const distances = readingsOf(following.token).map((reading) => ahead.indexOf(reading, widthAt(ahead, 0)))
+    return distances.find((distance) => distance >= 0) ?? 0
   }
 
   #claim(token: ReportedToken, [from, to]: Range, continues: boolean): Placed {

@@ -47,7 +47,7 @@ export class Rows {
     return {
       start: this.starts.at(index),
       end: this.ends.at(index),
-      continues: this.#continues.at(index) === 1,
+      continues: this.continues(index),
       candidates,
       sampled: this.#sampled.at(index),
     }
@@ -55,6 +55,14 @@ export class Rows {
 
   *from(first: number): Generator<Row> {
     for (let index = first; index < this.count; index++) yield this.at(index)
+  }
+
+  continues(index: number): boolean {
+    return this.#continues.at(index) === 1
+  }
+
+  sampledSpelling(index: number): string {
+    return this.#vocabulary.spellingOf(this.#spellingIds.at(this.#firstCandidate(index) + this.#sampled.at(index)))
   }
 
   sampledSurprisal(index: number): number {

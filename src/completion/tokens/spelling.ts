@@ -15,6 +15,9 @@ const CONTROL = /^(?:<[|｜].+[|｜]>|<\/?s>|<(?:unk|pad|bos|eos|(?:start|end)_o
 /** A marker such as `<|endoftext|>`, which a model writes in place of text. llama.cpp spells them all as nothing. */
 export const isControl = (token: string): boolean => CONTROL.test(token)
 
+/** vLLM can be set to give a token's number in place of its spelling. */
+export const isNumbered = (token: string): boolean => /^token_id:\d+$/.test(token)
+
 /** A token that holds part of a UTF-8 character. */
 export const isFragment = (token: string): boolean => token.includes('\ufffd') || BYTE.test(token)
 

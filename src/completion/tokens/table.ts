@@ -1,13 +1,15 @@
 import * as v from 'valibot'
 import { Aligner } from './aligner.ts'
+import { Dialect } from './dialect.ts'
 import { damaged, PackedTokens, packRows, unpackRows } from './packed.ts'
+import { isPart, partsOf } from './parts.ts'
 import type { ReportedToken } from './reported.ts'
 import { Rows } from './rows.ts'
-import { isControl, isFragment } from './spelling.ts'
+import { isControl, isFragment, isNumbered } from './spelling.ts'
 import { logprobOf, rank, UNKNOWN } from './surprisal.ts'
 
 export interface Candidate {
-  /** The endpoint's spelling. Show it through `displayToken`. */
+  /** The text that it stands for, or else the endpoint's spelling. Show it through `displayToken`. */
   token: string
   /** NaN when unknown. */
   logprob: number
@@ -21,6 +23,7 @@ export interface Candidate {
  *
  * Offsets are UTF-16. Token ranges are in order, and never overlap or split a character. A range is empty for a control
  * token and for the later fragments of a character; text that came without probabilities belongs to no token.
+ * Where several tokens make one character, the one that owns it has their joint probability, and the others have none.
  * Fill a table with either `append` or `appendPacked`, not both.
  */
 export class TokenTable {
@@ -29,6 +32,9 @@ export class TokenTable {
   readonly #aligner = new Aligner()
   /** The endpoint has given a real probability, so it does not flatten them. */
   #trustsZero = false
+  readonly #dialect = new Dialect()
+  /** How many rows the dialect has been shown. */
+  #studied = 0
 
   get text(): string {
     return this.#text
@@ -74,25 +80,35 @@ export class TokenTable {
     return index < this.count && this.start(index) <= offset ? index : -1
   }
 
-  /** Good to 0.001, down to -65. NaN when unknown. */
+  /** Of the text that the token owns. Good to 0.001, down to -65. NaN when unknown. */
   logprob(index: number): number {
-    return logprobOf(this.#rows.sampledSurprisal(index))
+    if (isPart(this.#rows, index)) return NaN
+    const [first, last] = partsOf(this.#rows, index)
+    let sum = 0
+    for (let part = first; part <= last; part++) sum += this.#ownLogprob(part)
+    return first === last ? sum : Math.round(sum * 1000) / 1000
   }
 
   /** Likeliest first, and always with the sampled token among them. */
   candidates(index: number): Candidate[] {
-    const { candidates, sampled, continues } = this.#rows.at(index)
-    return candidates.map(({ token, surprisal }, at) => ({
-      token,
-      logprob: logprobOf(surprisal),
-      sampled: at === sampled,
-      insertable: !continues && !isControl(token) && !isFragment(token),
-    }))
+    if (isPart(this.#rows, index)) return this.#listed(index).map((listed) => ({ ...listed, insertable: false }))
+    const [first, last] = partsOf(this.#rows, index)
+    const listed = this.#listed(first)
+    if (first === last) return listed
+    const token = this.#text.slice(this.start(index), this.end(index))
+    const whole = { token, logprob: this.logprob(index), sampled: true, insertable: last === index }
+    const others = listed.filter(({ sampled }) => !sampled)
+    const place =
+      others.findLastIndex(({ logprob }) => logprob > (Number.isNaN(whole.logprob) ? -Infinity : whole.logprob)) + 1
+    return others.toSpliced(place, 0, whole)
   }
 
   /** In nats. A lower bound, since all unlisted tokens count as one outcome. NaN when no probability is known. */
   entropy(index: number): number {
-    const known = this.#rows.at(index).candidates.filter(({ surprisal }) => surprisal !== UNKNOWN)
+    if (isPart(this.#rows, index)) return NaN
+    const known = this.#rows
+      .at(partsOf(this.#rows, index)[0])
+      .candidates.filter(({ surprisal }) => surprisal !== UNKNOWN)
     if (known.length === 0) return NaN
     const listed = known.map(({ surprisal }) => Math.exp(logprobOf(surprisal)))
     const leftover = listed.reduce((rest, probability) => rest - probability, 1)
@@ -104,7 +120,7 @@ export class TokenTable {
     let sum = 0
     let known = 0
     for (let index = from; index < Math.min(to, this.count); index++) {
-      const logprob = this.logprob(index)
+      const logprob = this.#ownLogprob(index)
       if (Number.isNaN(logprob)) continue
       sum += logprob
       known++
@@ -141,5 +157,31 @@ export class TokenTable {
       throw error
     }
     this.#text += packed.text.slice(this.#text.length - packed.textFrom)
+  }
+
+  #ownLogprob(index: number): number {
+    return logprobOf(this.#rows.sampledSurprisal(index))
+  }
+
+  /** The candidates as the endpoint listed them at one row. */
+  #listed(index: number): Candidate[] {
+    this.#study()
+    const { candidates, sampled, continues } = this.#rows.at(index)
+    return candidates.map(({ token: spelling, surprisal }, at) => {
+      const isOwnText = at === sampled && this.#text.startsWith(spelling, this.start(index))
+      const token = isOwnText ? spelling : this.#dialect.read(spelling)
+      const isText = !isControl(token) && !isFragment(token) && !isNumbered(token)
+      return { token, logprob: logprobOf(surprisal), sampled: at === sampled, insertable: isText && !continues }
+    })
+  }
+
+  #study(): void {
+    for (; this.#studied < this.count; this.#studied++) {
+      const { start, end, candidates, sampled } = this.#rows.at(this.#studied)
+      for (const [at, { token }] of candidates.entries()) {
+        if (at === sampled) this.#dialect.noteSampled(token, this.#text.slice(start, end))
+        else this.#dialect.noteAlternative(token)
+      }
+    }
   }
 }
