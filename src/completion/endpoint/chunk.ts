@@ -11,6 +11,7 @@ export interface Usage {
 
 /** One event of the stream. A string that the event lacks is empty. */
 export interface Chunk {
+  hasChoices: boolean
   text: string
   tokens: ReportedToken[]
   finishReason: string
@@ -30,25 +31,24 @@ function readUsage(usage: Record<string, unknown>): Usage | undefined {
   return { inputTokens: Math.max(0, prompt - hits), outputTokens, cacheReadTokens: hits }
 }
 
+/** SGLang has sent the reason as `{ type }`, and some servers spell out the absence of one. */
+const readReason = (reason: unknown): string =>
+  asString(asRecord(reason).type ?? reason).replace(/^(?:null|none)$/i, '')
+
 /** Undefined for what is no completion chunk, such as a chat chunk, whose text would otherwise be lost unseen. */
 export function readChunk(payload: unknown, logprobs: LogprobReader): Chunk | undefined {
   if (!isRecord(payload)) return undefined
   const choice = asRecord(asArray(payload.choices)[0])
-  if (typeof choice.text !== 'string' && (choice.text != null || 'delta' in choice)) return undefined
+  if (typeof choice.text !== 'string' && (choice.text != null || 'delta' in choice || 'message' in choice)) {
+    return undefined
+  }
+  const text = asString(choice.text)
   return {
-    text: asString(choice.text),
-    tokens: logprobs.read(choice.logprobs),
-    finishReason: asString(choice.finish_reason),
+    hasChoices: Array.isArray(payload.choices),
+    text,
+    tokens: logprobs.read(choice.logprobs, text),
+    finishReason: readReason(choice.finish_reason),
     model: asString(payload.model),
     usage: readUsage(asRecord(payload.usage)),
   }
-}
-
-/** The error in a body or an event: `{ error: { message, code } }`, `{ error: "…" }` or `{ object: "error", … }`. */
-export function readError(payload: unknown): { said: string; status?: number } | undefined {
-  const { error, object } = asRecord(payload)
-  if (!error && object !== 'error') return undefined
-  const { message, code, type } = asRecord(error ?? payload)
-  const said = asString(error) || asString(message) || asString(code) || asString(type)
-  return typeof code === 'number' && code >= 400 && code < 600 ? { said, status: code } : { said }
 }

@@ -1,44 +1,75 @@
 import type { Failure } from '../../harness/llm.ts'
+import type { Complaint } from './complaint.ts'
 import { keyName, quote, type Target } from './target.ts'
 
-const CONTEXT_OVERFLOW = /context[ _](?:length|window|size)|(?:prompt|input) is too (?:long|large)/i
+const CONTEXT_OVERFLOW = new RegExp(
+  [
+    'context[ _]?(?:length|window|size|limit|overflow)',
+    '(?:prompt|input) (?:is )?too (?:long|large)',
+    '(?:exceeds?|overflows?|longer than) (?:\\S+ ){0,4}context',
+    'max(?:imum)?[ _](?:model|sequence|seq|input|prompt)[ _](?:len|tokens)',
+    '`inputs` (?:tokens \\+|must have less than)',
+  ].join('|'),
+  'i',
+)
 const OUT_OF_FUNDS = /insufficient[ _](?:quota|balance|credit)|exceeded your current quota/i
+const RATE_LIMITED = /rate[ _-]?limit|too many requests/i
+const PASSING =
+  /overload|busy|unavailable|capacity|try again|timed? ?out|is (?:\w+ )?loading|(?:internal|server)[ _]error/i
 const RETRY = 'Run it again.'
+const CHECK_ADDRESS = 'Check the model name and baseUrl, which usually ends in /beta (DeepSeek) or /v1.'
 
 const hostOf = (target: Target): string => new URL(target.baseUrl).host
 
-/** The code and the remedy for a status, or for what the endpoint said where that tells more. */
-function classify(status: number, said: string): [code: string, remedy: string] {
-  if (status === 402 || OUT_OF_FUNDS.test(said)) return ['QUOTA', 'The account has no balance left: top it up.']
+/** Follows the words for an event, before their full stop. */
+function quoting(said: string, target: Target): string {
+  const quoted = quote(said, target)
+  return quoted && `: "${quoted}"`
+}
+
+/**
+ * The code and the remedy for a status, or for what the endpoint said where that tells more. dsh retries RATE_LIMIT,
+ * SERVER, TIMEOUT and TRANSPORT, so those are only for faults that can pass.
+ */
+function classify(status: number | undefined, words: string): [code: string, remedy: string] {
+  if (status === 402 || OUT_OF_FUNDS.test(words)) return ['QUOTA', 'The account has no balance left: top it up.']
   if (status === 429) return ['RATE_LIMIT', 'Too many requests: wait a moment, or run fewer samples at once.']
-  if (status === 413 || CONTEXT_OVERFLOW.test(said)) {
+  if (status === 413 || CONTEXT_OVERFLOW.test(words)) {
     const code = status === 413 ? 'INVALID_REQUEST' : 'CONTEXT_WINDOW_EXCEEDED'
     return [code, 'The prompt is too long for the model: shorten it, or lower max_tokens.']
   }
-  if (status >= 500) return ['SERVER', 'The server has a fault or is overloaded: try again shortly.']
+  if (status === undefined) return ['ENDPOINT_ERROR', CHECK_ADDRESS]
+  if (status >= 500 && status !== 501 && status !== 505) {
+    return ['SERVER', 'The server has a fault or is overloaded: try again shortly.']
+  }
   if (status === 408) return ['TIMEOUT', RETRY]
   if (status === 400 || status === 422) return ['INVALID_REQUEST', "Check the model name and the run's settings."]
   if (status < 400) return [`HTTP_${status}`, 'Redirects are not followed: set baseUrl to the final address.']
-  return [`HTTP_${status}`, 'Check the model name and baseUrl, which usually ends in /beta (DeepSeek) or /v1.']
+  return [`HTTP_${status}`, CHECK_ADDRESS]
 }
 
-/** What the endpoint said is left out, because it repeats part of the key. */
-function refusedKey(target: Target, status: number): Failure {
+/** A 403 can also be about the prompt, the model or the region, so it is not blamed on the key alone. */
+function refusedAccess(target: Target, status: 401 | 403, said: string): Failure {
   const host = hostOf(target)
+  const why = `(HTTP ${status})${quoting(said, target)}`
+  const hasKey = Boolean(target.apiKey?.trim())
+  if (status === 403) {
+    const remedy = hasKey ? `Check what ${keyName(target)} may use there.` : 'If it wants an API key, set apiKeyRef.'
+    return { code: 'HTTP_403', message: `${host} refused the request ${why}. ${remedy}`, status }
+  }
   // Not AUTH, for which dsh's Chat shows "API key is invalid" in place of the message.
-  if (!target.apiKey?.trim()) {
-    const message = `${host} wants an API key (HTTP ${status}) and none was sent. Set apiKeyRef to the name of the credential that holds one.`
+  if (!hasKey) {
+    const message = `${host} wants an API key ${why}, and none was sent. Set apiKeyRef to the name of the credential that holds one.`
     return { code: 'MISSING_CREDENTIAL', message, status }
   }
-  const message = `${host} refused ${keyName(target)} (HTTP ${status}). Replace it with a key that is valid there.`
+  const message = `${host} refused ${keyName(target)} ${why}. Replace it with a key that is valid there.`
   return { code: 'AUTH', message, status }
 }
 
-function explain(target: Target, status: number, event: string, said: string): Failure {
-  if (status === 401 || status === 403) return refusedKey(target, status)
-  const [code, remedy] = classify(status, said)
-  const quoted = quote(said, target)
-  return { code, message: `${hostOf(target)} ${event}${quoted && `: "${quoted}"`}. ${remedy}` }
+function explain(target: Target, status: number | undefined, event: string, { said, labels }: Complaint): Failure {
+  if (status === 401 || status === 403) return refusedAccess(target, status, said)
+  const [code, remedy] = classify(status, `${said} ${labels}`)
+  return { code, message: `${hostOf(target)} ${event}${quoting(said, target)}. ${remedy}` }
 }
 
 function retryAfterMs(header: string | null): number {
@@ -47,25 +78,32 @@ function retryAfterMs(header: string | null): number {
   return Number.isFinite(delay) ? delay : 0
 }
 
-export function httpFailure(target: Target, { status, headers }: Response, said: string): Failure {
+export function httpFailure(target: Target, { status, headers }: Response, complaint: Complaint): Failure {
   const delay = retryAfterMs(headers.get('retry-after'))
   const requestId = quote(headers.get('x-ds-trace-id') ?? headers.get('x-request-id') ?? '', target)
   return {
-    ...explain(target, status, `answered HTTP ${status}`, said),
+    ...explain(target, status, `answered HTTP ${status}`, complaint),
     status,
     ...(delay > 0 ? { providerRetryAfterMs: delay } : {}),
     ...(requestId ? { requestId } : {}),
   }
 }
 
-/** An error inside a 200. vLLM and llama.cpp give it an HTTP status as its code; without one the server is at fault. */
-export function reportedFailure(target: Target, error: { said: string; status?: number }): Failure {
-  return explain(target, error.status ?? 500, 'reported an error', error.said)
+/** The status that an error without one stands for, if any. A request that got text was valid, so the server broke. */
+function impliedStatus({ said, labels }: Complaint, hasText: boolean): number | undefined {
+  const words = `${said} ${labels}`
+  if (RATE_LIMITED.test(words)) return 429
+  return hasText || PASSING.test(words) ? 500 : undefined
 }
 
-export function incompleteFinish(target: Target, reason: string): Failure {
+/** An error inside a 200. vLLM and llama.cpp give it an HTTP status as its code. */
+export function reportedFailure(target: Target, complaint: Complaint, hasText: boolean): Failure {
+  return explain(target, complaint.status ?? impliedStatus(complaint, hasText), 'reported an error', complaint)
+}
+
+export function incompleteFinish(target: Target, reason: string, finish: 'interrupted' | 'filtered'): Failure {
   const cause = `${hostOf(target)} stopped before the text was complete (${quote(reason, target)}).`
-  if (reason === 'content_filter') return { code: 'CONTENT_FILTER', message: `${cause} Reword the prompt.` }
+  if (finish === 'filtered') return { code: 'CONTENT_FILTER', message: `${cause} Reword the prompt.` }
   return { code: 'SERVER', message: `${cause} ${RETRY}` }
 }
 
@@ -74,8 +112,8 @@ export function endedEarly(target: Target): Failure {
   return { code: 'STREAM_CLOSED', message }
 }
 
-export function malformed(target: Target, what: string): Failure {
-  const message = `${hostOf(target)} sent ${what}. Check that baseUrl names a streaming completions API; it usually ends in /beta (DeepSeek) or /v1.`
+export function malformed(target: Target, what: string, said: string): Failure {
+  const message = `${hostOf(target)} sent ${what}${quoting(said, target)}. Check that baseUrl names a streaming completions API; it usually ends in /beta (DeepSeek) or /v1.`
   return { code: 'MALFORMED_RESPONSE', message }
 }
 

@@ -1,6 +1,9 @@
 import { networkFailure, stalled } from './diagnose.ts'
 import { CompletionError } from './failure.ts'
+import { readAhead } from './read-ahead.ts'
 import { completionsUrl, requestHeaders, type Target } from './target.ts'
+
+const CLOSING_MS = 5000
 
 /** One HTTP request. Each wait on it ends in time, and every fault comes out as a `CompletionError`. */
 export class Exchange {
@@ -8,6 +11,7 @@ export class Exchange {
   readonly #signal: AbortSignal
   readonly #closed = new AbortController()
   #answered = false
+  #closingTimer: ReturnType<typeof setTimeout> | undefined
 
   constructor(target: Target, signal: AbortSignal) {
     this.#target = target
@@ -32,15 +36,23 @@ export class Exchange {
     return response
   }
 
-  /** The body as it arrives. Nothing is read ahead, so a slow consumer slows the endpoint down. */
+  /** The body as it arrives. What came before a fault is yielded before that fault is thrown. */
   async *read(response: Response): AsyncGenerator<string> {
-    const reader = response.body?.getReader()
+    if (!response.body) return
+    const next = readAhead(response.body)
     const decoder = new TextDecoder()
-    while (reader) {
-      const { done, value } = await this.#wait(reader.read())
-      if (done) return
-      yield decoder.decode(value, { stream: true })
+    for (;;) {
+      const bytes = await this.#wait(next())
+      if (!bytes) return
+      yield decoder.decode(bytes, { stream: true })
     }
+  }
+
+  /** While only the reply's tail is missing, a server that keeps the connection open is left after a short time. */
+  setClosing(isClosing: boolean): void {
+    if (!isClosing) clearTimeout(this.#closingTimer)
+    const delay = Math.min(CLOSING_MS, this.#target.stallMs)
+    this.#closingTimer = isClosing ? (this.#closingTimer ?? setTimeout(() => this.close(), delay)) : undefined
   }
 
   throwIfAborted(): void {
@@ -49,6 +61,7 @@ export class Exchange {
 
   /** Closes the socket, unless the response was read to its end. */
   close(): void {
+    clearTimeout(this.#closingTimer)
     this.#closed.abort()
   }
 

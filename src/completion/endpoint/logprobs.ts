@@ -1,17 +1,17 @@
 import { isUtf8 } from 'node:buffer'
+import { spellBytes } from '../tokens/pieces.ts'
 import type { ReportedCandidate, ReportedToken } from '../tokens/reported.ts'
+import { MAX_CANDIDATES } from '../tokens/surprisal.ts'
 import { asArray, asRecord, asString } from './json.ts'
 
 const asLogprob = (value: unknown): number => (typeof value === 'number' ? value : NaN)
-
-const spellByte = (byte: number): string => (byte < 0x80 ? String.fromCharCode(byte) : `\\x${byte.toString(16)}`)
 
 /** llama.cpp cuts `token` to its valid part, so a fragment is spelled anew from `bytes`, the way DeepSeek does it. */
 function listedCandidate(entry: unknown): ReportedCandidate {
   const { token, bytes, logprob } = asRecord(entry)
   const values = asArray(bytes).filter((byte) => typeof byte === 'number')
   const isWhole = values.every((byte) => byte < 0x80) || isUtf8(Uint8Array.from(values))
-  return { token: isWhole ? asString(token) : values.map(spellByte).join(''), logprob: asLogprob(logprob) }
+  return { token: isWhole ? asString(token) : spellBytes(values), logprob: asLogprob(logprob) }
 }
 
 function candidatesIn(top: unknown): ReportedCandidate[] {
@@ -20,19 +20,52 @@ function candidatesIn(top: unknown): ReportedCandidate[] {
   return Object.keys(map).map((token) => ({ token, logprob: asLogprob(map[token]) }))
 }
 
+/** No vocabulary has a longer token. */
+const MAX_SPELLING = 1024
+
+const isPlausible = ({ token }: ReportedCandidate): boolean => token.length <= MAX_SPELLING
+
+/** Keeps no more alternatives than a table stores. */
+function bounded(token: ReportedToken): ReportedToken {
+  const top = token.top.filter(isPlausible)
+  if (top.length <= MAX_CANDIDATES) return { ...token, top }
+  const known = top.filter(({ logprob }) => !Number.isNaN(logprob))
+  return { ...token, top: known.sort((a, b) => b.logprob - a.logprob).slice(0, MAX_CANDIDATES) }
+}
+
 /** Reads one stream's `logprobs`: four parallel arrays (DeepSeek, vLLM), a `content` list (llama.cpp), or null. */
 export class LogprobReader {
   /** The tokens whose text llama.cpp is holding back, in case a stop string begins there. */
   #held = ''
+  readonly #earlier: ReportedCandidate[] = []
 
-  read(logprobs: unknown): ReportedToken[] {
+  /** The tokens that are new in the chunk with this text. */
+  read(logprobs: unknown, text: string): ReportedToken[] {
+    const listed = this.#tokensIn(logprobs).filter(isPlausible).map(bounded)
+    const tokens = this.#repeatsEarlier(listed, text) ? listed.slice(this.#earlier.length) : listed
+    for (const { token, logprob } of tokens) this.#earlier.push({ token, logprob })
+    return tokens
+  }
+
+  #tokensIn(logprobs: unknown): ReportedToken[] {
     const { content, tokens, token_logprobs: values, top_logprobs: tops } = asRecord(logprobs)
-    if (Array.isArray(content)) return content.map((entry) => this.#listedToken(asRecord(entry)))
+    if (asArray(content).length > 0) return asArray(content).map((entry) => this.#listedToken(asRecord(entry)))
     return asArray(tokens).map((token, at) => ({
       token: asString(token),
       logprob: asLogprob(asArray(values)[at]),
       top: candidatesIn(asArray(tops)[at]),
     }))
+  }
+
+  /** Some servers list every token so far, in each chunk or in the last. A model that repeats itself has text for it. */
+  #repeatsEarlier(listed: ReportedToken[], text: string): boolean {
+    const earlier = this.#earlier
+    if (listed.length < Math.max(2, earlier.length)) return false
+    const isSame = earlier.every(
+      ({ token, logprob }, at) => token === listed[at].token && logprob === listed[at].logprob,
+    )
+    const added = listed.slice(earlier.length).map(({ token }) => token)
+    return isSame && added.join('').length === text.length
   }
 
   /**

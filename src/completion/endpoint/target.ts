@@ -12,6 +12,7 @@ export interface Target {
 }
 
 const MAX_QUOTE = 400
+const MIN_SECRET = 8
 
 export function completionsUrl(baseUrl: string): URL {
   const url = URL.parse(baseUrl)
@@ -37,13 +38,22 @@ export function requestHeaders(target: Target): Record<string, string> {
   return { ...headers, authorization: `Bearer ${key}` }
 }
 
-/** An endpoint's own words as one short line, less any word that holds either end of the key, as masked echoes do. */
+/** Whether a word gives away part of the key: either end of it, or what a masked echo leaves beside its stars. */
+function revealsKey(word: string, key: string): boolean {
+  // A stand-in such as `x` or `none`, as local servers take, is inside too many ordinary words.
+  const isInside = key.length >= MIN_SECRET && [key.slice(0, 6), key.slice(-4)].some((end) => word.includes(end))
+  const parts = word.split(/[^\w-]+/).filter(Boolean)
+  const isEcho = /\*\*|\.\.\.|…/.test(word) && parts.some((part) => key.startsWith(part) || key.endsWith(part))
+  const isWhole = /^[\w-]+$/.test(key) ? parts.includes(key) : word.includes(key)
+  return isInside || isEcho || isWhole
+}
+
+/** An endpoint's own words as one short line, less any word that gives away part of the key. */
 export function quote(words: string, { apiKey = '' }: Target): string {
   const key = apiKey.trim()
-  const ends = key ? [key.slice(0, 6), key.slice(-4)] : []
-  const line = (key ? words.replaceAll(key, '[key]') : words)
+  const line = (key.length >= MIN_SECRET ? words.replaceAll(key, '[key]') : words)
     .split(/[\s\p{Cc}]+/u, MAX_QUOTE)
-    .map((word) => (ends.some((end) => word.includes(end)) ? '[key]' : word))
+    .map((word) => (key && revealsKey(word, key) ? '[key]' : word))
     .join(' ')
     .trim()
   return (line.length > MAX_QUOTE ? `${line.slice(0, MAX_QUOTE)}…` : line).toWellFormed()

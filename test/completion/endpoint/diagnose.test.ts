@@ -27,6 +27,16 @@ test.after(() => endpoint.close())
 const LLAMA_OVERFLOW = 'request (8892 tokens) exceeds the available context size (2048 tokens), try increasing it'
 const ECHO = `Your api key: ****xjxj is invalid (${KEY}, sk-qzq***)`
 
+const TGI_OVERFLOW = 'Input validation error: `inputs` tokens + `max_new_tokens` must be <= 1024.'
+const ERROR_FIELD = `error: ${JSON.stringify({ code: 400, message: LLAMA_OVERFLOW })}\n\n`
+const FIELD = { loc: ['body', 'stop'], msg: 'too many' }
+const DELTA = { choices: [{ text: 'a' }] }
+const DONE = 'data: [DONE]\n\n'
+const viaGateway = (raw) => ({
+  status: 400,
+  body: { error: { message: 'Provider returned error', metadata: { raw } } },
+})
+
 const CASES = [
   ['400', { status: 400, message: 'no such model' }, 'INVALID_REQUEST', /no such model.*Check the model name/],
   ['400 that echoes the key', { status: 400, message: ECHO }, 'INVALID_REQUEST', /Your api key: \[key\]/],
@@ -44,15 +54,42 @@ const CASES = [
   ['a coded error in the stream', { streamError: { code: 400, message: 'bad' } }, 'INVALID_REQUEST', /bad/],
   ['an error as a 200', { body: { error: 'Insufficient Balance' } }, 'QUOTA', /top it up/],
   ['a web page', { body: '<html></html>' }, 'MALFORMED_RESPONSE', /text\/html instead of an event stream.*baseUrl/],
-  ['a plain reply', { body: { choices: [{ text: 'a' }] } }, 'MALFORMED_RESPONSE', /application\/json/],
+  ['JSON that is no completion', { body: { status: 'ok' } }, 'MALFORMED_RESPONSE', /holds no completion.*"ok"/],
+  ['a plain chat reply', { body: { choices: [{ message: { content: 'a' } }] } }, 'MALFORMED_RESPONSE', /no completion/],
+  ['plain words as a 200', { body: 'Ollama is running' }, 'MALFORMED_RESPONSE', /"Ollama is running".*baseUrl/],
   ['broken JSON', { raw: ['data: {"choi\n\n'] }, 'MALFORMED_RESPONSE', /no completion chunk/],
   ['a chat chunk', { raw: [{ choices: [{ delta: { content: 'a' } }] }] }, 'MALFORMED_RESPONSE', /no completion chunk/],
   ['an endless line', { raw: ['data: ', 'x'.repeat(17 * 2 ** 20)] }, 'MALFORMED_RESPONSE', /16 MiB/],
   ['an early end', { raw: [{ choices: [{ text: 'a' }] }] }, 'STREAM_CLOSED', /incomplete/],
-  ['no finish reason', { text: 'a', finish: null }, 'STREAM_CLOSED', /incomplete/],
+  ['[DONE] alone', { raw: [DONE] }, 'STREAM_CLOSED', /incomplete/],
   ['a content filter', { text: 'a', finish: 'content_filter' }, 'CONTENT_FILTER', /Reword/],
   ['a lack of capacity', { text: 'a', finish: 'insufficient_system_resource' }, 'SERVER', /before the text was/],
   ['an interruption', { text: 'a', finish: 'aborted' }, 'SERVER', /aborted.*again/],
+  ['an error as the finish reason', { text: 'a', finish: 'error' }, 'SERVER', /before the text was/],
+  ['401 with a reason', { status: 401, message: 'Key sk-qz***jxj expired' }, 'AUTH', /"Key \[key\] expired"/],
+  ['403', { status: 403, message: 'Not in your region' }, 'HTTP_403', /Not in your region.*MY_KEY/],
+  ['501', { status: 501, message: 'No completions here' }, 'HTTP_501', /No completions here.*baseUrl/],
+  ['a wrong path as a 200', { body: { error: 'no such endpoint' } }, 'ENDPOINT_ERROR', /no such endpoint.*baseUrl/],
+  ['a detail as a 200', { body: { detail: 'Not Found' } }, 'ENDPOINT_ERROR', /"Not Found".*baseUrl/],
+  ['a first event that refuses', { raw: [{ error: 'no model' }] }, 'ENDPOINT_ERROR', /"no model"/],
+  ['a busy server as a 200', { body: { error: 'Server is busy' } }, 'SERVER', /"Server is busy"/],
+  ['a rate limit as a 200', { body: { error: { code: 'rate_limit_exceeded' } } }, 'RATE_LIMIT', /rate_limit_ex/],
+  ['a status as text', { raw: [{ error: { code: '400', message: 'bad' } }] }, 'INVALID_REQUEST', /"bad"/],
+  ['an error field', { raw: [ERROR_FIELD, DONE] }, 'CONTEXT_WINDOW_EXCEEDED', /2048.*prompt is too long/],
+  ['an error field in pieces', { raw: [ERROR_FIELD], splitBytes: 3 }, 'CONTEXT_WINDOW_EXCEEDED', /2048/],
+  ['an error event', { raw: ['event: error\ndata: no model\n\n', DONE] }, 'ENDPOINT_ERROR', /"no model"/],
+  ['a bare error in a stream', { raw: [DELTA, '{"error":"out of memory"}'] }, 'SERVER', /"out of memory"/],
+  ['an indented error', { raw: [JSON.stringify({ error: 'no model' }, null, 2)] }, 'ENDPOINT_ERROR', /"no model"/],
+  ['an error in a choice', { raw: [{ choices: [{ error: { code: 502, message: 'gone' } }] }] }, 'SERVER', /"gone"/],
+  ["a provider's words", viaGateway('top_p is out of range'), 'INVALID_REQUEST', /returned error: top_p is out of/],
+  ["a provider's JSON", viaGateway('{"error":{"message":"bad stop"}}'), 'INVALID_REQUEST', /error: bad stop"/],
+  ["a provider's overflow", viaGateway(LLAMA_OVERFLOW), 'CONTEXT_WINDOW_EXCEEDED', /8892/],
+  ["a provider's echo of the key", viaGateway({ message: ECHO }), 'INVALID_REQUEST', /Your api key: \[key\]/],
+  ['overflow in TGI', { status: 422, body: { error: TGI_OVERFLOW } }, 'CONTEXT_WINDOW_EXCEEDED', /<= 1024/],
+  ['a refused field', { status: 422, body: { detail: [FIELD] } }, 'INVALID_REQUEST', /"body.stop: too many"/],
+  ['a list of errors', { status: 400, body: [{ errors: [{ message: 'bad' }] }] }, 'INVALID_REQUEST', /"bad"/],
+  ['an unknown layout', { status: 400, body: { error: { why: 'bad' } } }, 'INVALID_REQUEST', /why.*bad/],
+  ['an error page', { status: 404, body: '<html><pre>Cannot POST /x</pre>' }, 'HTTP_404', /"Cannot POST \/x"/],
 ]
 
 for (const [name, reply, code, message] of CASES) {
@@ -68,6 +105,11 @@ test('a 401 without a key points to apiKeyRef, under a code whose message dsh sh
   const { code, message } = await failureOf({}, { to: { apiKey: undefined, apiKeyRef: undefined } })
   assert.equal(code, 'MISSING_CREDENTIAL')
   assert.match(message, /none was sent. Set apiKeyRef/)
+})
+
+test('a stand-in key hides itself, and no ordinary word', async () => {
+  const { message } = await failureOf({ status: 400, message: 'max_tokens exceeds x' }, { to: { apiKey: 'x' } })
+  assert.match(message, /"max_tokens exceeds \[key\]"/)
 })
 
 test('a key that no header can hold is refused unsent', async () => {

@@ -94,7 +94,7 @@ test('a stream cut at any byte is never complete unless its finish reason came',
 
 test('a stream that ends cleanly anywhere ahead of its finish reason is incomplete', async () => {
   const whole = event({ text: 'a' }) + event({ finish_reason: 'stop' })
-  for (let length = 0; length < whole.length; length++) {
+  for (let length = 0; length < whole.trimEnd().length; length++) {
     await assert.rejects(run({ raw: [whole.slice(0, length)] }), { code: 'STREAM_CLOSED' })
   }
 })

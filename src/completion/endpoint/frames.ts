@@ -1,0 +1,81 @@
+import { createParser } from 'eventsource-parser'
+import { isRecord, parseJson } from './json.ts'
+
+export const DONE = '[DONE]'
+
+/** One message of a 200 reply. */
+export interface Frame {
+  /**
+   * `error` was marked so by the server. `aside` has an event name of its own, such as `ping`. `foreign` is a whole
+   * reply that holds no event, and `oversized` stands for a message that was not kept.
+   */
+  kind: 'data' | 'error' | 'aside' | 'foreign' | 'oversized'
+  data: string
+}
+
+/** In characters. An event has room for a whole run of 4,096 tokens with 20 alternatives each. */
+const MAX_EVENT = 16 * 1024 * 1024
+
+const isJson = (text: string): boolean => parseJson(text) !== undefined
+
+/**
+ * Splits a reply into frames by what it holds, since its content type is often wrong. Beside server-sent events it reads
+ * llama.cpp's `error:` field, bare lines of JSON, and the single JSON value of a server that ignores `stream`.
+ */
+class FrameReader {
+  readonly #frames: Frame[] = []
+  /** The parser drops an unfinished line of a field that it does not know, so it is given whole lines only. */
+  #unfinished = ''
+  /** The lines that are no field, for as long as they may be the whole reply. */
+  #stray = ''
+  #count = 0
+  #hasEvents = false
+  readonly #parser = createParser({
+    maxBufferSize: MAX_EVENT,
+    onEvent: ({ event, data }) => this.#onEvent(event ?? 'message', data.trim()),
+    onError: ({ type, field, value = '', line = '' }) => {
+      if (type === 'max-buffer-size-exceeded') this.#add('oversized', '')
+      else if (field === 'error') this.#add('error', value)
+      else if (line.startsWith('{') && isRecord(parseJson(line))) this.#add('data', line)
+      else if (this.#count === 0) this.#stray += `${line}\n`
+    },
+  })
+
+  feed(piece: string): Frame[] {
+    const whole = Math.max(piece.lastIndexOf('\n'), piece.lastIndexOf('\r')) + 1
+    if (whole > 0) this.#parser.feed(this.#unfinished + piece.slice(0, whole))
+    this.#unfinished = whole > 0 ? piece.slice(whole) : this.#unfinished + piece
+    if (this.#unfinished.length + this.#stray.length > MAX_EVENT) this.#add('oversized', '')
+    return this.#frames.splice(0)
+  }
+
+  /** A last event counts without its blank line, unless it was cut short. */
+  end(): Frame[] {
+    const last = this.feed('\n\n').filter(({ kind, data }) => kind !== 'data' || data === DONE || isJson(data))
+    const body = this.#stray.trim()
+    const done: Frame = { kind: 'data', data: DONE }
+    if (this.#count > 0) return this.#count === 1 && !this.#hasEvents ? [...last, done] : last
+    if ('data'.startsWith(body)) return []
+    return isJson(body) ? [{ kind: 'data', data: body }, done] : [{ kind: 'foreign', data: body }]
+  }
+
+  #onEvent(name: string, data: string): void {
+    this.#hasEvents = true
+    if (name.includes('error')) return this.#add('error', data)
+    // Some servers leave out the blank line between two events.
+    const parts = data.includes('\n') && !isJson(data) ? data.split('\n') : [data]
+    for (const part of parts) if (part) this.#add(name === 'message' ? 'data' : 'aside', part)
+  }
+
+  #add(kind: Frame['kind'], data: string): void {
+    this.#frames.push({ kind, data })
+    this.#count++
+  }
+}
+
+/** The caller stops at an `oversized` frame: nothing can be read after it. */
+export async function* framesIn(pieces: AsyncIterable<string>): AsyncGenerator<Frame> {
+  const reader = new FrameReader()
+  for await (const piece of pieces) yield* reader.feed(piece)
+  yield* reader.end()
+}
