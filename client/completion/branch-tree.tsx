@@ -20,7 +20,7 @@ const MAX_INDENT = 8
 const oneLine = (text: string): string => text.replaceAll('\n', '↵')
 
 export const nodeLabel = ({ run, sample }: NodeId, sampleCount: number): string =>
-  sampleCount > 1 ? `${run}${'abcdefgh'[sample] ?? ''}` : String(run)
+  sampleCount > 1 ? `${run}${'abcdefghijklmnopqrstuvwxyz'[sample] ?? `.${sample + 1}`}` : String(run)
 
 function NodeDetails(props: { row: TreeRow }): JSX.Element {
   const settings = () => props.row.summary.settings

@@ -4,8 +4,10 @@ import { gemini as zh } from '../../locale/zh.json'
 import { GEMINI_MODE } from '../../src/completion/ids.ts'
 import type { EndpointInfo } from '../../src/completion/targets.ts'
 import { replaceModelButton } from '../harness/model-button.tsx'
+import { addSessionView } from '../harness/slots.tsx'
 import { viewConfig } from '../harness/status.ts'
 import { translator } from '../ui/translate.ts'
+import { GeminiNotes } from './gemini-notes.tsx'
 
 const t = translator(en, zh)
 
@@ -23,4 +25,9 @@ function ModelLabel(): JSX.Element {
 
 export function mountGemini(): void {
   replaceModelButton(GEMINI_MODE, ModelLabel)
+  addSessionView('aboveComposer', 'gemini-notes', (props) => (
+    <Show when={props.session.mode() === GEMINI_MODE && !props.session.blank()}>
+      <GeminiNotes session={props.session} />
+    </Show>
+  ))
 }

@@ -4,6 +4,7 @@ import type { Settings } from '../../src/completion/playground/settings.ts'
 import { errorMessage } from '../../src/error-message.ts'
 import { Button, Icon, Notice, Placeholder } from '../ui/controls.tsx'
 import { PLAY } from '../ui/icons.ts'
+import { RunNotes } from './run-notes.tsx'
 import { t } from './strings.ts'
 import type { Workbench } from './workbench/workbench.ts'
 
@@ -67,9 +68,7 @@ export function Problems(props: { workbench: Workbench }): JSX.Element {
   return (
     <>
       <Show when={problem() ?? failure()}>{(error) => <Notice tone="error">{errorMessage(error())}</Notice>}</Show>
-      <Show when={runs.live()?.retrying}>
-        {(reason) => <Notice tone="warn">{t('retrying', { reason: reason() })}</Notice>}
-      </Show>
+      <RunNotes workbench={props.workbench} />
     </>
   )
 }

@@ -10,13 +10,19 @@ function SampleCard(props: { workbench: Workbench; run: number; sample: number }
   const isStreaming = createMemo(() => facts()?.end === 'streaming')
   const end = () => t(`end.${facts()?.end ?? 'streaming'}`)
   const isComplete = () => facts()?.end === 'stop' || facts()?.end === 'length'
+  const isExtra = () => props.sample >= (runs.summary(props.run)?.settings.samples ?? 1)
+  const attemptNumber = () => (isExtra() ? facts()?.attempt : undefined)
   let body!: HTMLDivElement
   createEffect(() => text() && isStreaming() && body.scrollTo(0, body.scrollHeight))
   return (
     // The heading's button makes this click work by keyboard.
     <div class="pl-sample" onClick={() => attempt(() => actions.switchTo({ run: props.run, sample: props.sample }))}>
       <button type="button" class="pl-sample-head" aria-pressed={node()?.sample === props.sample}>
-        <strong>{t('sampleNumber', { number: props.sample + 1 })}</strong>
+        <strong>
+          {attemptNumber()
+            ? t('tryNumber', { number: attemptNumber()! })
+            : t('sampleNumber', { number: props.sample + 1 })}
+        </strong>
         <span data-end={facts()?.end} title={end()}>
           {isComplete() ? '' : end()}
         </span>

@@ -7,9 +7,16 @@ import type { Workbench } from './workbench/workbench.ts'
 
 type Sample = RunSummary['samples'][number]
 
-export const destinationOf = ({ settings, host }: Pick<RunSummary, 'settings' | 'host'>): string => {
-  const endpoint = endpointNamed(settings.endpoint)
-  return [settings.model || endpoint?.model, host ?? endpoint?.host].filter(Boolean).join(' @ ')
+type Destination = Pick<RunSummary, 'settings' | 'host'> & Partial<Pick<RunSummary, 'samples'>>
+
+/** Today's config says where a run goes, but not where a past one went. One that left no record has only its endpoint's name. */
+export function destinationOf({ settings, host, samples = [] }: Destination): string {
+  const isPast = samples.length > 0 && samples.every(({ end }) => end !== 'streaming')
+  const endpoint = isPast ? undefined : endpointNamed(settings.endpoint)
+  const served = new Set(samples.flatMap(({ servedModel }) => servedModel ?? []))
+  const model = [...served].join(', ') || settings.model || endpoint?.model
+  const place = host ?? endpoint?.host ?? (settings.endpoint && t('endpointNamed', { name: settings.endpoint }))
+  return [model, place].filter(Boolean).join(' @ ')
 }
 
 /** Text came, but no probabilities to go with it. */
@@ -17,7 +24,7 @@ export function whyNoProbabilities(summary: RunSummary, sample: Sample): string 
   if (!sample.preview || sample.end === 'streaming' || sample.meanLogprob !== undefined) return undefined
   if (summary.settings.candidates === 0) return t('noneAsked')
   if (sample.tokenCount > 0) return t('noneReal')
-  return t(summary.host === undefined ? 'noneKept' : 'noneCame')
+  return t(summary.host === undefined || sample.attempt !== undefined ? 'noneKept' : 'noneCame')
 }
 
 function figuresOf({ usage, tokenCount, firstTokenMs, lastTokenMs }: Sample): (string | false | undefined)[] {
@@ -44,10 +51,12 @@ export function StatusLine(props: {
   const summary = () => (actions.starting() ? undefined : runs.summary(props.node?.run))
   const sample = () => summary()?.samples[props.node!.sample]
   const parts = () => (sample() ? [...figuresOf(sample()!), whyNoProbabilities(summary()!, sample()!)] : [])
+  const isWaiting = () => summary()?.notes?.some(({ kind }) => kind === 'waiting')
+  const state = () => (sample()?.end === 'streaming' && isWaiting() ? 'waiting' : (`end.${sample()!.end}` as const))
   return (
     <div class="pl-status-line">
       <strong role="status" data-end={sample()?.end}>
-        {t(sample() ? `end.${sample()!.end}` : actions.starting() ? 'starting' : 'ready')}
+        {t(sample() ? state() : actions.starting() ? 'starting' : 'ready')}
       </strong>
       <span>{destinationOf(summary() ?? { settings: settings() })}</span>
       <For each={parts().filter(Boolean)}>{(part) => <span>{part}</span>}</For>

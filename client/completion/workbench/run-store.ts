@@ -14,7 +14,7 @@ import { call } from '../../harness/api.ts'
 const CACHED_INPUTS = 4
 
 export interface RunStore {
-  /** Settled runs, then the one under way. Changes only when a run begins or settles. */
+  /** Settled runs, then the one under way. Changes only when a run begins, gains a sample or settles. */
   all: Accessor<RunSummary[]>
   live: Accessor<Extract<RunsLine, { kind: 'live' }> | undefined>
   /** As it is now, for the live run too. */
@@ -49,7 +49,9 @@ export function createRunStore(sessionId: string, onError: (error: unknown) => v
   const failed = new Set<number>()
   let nextFetch: { runs: number[]; done: Promise<void> } | undefined
 
-  const liveRun = createMemo(() => live()?.summary, undefined, { equals: (a, b) => a?.run === b?.run })
+  const liveRun = createMemo(() => live()?.summary, undefined, {
+    equals: (a, b) => a?.run === b?.run && a?.samples.length === b?.samples.length,
+  })
   const all = createMemo(() => (liveRun() ? [...settled(), liveRun()!] : settled()))
   const byNumber = createMemo(() => new Map(settled().map((summary) => [summary.run, summary])))
   const tablesChanged = () => setTablesVersion((version) => version + 1)

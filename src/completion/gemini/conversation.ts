@@ -22,6 +22,8 @@ function blocksOf({ content }: CallMessage, type: string): string {
   return content.map((block) => (block.type === type ? block.text : '')).join('')
 }
 
+export const hasRoleLine = (text: string): boolean => text.search(ROLE_LINE) >= 0
+
 /** A line that is only a role name is put in quotes, so that it cannot start a round. */
 function questionOf(messages: CallMessage[]): string {
   const text = messages.map((message) => blocksOf(message, 'text')).join('\n\n')

@@ -1,13 +1,18 @@
 import { type CompletionConfig, DEFAULT_ENDPOINT } from '../../config.ts'
-import type { Feature } from '../../harness/feature.ts'
+import type { Feature, Scope } from '../../harness/feature.ts'
+import { HTTP_SERVICES, serve } from '../../harness/http.ts'
 import { addPinnedMode, PINNED_MODE_SERVICES } from '../../harness/pinned-mode.ts'
+import { readSession } from '../../harness/read-session.ts'
+import { isRunning } from '../../harness/running.ts'
 import { countStepPrompts } from '../../harness/steps.ts'
 import { streamCompletion } from '../endpoint/stream.ts'
 import { GEMINI_ROUTE } from '../ids.ts'
 import { parseStops } from '../stops.ts'
 import { type EndpointInfo, openEndpoints } from '../targets.ts'
+import { chatNotes } from './chat-notes.ts'
 import { geminiMode } from './mode.ts'
-import { estimateTokens } from './prompt.ts'
+import { estimateTokens, type Template } from './prompt.ts'
+import { geminiNotesRoute } from './protocol.ts'
 import { configuredTemplate } from './template.ts'
 import { type GeminiSettings, streamTurn } from './turn.ts'
 
@@ -24,6 +29,16 @@ function settingsOf(config: CompletionConfig): GeminiSettings {
   return { ...template, model, maxTokens, stops: parseStops(config.geminiStops), contextWindow, echo, foldThought }
 }
 
+/** The mode also works in a profile with no web page, so it does not wait for one. */
+function serveNotes({ ctx, sessions }: Scope, template: Template): void {
+  ctx.inject(HTTP_SERVICES, (web) =>
+    serve(web, geminiNotesRoute, async ({ sessionId }) => {
+      const log = await readSession(sessions, sessionId)
+      return chatNotes(log, template, isRunning(ctx, sessionId) ? Date.now() : undefined)
+    }),
+  )
+}
+
 export const gemini: Feature = {
   needs: PINNED_MODE_SERVICES,
   async mount(scope): Promise<EndpointInfo> {
@@ -33,6 +48,7 @@ export const gemini: Feature = {
     const endpoints = openEndpoints(scope.ctx, config)
     const [endpoint] = endpoints.list
     const promptsInStep = countStepPrompts(scope.ctx)
+    serveNotes(scope, settings)
 
     await addPinnedMode(scope, geminiMode, {
       id: GEMINI_ROUTE,

@@ -2,6 +2,7 @@ import { type CallMessage, type Chunk, isHuman } from '../../harness/llm.ts'
 import type { CompletionBody } from '../body.ts'
 import { CompletionError } from '../endpoint/failure.ts'
 import type { CompletionEvent } from '../endpoint/stream.ts'
+import { replyFactsOf } from '../reply-facts.ts'
 import { Answer } from './answer.ts'
 import { leadOf, readConversation } from './conversation.ts'
 import { geminiBody, roundsToDrop, type Sampling, type Template } from './prompt.ts'
@@ -35,8 +36,14 @@ const emptyCompletion = (): CompletionError =>
     message: 'The model wrote nothing, so this round is left out of the conversation. Send your message again.',
   })
 
-const isOverflow = (error: unknown): boolean =>
+const isOverflow = (error: unknown): error is CompletionError =>
   error instanceof CompletionError && error.code === 'CONTEXT_WINDOW_EXCEEDED'
+
+const stillTooLong = ({ failure }: CompletionError, requests: number): CompletionError =>
+  new CompletionError({
+    ...failure,
+    message: `${failure.message} It was sent ${requests} times with ever fewer of the earlier rounds, and last with none.`,
+  })
 
 /** Streams one answer. Any failure is thrown as a `CompletionError`, so that dsh stores no message for the round. */
 export async function* streamTurn(turn: Turn, settings: GeminiSettings): AsyncGenerator<Chunk> {
@@ -44,7 +51,7 @@ export async function* streamTurn(turn: Turn, settings: GeminiSettings): AsyncGe
   const { prefix, postfix, model, maxTokens, stops } = settings
   const conversation = readConversation(turn.messages, turn.questions, postfix)
 
-  async function* ask(dropped: number): AsyncGenerator<Chunk> {
+  async function* ask(dropped: number, overflows = 0): AsyncGenerator<Chunk> {
     const answer = new Answer({ ...settings, lead: leadOf(postfix) })
     const body = geminiBody(conversation, { prefix, postfix, dropped }, { model, maxTokens, stops })
     try {
@@ -57,12 +64,14 @@ export async function* streamTurn(turn: Turn, settings: GeminiSettings): AsyncGe
         if (event.usage) yield { type: 'usage', usage: event.usage }
         if (answer.isEmpty) throw emptyCompletion()
         const response: GeminiRecord = {
-          format: 1,
+          format: 2,
           ...(prefix !== conversation.prefix && { prefix }),
           postfix,
           dropped,
           questions: turn.questions,
           completion: answer.completion,
+          ...replyFactsOf(event),
+          ...(overflows > 0 && { overflows }),
         }
         yield {
           type: 'finish',
@@ -72,9 +81,10 @@ export async function* streamTurn(turn: Turn, settings: GeminiSettings): AsyncGe
       }
     } catch (error) {
       const kept = conversation.rounds.length - dropped
-      if (!isOverflow(error) || !answer.isEmpty || kept === 0) throw error
+      if (!isOverflow(error) || !answer.isEmpty) throw error
+      if (kept === 0) throw overflows > 0 ? stillTooLong(error, overflows + 1) : error
       // The endpoint's window is smaller than the configured one, or the estimate was too low.
-      yield* ask(dropped + Math.ceil(kept / 2))
+      yield* ask(dropped + Math.ceil(kept / 2), overflows + 1)
     }
   }
 

@@ -12,17 +12,20 @@ import { DEFAULT_SETTINGS } from './settings.ts'
 import { playgroundBody, type Ticket } from './ticket.ts'
 import type { Tickets } from './tickets.ts'
 
+/** dsh needs a model's name for every call, also for one whose endpoint has been removed. */
+const NO_MODEL = 'none'
+
 export interface Playground {
   endpoints: Endpoints
   drafts: Drafts
   tickets: Tickets
 }
 
-/** Names the endpoint's own model where the user named none, so that the run says what it used. */
+/** Names the endpoint's own model where the user named none, so that the run says what it used. A removed one has none. */
 export function withModel(ticket: Ticket, endpoints: Endpoints): Ticket {
   const { settings } = ticket
-  const endpoint = endpoints.list.find(({ name }) => name === settings.endpoint) ?? endpoints.list[0]
-  return { ...ticket, settings: { ...settings, model: settings.model.trim() || endpoint.model } }
+  const endpoint = endpoints.list.find(({ name }) => name === settings.endpoint)
+  return { ...ticket, settings: { ...settings, model: settings.model.trim() || (endpoint?.model ?? '') } }
 }
 
 function totalUsage(samples: Sample[]): Usage | undefined {
@@ -80,8 +83,8 @@ export function playgroundRoute(playground: Playground, sessions: Sessions): Pin
           reason: { kind: 'aborted', failure: { code: 'ABORTED', message: 'The run was cancelled.' } },
         }
       // dsh retries a whole turn, which would throw away the samples that did finish.
-      if (run.samples.every(({ failure }) => failure)) return yield failedFinish(run.samples[0].failure!)
-      yield* closingChunks(run.samples, { format: 1, ticket, host: new URL(target.baseUrl).host })
+      if (run.hasFailed) return yield failedFinish(run.samples[0].failure!)
+      yield* closingChunks(run.samples, { format: 2, ticket, host: new URL(target.baseUrl).host })
       // A ticket that stays behind is only clutter.
       if (requestId) await tickets.remove(requestId).catch(() => {})
     } finally {
@@ -93,10 +96,10 @@ export function playgroundRoute(playground: Playground, sessions: Sessions): Pin
     id: PLAYGROUND_ROUTE,
     name: `Completions (${endpoints.list.map(({ host }) => host).join(', ')})`,
     stream,
-    expectedModel: (requestId) => tickets.modelOf(requestId) ?? endpoints.list[0].model,
+    expectedModel: (requestId) => (tickets.modelOf(requestId) ?? endpoints.list[0].model) || NO_MODEL,
     async callConfig(sessionId, requestId) {
       const { model, maxTokens, temperature, stops } = (await ticketFor(sessionId, requestId)).settings
-      return { model, maxTokens, temperature, ...(stops.length > 0 && { stop: stops }) }
+      return { model: model || NO_MODEL, maxTokens, temperature, ...(stops.length > 0 && { stop: stops }) }
     },
   }
 }

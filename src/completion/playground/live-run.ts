@@ -5,6 +5,7 @@ import type { CompletionBody } from '../body.ts'
 import { CompletionError } from '../endpoint/failure.ts'
 import { streamCompletion } from '../endpoint/stream.ts'
 import type { Target } from '../endpoint/target.ts'
+import { replyFactsOf } from '../reply-facts.ts'
 import { TokenTable } from '../tokens/table.ts'
 import { createChanges } from './changes.ts'
 import type { SampleFacts } from './record.ts'
@@ -13,6 +14,8 @@ export interface Sample {
   table: TokenTable
   facts: SampleFacts
   failure?: Failure
+  /** When it last got a token, or else was asked for, by `performance.now()`. */
+  heardAt: number
 }
 
 /** One attempt at a run: an upstream request for each sample, all at once. */
@@ -27,8 +30,19 @@ export class LiveRun {
     this.samples = Array.from({ length: sampleCount }, () => ({
       table: new TokenTable(),
       facts: { end: 'streaming', tokenCount: 0 },
+      heardAt: performance.now(),
     }))
     this.#onChange = onChange
+  }
+
+  get hasFailed(): boolean {
+    return this.samples.every(({ failure }) => failure)
+  }
+
+  /** How long the sample that has waited longest has been without a token. */
+  get silenceMs(): number {
+    const now = performance.now()
+    return Math.max(0, ...this.samples.map(({ facts, heardAt }) => (facts.end === 'streaming' ? now - heardAt : 0)))
   }
 
   /** Closes the upstream requests. The samples keep what they have, and end as `stopped`. */
@@ -67,13 +81,15 @@ export class LiveRun {
     const started = performance.now()
     try {
       for await (const event of streamCompletion(target, body, signal)) {
+        Object.assign(facts, replyFactsOf(event))
         if (event.kind === 'end') {
           Object.assign(facts, { end: event.reason }, event.usage && { usage: event.usage })
           break
         }
         table.append(event.text, event.tokens)
         facts.tokenCount = table.count
-        facts.lastTokenMs = Math.round(performance.now() - started)
+        sample.heardAt = performance.now()
+        facts.lastTokenMs = Math.round(sample.heardAt - started)
         facts.firstTokenMs ??= facts.lastTokenMs
         if (event.text) onText(event.text)
         this.#onChange()

@@ -1,8 +1,9 @@
 import * as v from 'valibot'
 import { defineRoute, QueryNumber, SessionId } from '../../harness/route.ts'
+import type { Note } from '../notes.ts'
 import type { EndpointInfo } from '../targets.ts'
 import type { PackedTokens } from '../tokens/packed.ts'
-import type { SampleFacts } from './record.ts'
+import type { RunSample } from './kept-samples.ts'
 import { LogprobSettings, Settings } from './settings.ts'
 import { Index, NodeId, Spans } from './spans.ts'
 import { Ticket } from './ticket.ts'
@@ -59,13 +60,16 @@ export interface RunSummary {
   /** The end of the prompt, as far as the user typed or chose it. */
   lead: string
   fillsMiddle: boolean
-  samples: (SampleFacts & { preview: string })[]
+  /** Those that were asked for, then what attempts wrote that failed before them. */
+  samples: (RunSample['facts'] & { preview: string })[]
+  /** Of the run as a whole. A sample's own follow from its facts. */
+  notes?: Note[]
 }
 
 export type RunsLine =
   | { kind: 'settled'; runs: RunSummary[] }
-  /** `tokens` adds to those sent before, unless `restart` says that another attempt has begun. */
-  | { kind: 'live'; summary: RunSummary; restart: boolean; tokens: PackedTokens[]; retrying?: string }
+  /** `tokens` adds to those sent before, unless `restart` says that it takes their place. */
+  | { kind: 'live'; summary: RunSummary; restart: boolean; tokens: PackedTokens[] }
   | { kind: 'draft'; revision: number; shelf: ShelfItem[] }
 
 export interface RunInput extends Pick<Ticket, 'suffix' | 'spans'> {

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { ReplyFacts } from '../reply-facts.ts'
 import { PackedTokens } from '../tokens/packed.ts'
 import { Index } from './spans.ts'
 import { Ticket } from './ticket.ts'
@@ -16,12 +17,17 @@ const SampleFacts = v.object({
   /** From the request, in milliseconds. */
   firstTokenMs: v.exactOptional(Index),
   lastTokenMs: v.exactOptional(Index),
+  ...ReplyFacts.entries,
 })
 export type SampleFacts = v.InferOutput<typeof SampleFacts>
 
 /** What a run leaves in its answer's `replayState.response`. */
 const RunRecord = v.object({
-  format: v.literal(1),
+  // Format 2 only adds the `ReplyFacts`, which are optional.
+  format: v.pipe(
+    v.picklist([1, 2]),
+    v.transform(() => 2 as const),
+  ),
   ticket: Ticket,
   host: v.string(),
   samples: v.array(v.object({ facts: SampleFacts, tokens: PackedTokens })),

@@ -1,8 +1,10 @@
 // A session's runs, derived from its log: one for each turn that has a prompt.
-import { isPrompt, type Message, textOf, type Turn } from '../../log/index.ts'
+import { type Deltas, isPrompt, type Message, textOf, type Turn } from '../../log/index.ts'
 import { head, tail } from '../../text.ts'
+import { attemptNotes, failureNotes, type Note, retriedAttempts } from '../notes.ts'
 import type { PackedTokens } from '../tokens/packed.ts'
 import { TokenTable } from '../tokens/table.ts'
+import { earlierAttempts, loggedSamples, type RunSample, withEarlierSamples } from './kept-samples.ts'
 import type { RunSummary } from './protocol.ts'
 import { readRecord, type SampleFacts } from './record.ts'
 import type { NodeId } from './spans.ts'
@@ -13,7 +15,7 @@ export interface Run {
   message: Message
   ticket?: Ticket
   host?: string
-  samples: { facts: SampleFacts; text: string; tokens?: PackedTokens }[]
+  samples: RunSample[]
 }
 
 const LEAD_LENGTH = 14
@@ -28,15 +30,10 @@ function endOf(turn: Turn): Pick<SampleFacts, 'end' | 'error'> {
   return { end: ends[turn.end?.kind ?? ''] ?? 'interrupted' }
 }
 
-/** Without a record, the text comes from the logged deltas: dsh drops blank blocks from a cancelled message. */
-function loggedSamples(turn: Turn, ticket: Ticket | undefined): Run['samples'] {
-  const { blocks = [], usage } = turn.attempts.at(-1) ?? {}
-  const count = Math.max(ticket?.settings.samples ?? 1, blocks.length)
-  const facts = { ...endOf(turn), tokenCount: 0, ...(usage && count === 1 && { usage }) }
-  return Array.from({ length: count }, (_, sample) => ({
-    facts,
-    text: blocks.find(({ index }) => index === sample)?.text ?? '',
-  }))
+function unrecordedSamples(turn: Turn, asked = 1): RunSample[] {
+  const last = turn.attempts.at(-1)
+  const usage = Math.max(asked, last?.blocks.length ?? 0) === 1 && last?.usage
+  return loggedSamples(last, asked, { ...endOf(turn), tokenCount: 0, ...(usage && { usage }) })
 }
 
 export async function readRun(
@@ -50,9 +47,11 @@ export async function readRun(
   const ticket = record?.ticket ?? (await findTicket(message.source.rpcId))
   // The run may have settled, and its ticket been removed, while the ticket was looked for.
   record ??= recordOf()
-  if (!record) return { turn, message, ticket, samples: loggedSamples(turn, ticket) }
-  const samples = record.samples.map(({ facts, tokens }) => ({ facts, tokens, text: tokens.text }))
-  return { turn, message, ticket: record.ticket, host: record.host, samples }
+  const latest =
+    record?.samples.map(({ facts, tokens }) => ({ facts, tokens, text: tokens.text })) ??
+    unrecordedSamples(turn, ticket?.settings.samples)
+  const samples = withEarlierSamples(latest, earlierAttempts(turn))
+  return { turn, message, ticket: record?.ticket ?? ticket, host: record?.host, samples }
 }
 
 /** A prompt from outside our editor names no parent, but may well go on from the run before it. */
@@ -72,26 +71,41 @@ function leadOf(prompt: string, ticket: Ticket | undefined): string {
   return own.length > LEAD_LENGTH ? `…${tail(own, LEAD_LENGTH)}` : own
 }
 
-export function summarize(run: Run, previous: Run | undefined): RunSummary {
+export const notesOf = (turn: Turn, deltas: Deltas): Note[] => [
+  ...attemptNotes(turn, deltas),
+  ...failureNotes(retriedAttempts(turn)),
+]
+
+export const sampleSummary = ({ facts, text }: RunSample): RunSummary['samples'][number] => ({
+  ...facts,
+  preview: head(text, 80),
+})
+
+export function summarize(run: Run, previous: Run | undefined, deltas: Deltas): RunSummary {
   const { turn, message, ticket } = run
   const { model, maxTokens, temperature, stop } = turn.attempts.at(-1)?.header?.config ?? {}
+  // dsh fixes a call's model before the session's settings are read, so a call that failed may never have named it.
+  const logged = { ...(!turn.end?.error && { model }), maxTokens, temperature, stops: stop }
+  const notes = notesOf(turn, deltas)
   return {
     run: turn.turn,
     id: message.source.rpcId,
     parent: parentOf(run, previous),
-    settings: ticket?.settings ?? { model, maxTokens, temperature, stops: stop },
+    settings: ticket?.settings ?? logged,
     host: run.host,
     lead: leadOf(textOf(message.content), ticket),
     fillsMiddle: Boolean(ticket?.suffix),
-    samples: run.samples.map(({ facts, text }) => ({ ...facts, preview: head(text, 80) })),
+    samples: run.samples.map(sampleSummary),
+    ...(notes.length > 0 && { notes }),
   }
 }
 
-export function packedSamples(run: Run): PackedTokens[] {
-  return run.samples.map(({ text, tokens }) => {
-    if (tokens) return tokens
-    const table = new TokenTable()
-    table.append(text, [])
-    return table.pack()
-  })
+/** A text that has no probabilities, from the offset `textFrom` on. */
+export function packedText(text: string, textFrom = 0): PackedTokens {
+  const table = new TokenTable()
+  table.append(text, [])
+  return table.pack(0, textFrom)
 }
+
+export const packedSamples = (run: Run): PackedTokens[] =>
+  run.samples.map(({ text, tokens }) => tokens ?? packedText(text))

@@ -1,0 +1,92 @@
+import { type Attempt, type Deltas, isPrompt, type SessionLog, textOf, type Turn } from '../../log/index.ts'
+import { head } from '../../text.ts'
+import {
+  attemptNotes,
+  failureNotes,
+  lastActivity,
+  type Note,
+  replyNotes,
+  retriedAttempts,
+  waitingNotes,
+} from '../notes.ts'
+import { hasRoleLine } from './conversation.ts'
+import type { Template } from './prompt.ts'
+import type { ChatNotes } from './protocol.ts'
+import { rebuildGeminiRequest } from './rebuild.ts'
+import { type GeminiRecord, readRecord } from './record.ts'
+
+/** For these codes dsh's Chat shows a sentence of its own, without the host or what it said. */
+const REWORDED_CODES = ['AUTH', 'QUOTA']
+const OPENING_LENGTH = 40
+
+const writtenIn = ({ blocks }: Attempt): string => blocks.map(({ text }) => text).join('')
+
+const promptsIn = ({ messages }: Turn): string[] =>
+  messages.filter(({ message }) => isPrompt(message)).map(({ message }) => textOf(message.content))
+
+const recordOf = ({ message }: Attempt): GeminiRecord | undefined => readRecord(message?.source.replayState)
+
+/** Chat shows the error that ends a turn, so that attempt needs a note only for what Chat leaves out. */
+function notableFailures(turn: Turn): Attempt[] {
+  const last = turn.attempts.at(-1)
+  const code = turn.end?.error && last?.finish?.failure?.code
+  const isNotable = code && (REWORDED_CODES.includes(code) || writtenIn(last) !== '')
+  return [...retriedAttempts(turn), ...(isNotable ? [last] : [])]
+}
+
+function answerNotes(attempt: Attempt): Note[] {
+  const record = recordOf(attempt)
+  if (!record) return []
+  const overflows: Note[] = record.overflows ? [{ kind: 'overflowed', count: record.overflows }] : []
+  return [...overflows, ...replyNotes(record, attempt.header?.config.model)]
+}
+
+function turnNotes(turn: Turn, deltas: Deltas): Note[] {
+  const prompts = promptsIn(turn)
+  const isAnswered = turn.attempts.some((attempt) => attempt.message && writtenIn(attempt).trim() !== '')
+  const notes = [
+    ...turn.attempts.flatMap(answerNotes),
+    ...attemptNotes(turn, deltas),
+    ...failureNotes(notableFailures(turn), writtenIn),
+  ]
+  if (prompts.some(hasRoleLine)) notes.push({ kind: 'quoted' })
+  if (turn.end && prompts.length > 0 && !isAnswered) notes.push({ kind: 'unanswered' })
+  return notes
+}
+
+const lastRecordIn = ({ attempts }: Turn): GeminiRecord | undefined => attempts.map(recordOf).findLast(Boolean)
+
+/** An answer that is under way or was stopped has no record, so its request is worked out again. */
+function latestDrop(turn: Turn, template: Template): number | undefined {
+  const last = turn.attempts.at(-1)
+  if (!last || last.outcome === 'failed' || recordOf(last)) return lastRecordIn(turn)?.dropped
+  return rebuildGeminiRequest(last, template).dropped
+}
+
+const droppedNotes = (count = 0): Note[] => (count > 0 ? [{ kind: 'dropped', count }] : [])
+
+/** Dropped rounds and another model hold for turn after turn, so an earlier turn lists them only where they change. */
+function earlierNotes(turns: Turn[], deltas: Deltas): ChatNotes['earlier'] {
+  let before: GeminiRecord | undefined
+  return turns.flatMap((turn) => {
+    const record = lastRecordIn(turn) ?? before
+    const notes = [
+      ...(record?.dropped === before?.dropped ? [] : droppedNotes(record?.dropped)),
+      ...turnNotes(turn, deltas).filter((note) => note.kind !== 'otherModel' || note.served !== before?.servedModel),
+    ]
+    before = record
+    return notes.length > 0 ? [{ turn: turn.turn, opening: head(promptsIn(turn)[0] ?? '', OPENING_LENGTH), notes }] : []
+  })
+}
+
+/** `now` is given while the session's last turn is under way. */
+export function chatNotes({ turns, deltas }: SessionLog, template: Template, now?: number): ChatNotes {
+  const last = turns.at(-1)
+  if (!last) return { latest: [], earlier: [] }
+  const waiting = now === undefined || last.end ? [] : waitingNotes(last, now - lastActivity(last))
+  const dropped = latestDrop(last, template) ?? lastRecordIn(turns.findLast(lastRecordIn) ?? last)?.dropped
+  return {
+    latest: [...waiting, ...droppedNotes(dropped), ...turnNotes(last, deltas)],
+    earlier: earlierNotes(turns.slice(0, -1), deltas),
+  }
+}

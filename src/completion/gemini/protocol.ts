@@ -1,0 +1,16 @@
+import * as v from 'valibot'
+import { defineRoute, SessionId } from '../../harness/route.ts'
+import type { Note } from '../notes.ts'
+
+export interface ChatNotes {
+  /** Of the latest turn, with whatever still holds from before it. */
+  latest: Note[]
+  /** The earlier turns that have any, oldest first. `opening` is the start of the turn's message. */
+  earlier: { turn: number; opening: string; notes: Note[] }[]
+}
+
+export const geminiNotesRoute = defineRoute<ChatNotes>()({
+  name: 'gemini-notes',
+  method: 'GET',
+  input: v.object({ sessionId: SessionId }),
+})

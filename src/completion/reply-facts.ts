@@ -1,0 +1,20 @@
+import * as v from 'valibot'
+import type { CompletionEvent } from './endpoint/stream.ts'
+
+/** What an endpoint's reply showed of itself. Both modes store these members with the text. */
+export const ReplyFacts = v.object({
+  /** The model that answered, as the endpoint names it. */
+  servedModel: v.exactOptional(v.string()),
+  /** A finish reason that we do not know. Empty if the reply ended without one. */
+  unknownReason: v.exactOptional(v.string()),
+  /** The endpoint wrote past `max_tokens`, and was cut off. */
+  overran: v.exactOptional(v.literal(true)),
+})
+export type ReplyFacts = v.InferOutput<typeof ReplyFacts>
+
+export function replyFactsOf(event: CompletionEvent): ReplyFacts {
+  const served = event.model ? { servedModel: event.model } : {}
+  if (event.kind === 'text') return served
+  const { unknownReason, overran } = event
+  return { ...served, ...(unknownReason !== undefined && { unknownReason }), ...(overran && { overran }) }
+}
