@@ -14,6 +14,15 @@ import type { Template } from './prompt.ts'
 import type { ChatNotes } from './protocol.ts'
 import { rebuildGeminiRequest } from './rebuild.ts'
 import { type GeminiRecord, readRecord } from './record.ts'
+import type { Shortening } from './turn.ts'
+
+/** What the log cannot tell of a session's latest turn. */
+interface Present {
+  template: Template
+  /** Given while that turn is under way. */
+  now?: number
+  shortening?: Shortening
+}
 
 /** For these codes dsh's Chat shows a sentence of its own, without the host or what it said. */
 const REWORDED_CODES = ['AUTH', 'QUOTA']
@@ -56,14 +65,17 @@ function turnNotes(turn: Turn, deltas: Deltas): Note[] {
 
 const lastRecordIn = ({ attempts }: Turn): GeminiRecord | undefined => attempts.map(recordOf).findLast(Boolean)
 
-/** An answer that is under way or was stopped has no record, so its request is worked out again. */
-function latestDrop(turn: Turn, template: Template): number | undefined {
-  const last = turn.attempts.at(-1)
-  if (!last || last.outcome === 'failed' || recordOf(last)) return lastRecordIn(turn)?.dropped
-  return rebuildGeminiRequest(last, template).dropped
-}
-
 const droppedNotes = (count = 0): Note[] => (count > 0 ? [{ kind: 'dropped', count }] : [])
+
+/** What the latest prompt left out. An answer that is under way or was stopped has no record to say so. */
+function shorteningNotes(turns: Turn[], { template, shortening }: Present): Note[] {
+  const last = turns.at(-1)!.attempts.at(-1)
+  if (!last || last.outcome === 'failed' || recordOf(last)) {
+    return droppedNotes(lastRecordIn(turns.findLast(lastRecordIn) ?? turns[0])?.dropped)
+  }
+  if (!shortening) return droppedNotes(rebuildGeminiRequest(last, template).dropped)
+  return [...droppedNotes(shortening.dropped), { kind: 'overflowed', count: shortening.overflows }]
+}
 
 /** Dropped rounds and another model hold for turn after turn, so an earlier turn lists them only where they change. */
 function earlierNotes(turns: Turn[], deltas: Deltas): ChatNotes['earlier'] {
@@ -79,14 +91,12 @@ function earlierNotes(turns: Turn[], deltas: Deltas): ChatNotes['earlier'] {
   })
 }
 
-/** `now` is given while the session's last turn is under way. */
-export function chatNotes({ turns, deltas }: SessionLog, template: Template, now?: number): ChatNotes {
+export function chatNotes({ turns, deltas }: SessionLog, present: Present): ChatNotes {
   const last = turns.at(-1)
   if (!last) return { latest: [], earlier: [] }
-  const waiting = now === undefined || last.end ? [] : waitingNotes(last, now - lastActivity(last))
-  const dropped = latestDrop(last, template) ?? lastRecordIn(turns.findLast(lastRecordIn) ?? last)?.dropped
+  const waiting = present.now === undefined || last.end ? [] : waitingNotes(last, present.now - lastActivity(last))
   return {
-    latest: [...waiting, ...droppedNotes(dropped), ...turnNotes(last, deltas)],
+    latest: [...waiting, ...shorteningNotes(turns, present), ...turnNotes(last, deltas)],
     earlier: earlierNotes(turns.slice(0, -1), deltas),
   }
 }

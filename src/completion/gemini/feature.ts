@@ -14,7 +14,10 @@ import { geminiMode } from './mode.ts'
 import { estimateTokens, type Template } from './prompt.ts'
 import { geminiNotesRoute } from './protocol.ts'
 import { configuredTemplate } from './template.ts'
-import { type GeminiSettings, streamTurn } from './turn.ts'
+import { type GeminiSettings, type Shortening, streamTurn, type Turn } from './turn.ts'
+
+/** By session, for its latest attempt. The log learns of it only from an answer that completes. */
+const shortenings = new Map<string, Shortening>()
 
 function settingsOf(config: CompletionConfig): GeminiSettings {
   const { model, contextWindow, geminiMaxTokens: maxTokens, geminiEcho: echo, geminiReasoning: foldThought } = config
@@ -34,7 +37,8 @@ function serveNotes({ ctx, sessions }: Scope, template: Template): void {
   ctx.inject(HTTP_SERVICES, (web) =>
     serve(web, geminiNotesRoute, async ({ sessionId }) => {
       const log = await readSession(sessions, sessionId)
-      return chatNotes(log, template, isRunning(ctx, sessionId) ? Date.now() : undefined)
+      const now = isRunning(ctx, sessionId) ? Date.now() : undefined
+      return chatNotes(log, { template, now, shortening: shortenings.get(sessionId) })
     }),
   )
 }
@@ -57,9 +61,15 @@ export const gemini: Feature = {
       expectedModel: () => model,
       callConfig: async () => ({ model, maxTokens, ...(stops.length > 0 && { stop: stops }) }),
       async *stream({ sessionId, messages, signal = new AbortController().signal }) {
+        shortenings.delete(sessionId)
         const target = await endpoints.target(DEFAULT_ENDPOINT)
-        const questions = promptsInStep(sessionId)
-        yield* streamTurn({ messages, questions, complete: (body) => streamCompletion(target, body, signal) }, settings)
+        const turn: Turn = {
+          messages,
+          questions: promptsInStep(sessionId),
+          complete: (body) => streamCompletion(target, body, signal),
+          onShortened: (shortening) => shortenings.set(sessionId, shortening),
+        }
+        yield* streamTurn(turn, settings)
       },
     })
     return endpoint

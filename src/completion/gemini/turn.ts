@@ -14,11 +14,19 @@ export interface GeminiSettings extends Template, Sampling {
   foldThought: boolean
 }
 
+/** How far a prompt has been shortened, after how many refusals. */
+export interface Shortening {
+  dropped: number
+  overflows: number
+}
+
 export interface Turn {
   messages: readonly CallMessage[]
   /** How many of the last human messages it answers. */
   questions: number
   complete(body: CompletionBody): AsyncIterable<CompletionEvent>
+  /** Hears of each request that repeats one which was too long. */
+  onShortened?(shortening: Shortening): void
 }
 
 function refuseAttachments({ messages, questions }: Turn): void {
@@ -84,7 +92,9 @@ export async function* streamTurn(turn: Turn, settings: GeminiSettings): AsyncGe
       if (!isOverflow(error) || !answer.isEmpty) throw error
       if (kept === 0) throw overflows > 0 ? stillTooLong(error, overflows + 1) : error
       // The endpoint's window is smaller than the configured one, or the estimate was too low.
-      yield* ask(dropped + Math.ceil(kept / 2), overflows + 1)
+      const shorter = { dropped: dropped + Math.ceil(kept / 2), overflows: overflows + 1 }
+      turn.onShortened?.(shorter)
+      yield* ask(shorter.dropped, shorter.overflows)
     }
   }
 

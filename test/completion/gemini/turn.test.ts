@@ -192,10 +192,12 @@ test('an endpoint with a smaller window gets half of the rounds, and the cut hol
   for (let turn = 0; turn < 12; turn++) turns.push(await say(`q${turn}`, ['</think>'.padEnd(70, 'y')]))
   const cut = turns.findIndex(({ prompts }) => prompts.length > 1)
   assert.equal(turns[cut].record.dropped, Math.ceil(cut / 2))
+  assert.deepEqual([turns[cut].record.overflows, turns[cut + 1].record.overflows], [1, undefined])
   assert.ok(turns[cut + 1].prompts[0].startsWith(turns[cut].prompt))
 
   const { error } = await say('x'.repeat(2000))
   assert.equal(error.code, 'CONTEXT_WINDOW_EXCEEDED')
+  assert.match(error.message, /sent \d times with ever fewer/)
   assert.ok((await say('short')).prompt.includes('q11'), 'a message that is too long costs no history')
 })
 
