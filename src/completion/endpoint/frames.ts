@@ -73,9 +73,12 @@ class FrameReader {
   }
 }
 
-/** The caller stops at an `oversized` frame: nothing can be read after it. */
-export async function* framesIn(pieces: AsyncIterable<string>): AsyncGenerator<Frame> {
+/**
+ * Yields the frames of each piece together, since a step of an async loop costs more than reading a frame.
+ * The caller stops at an `oversized` one: nothing can be read after it.
+ */
+export async function* framesIn(pieces: AsyncIterable<string>): AsyncGenerator<Frame[]> {
   const reader = new FrameReader()
-  for await (const piece of pieces) yield* reader.feed(piece)
-  yield* reader.end()
+  for await (const piece of pieces) yield reader.feed(piece)
+  yield reader.end()
 }

@@ -27,9 +27,8 @@ const isPlausible = ({ token }: ReportedCandidate): boolean => token.length <= M
 
 /** Keeps no more alternatives than a table stores. */
 function bounded(token: ReportedToken): ReportedToken {
-  const top = token.top.filter(isPlausible)
-  if (top.length <= MAX_CANDIDATES) return { ...token, top }
-  const known = top.filter(({ logprob }) => !Number.isNaN(logprob))
+  if (token.top.length <= MAX_CANDIDATES && token.top.every(isPlausible)) return token
+  const known = token.top.filter((other) => isPlausible(other) && !Number.isNaN(other.logprob))
   return { ...token, top: known.sort((a, b) => b.logprob - a.logprob).slice(0, MAX_CANDIDATES) }
 }
 

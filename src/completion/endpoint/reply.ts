@@ -112,11 +112,12 @@ export class Reply {
   }
 
   #takeReason(reason: string): void {
+    if (!reason) return
     const finish = finishOf(reason)
     if (finish === 'interrupted' || finish === 'filtered') {
       throw new CompletionError(incompleteFinish(this.#target, reason, finish))
     }
-    this.#reason = reason || this.#reason
+    this.#reason = reason
   }
 
   #served(): { model?: string } {

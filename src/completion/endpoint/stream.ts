@@ -43,9 +43,12 @@ export async function* streamCompletion(
     if (!response.ok) throw await refusal(target, exchange, response)
     if (body.suffix && response.headers.get('server') === 'llama.cpp') throw new CompletionError(suffixIgnored(target))
     const contentType = response.headers.get('content-type') ?? 'an untyped reply'
-    for await (const frame of framesIn(exchange.read(response))) {
-      exchange.throwIfAborted()
-      yield* reply.take(frame, contentType)
+    for await (const frames of framesIn(exchange.read(response))) {
+      for (const frame of frames) {
+        exchange.throwIfAborted()
+        for (const event of reply.take(frame, contentType)) yield event
+        if (reply.isOver) break
+      }
       if (reply.isOver) break
       exchange.setClosing(reply.isClosing)
     }
