@@ -97,6 +97,7 @@ async function streaming(page, tokensPerSecond) {
       { text: Array(4096).fill(TOKEN), paceMs: 1000 / tokensPerSecond, finish: 'length' }
     ),
   )
+  await page.getByLabel('max_tokens').fill('4096')
   await page.locator('.cm-content').evaluate((content) => {
     const { view } = content.cmTile.root
     const before = view.state.doc.length

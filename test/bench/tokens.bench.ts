@@ -26,7 +26,7 @@ for (const candidates of [5, 20]) {
     const events = (await (await post()).text()).split('\n\n').slice(0, -2)
     for (const event of events) JSON.parse(event.slice('data: '.length))
   }
-  const read = () => complete(targetAt(url))
+  const read = () => complete(targetAt(url), { maxTokens: 4096 })
   await compare(`4,096 × ${candidates} into a table, over fetch and JSON.parse alone`, read, parseOnly, 3)
 
   const { table } = await read()

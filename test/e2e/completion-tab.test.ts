@@ -31,16 +31,17 @@ const STORY = [
   token(' brown', 0.01, [' red', 0.5]),
   token(' fox', 0.1, ['<b>', 0.4]),
 ]
+const LONG = { maxTokens: 4096 }
 const shades = async () => (await shadedStretches(page)).map(({ shade, text }) => shade + text)
 const expectShades = (expected) =>
   until(async () => String(await shades()) === String(expected)).catch(async () =>
     assert.equal(await shades(), expected),
   )
 
-async function startWith(prompt, tokens = STORY) {
+async function startWith(prompt, tokens = STORY, settings = {}) {
   dsh.endpoint.script({ text: tokens })
   const sessionId = await dsh.createSession(PLAYGROUND)
-  await postRun(dsh, sessionId, prompt)
+  await postRun(dsh, sessionId, prompt, settings)
   const { text } = await dsh.turnEnd(sessionId, 1)
   await openEditor(page, dsh, sessionId)
   await expectDocument(page, prompt + text)
@@ -326,7 +327,7 @@ test('a run that is undone while it streams leaves the document, and ends in the
 })
 
 test('an input method composes undisturbed where a sample is arriving', async () => {
-  await startWith('The')
+  await startWith('The', STORY, LONG)
   const words = Array.from({ length: 60 }, (_, index) => token(` w${index}`, 0.5))
   const input = await page.context().newCDPSession(page)
   const expected = `The quick brown fox${words.map(({ text }) => text).join('')}你好`
@@ -344,7 +345,7 @@ test('an input method composes undisturbed where a sample is arriving', async ()
 })
 
 test('the view follows the stream until the user scrolls away', async () => {
-  await startWith('The')
+  await startWith('The', STORY, LONG)
   dsh.endpoint.script({ text: Array.from({ length: 4000 }, (_, line) => `\nline ${line}`), paceMs: 10 })
   const scroller = page.locator('.cm-scroller')
   const scrollTop = () => scroller.evaluate((element) => element.scrollTop)
@@ -367,7 +368,7 @@ for (const [script, word] of Object.entries({ Latin: ' lighthouse', Chinese: '�
   for (const wordsBeforeBreak of [1, 1200])
     test(`the view follows a stream out of a very long ${script} line, after ${wordsBeforeBreak} words`, async () => {
       const prompt = word.repeat(20_000)
-      await startWith(prompt)
+      await startWith(prompt, STORY, LONG)
       const words = [...Array(wordsBeforeBreak).fill(word), '\n\n', ...Array(140).fill(word), ' ALMOST']
       // After 1200 Latin words, the scroll to this last token makes CodeMirror size the long line anew.
       const last = `${word.repeat(80)} FINIS`
