@@ -68,7 +68,6 @@ test('an endpoint that repeats the key, wherever it does, gets it into no error'
     { status: 502, body: `authorization=Bearer%20${KEY}` },
     { body: 'No stream', headers: { 'content-type': `text/${KEY}` } },
     { text: 'Some', streamError: `Key ${KEY} ran out` },
-    { text: 'Some', finish: KEY },
   ]
   for (const echo of echoes) {
     for (const { sessionId, error } of await failedTurns(echo)) {
@@ -76,6 +75,15 @@ test('an endpoint that repeats the key, wherever it does, gets it into no error'
       await assertNoKeyServed(sessionId)
     }
   }
+})
+
+test('a key that comes back as the model or the finish reason is not stored', async () => {
+  dsh.endpoint.script({ raw: [{ model: KEY, choices: [{ text: 'Some', finish_reason: KEY }] }], times: 2 })
+  const [playground, gemini] = [await dsh.createSession(PLAYGROUND), await dsh.createSession(GEMINI)]
+  for (const { message } of [await completeRun(dsh, playground, 1, 'Begin.'), await dsh.turn(gemini, 'Begin.')]) {
+    assert.match(JSON.stringify(message.source.replayState), /"servedModel":"\[key\]".*"unknownReason":"\[key\]"/)
+  }
+  for (const sessionId of [playground, gemini]) await assertNoKeyServed(sessionId)
 })
 
 test('neither the key nor the prompt follows a redirect', async () => {
