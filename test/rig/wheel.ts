@@ -53,6 +53,13 @@ function fetchExecutable(release, work) {
   return globSync(join(work, 'wheel/*/runtime/deepseek-harness-sdk-runtime-*')).find((path) => /64(\.exe)?$/.test(path))
 }
 
+/** dsh's glob and grep tools run ripgrep, which the wheel keeps beside the executable and not in its package. */
+function addRipgrep(executable, modules) {
+  const suffix = process.platform === 'win32' ? '.exe' : ''
+  const to = join(modules, `@vscode/ripgrep-${process.platform}-${process.arch}/bin/rg${suffix}`)
+  cpSync(`${executable.replace(/\.exe$/, '')}-rg${suffix}`, to)
+}
+
 /** `folder` appears only once it is complete. */
 export function unpackWheel(release, folder) {
   mkdirSync(dirname(folder), { recursive: true })
@@ -66,6 +73,7 @@ export function unpackWheel(release, folder) {
     const env = { PATH: process.env.PATH, HOME: work, DSH_HOME: join(work, 'home'), DSH_TELEMETRY_DISABLED: '1' }
     run(executable, ['--profile', 'sdk-minimal', '--patch', join(work, 'patch.yml')], { env })
     WHEELS[release].repair(modules, work)
+    addRipgrep(executable, modules)
     renameSync(dirname(modules), folder)
   } finally {
     rmSync(work, { recursive: true, force: true })
