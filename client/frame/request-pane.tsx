@@ -69,7 +69,7 @@ export function RequestPane(props: {
 
   return (
     <>
-      <Summary view={view()} />
+      <Summary view={view()} tab={tab()} />
       <div class="pl-frame-bar">
         <Tabs tab={viewer.tab()} onTab={showTab} />
         <Show when={tab() !== 'tokens'}>

@@ -1,11 +1,13 @@
 import { For, type JSX, Show } from 'solid-js'
-import type { View } from '../../src/frame/protocol.ts'
+import type { Tab, View } from '../../src/frame/protocol.ts'
 import { count, placeName, t } from './strings.ts'
 
 /** Which request this is, what it cost, and what the log cannot tell of it. */
-export function Summary(props: { view: View }): JSX.Element {
+export function Summary(props: { view: View; tab: Tab }): JSX.Element {
   const attempt = () => props.view.attempt
   const isNext = () => props.view.notes.includes('next')
+  // On dsh 0.2.1 this note holds for every request, and it concerns only the body.
+  const notes = () => props.view.notes.filter((note) => note !== 'extensions' || props.tab === 'body')
   const outcome = () => {
     const { outcome } = attempt()
     if (isNext()) return t('outcome.notSent')
@@ -47,12 +49,12 @@ export function Summary(props: { view: View }): JSX.Element {
         </span>
         <span>{t('rebuilt')}</span>
       </div>
-      <Show when={props.view.notes.length > 0 || props.view.failure}>
+      <Show when={notes().length > 0 || props.view.failure}>
         <ul class="pl-frame-notes" tabindex="0">
           <Show when={props.view.failure}>
             <li>{props.view.failure}</li>
           </Show>
-          <For each={props.view.notes}>{(note) => <li>{t(`note.${note}`)}</li>}</For>
+          <For each={notes()}>{(note) => <li>{t(`note.${note}`)}</li>}</For>
         </ul>
       </Show>
     </div>

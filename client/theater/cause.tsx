@@ -4,9 +4,10 @@ import { type Cause as Requests, causeOfParting, type RequestDifference } from '
 import { causeText, explain } from '../../src/theater/cause.ts'
 import type { Difference } from '../../src/theater/compare.ts'
 import type { Pair } from '../../src/theater/parting.ts'
-import { sideBySide } from '../../src/theater/word-diff.ts'
+import { excerptDiff } from '../../src/theater/word-diff.ts'
 import { isOn } from '../harness/status.ts'
 import type { Deck } from './deck.ts'
+import { Diff } from './diff.tsx'
 import { t } from './strings.ts'
 
 const SECTIONS = {
@@ -20,17 +21,10 @@ const SECTIONS = {
 function RequestExcerpts(props: { request: RequestDifference }): JSX.Element {
   const where = () =>
     t(SECTIONS[props.request.section], { name: props.request.name, number: props.request.number ?? '' })
-  const lines = createMemo(() =>
-    sideBySide([[{ text: props.request.a, isSecret: false }], [{ text: props.request.b, isSecret: false }]]),
-  )
   return (
     <div class="pl-th-cause">
       {t('requests', { where: where() })}
-      <div class="pl-th-diff">
-        <del>{lines()[0]}</del>
-        {'\n'}
-        <ins>{lines()[1]}</ins>
-      </div>
+      <Diff parts={excerptDiff(props.request.a, props.request.b)} />
     </div>
   )
 }

@@ -8,6 +8,7 @@ import { totalsOf, type Totals } from '../../src/theater/stats.ts'
 import { wordDiff } from '../../src/theater/word-diff.ts'
 import { Cause } from './cause.tsx'
 import type { Deck } from './deck.ts'
+import { Diff } from './diff.tsx'
 import { setShowsReasoning, setShowsTools } from './settings.ts'
 import { cueLabel, t, takeLabel } from './strings.ts'
 
@@ -80,11 +81,7 @@ export function Comparison(props: { decks: Pair<Deck> }): JSX.Element {
         <Show when={difference()}>
           {(found) => (
             <>
-              <div class="pl-th-diff">
-                <For each={wordDiff(a.overview(), b.overview(), found())}>
-                  {({ side, text }) => (side === 'both' ? text : side === 'a' ? <del>{text}</del> : <ins>{text}</ins>)}
-                </For>
-              </div>
+              <Diff parts={wordDiff(a.overview(), b.overview(), found())} />
               <Cause decks={props.decks} difference={found()} />
             </>
           )}

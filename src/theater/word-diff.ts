@@ -75,6 +75,9 @@ export function wordDiff(a: Tape, b: Tape, { sides, what }: Difference, secrets:
   return lastMatch > 0 ? [...parts.slice(0, lastMatch + 1), { side: 'both', text: ELLIPSIS }] : parts
 }
 
+/** The words of two short texts that were cut out around their first difference. */
+export const excerptDiff = (a: string, b: string): DiffPart[] => diffWords(wordsOf([plain(a)]), wordsOf([plain(b)]))
+
 /** Two excerpts, to be read one above the other. What differs between them and could not be seen is marked. */
 export function sideBySide([a, b]: Pair<Excerpt>): Pair<string> {
   const parts = diffWords(wordsOf(a), wordsOf(b))

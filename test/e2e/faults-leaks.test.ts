@@ -154,9 +154,11 @@ test('a reader that stops reading holds up nobody, and the host keeps no backlog
   const sessionId = await answeredSession(dsh, PLAYGROUND)
   const readers = await Promise.all(feedsOf(sessionId).map(stalledReader))
   // Several times what the sockets themselves can hold.
-  dsh.endpoint.script({ text: Array.from({ length: 256 }, () => 'x'.repeat(MEGABYTE / 8)), paceMs: 15 })
-  await postRun(dsh, sessionId, 'Write a lot.', { candidates: 0 })
-  const isSettled = (line) => line.runs?.some(({ run }) => run === 2)
+  dsh.endpoint.script({ text: Array(32).fill('x'.repeat(MEGABYTE / 64)), paceMs: 15, times: 64 })
+  for (let run = 0; run < 8; run++)
+    await postRun(dsh, sessionId, 'Write a lot.', { candidates: 0, maxTokens: 4096, samples: 8 })
+  const isSettled = (line) =>
+    line.runs?.some(({ run, samples }) => run === 9 && samples.every(({ end }) => end === 'stop'))
   const isOver = async () => !(await dsh.rpc('session.list')).items.some(({ running }) => running)
   await until(isOver)
   assert.ok((await feedLines(dsh, feedsOf(sessionId)[0], isSettled)).some(isSettled))

@@ -32,7 +32,15 @@ const VIEWS = {
       await page.getByRole('button', { name: t.completion.leastCertain }).click()
     },
   ],
-  gemini: ['Demo: Gemini Mode', () => {}],
+  // dsh folds the reasoning of a finished turn behind its duration.
+  gemini: [
+    'Demo: Gemini Mode',
+    (page) =>
+      page
+        .getByText(/^(Completed in|已完成)/)
+        .first()
+        .click(),
+  ],
   chat: ['Demo: Chat Mode', () => {}],
   suggestions: [
     'Demo: Chat Mode',
