@@ -1,20 +1,19 @@
 import { configuredTemplate } from '../completion/gemini/template.ts'
 import { readSection } from '../config.ts'
 import { diffRows } from '../frame/diff.ts'
-import { frameAnswer, noteText } from '../frame/export.ts'
+import { frameAnswer, noteText, requestMasker } from '../frame/export.ts'
 import { notesOf } from '../frame/notes.ts'
+import { wholeText } from '../frame/parts.ts'
 import { changeBetween } from '../frame/prefix.ts'
 import { type Change, type Head, LAYOUTS, type Numbers, type Row } from '../frame/protocol.ts'
 import { select, type Selection } from '../frame/select.ts'
 import { billedOf } from '../frame/view.ts'
-import { redact, REDACTED_SECRET } from '../redact.ts'
+import { REDACTED_SECRET } from '../redact.ts'
 import { type Command, oneOf, wholeNumber } from './command.ts'
 import { MASKED } from './labels.ts'
 import { refusingDeepJson } from './nesting.ts'
 import { openLog } from './open-log.ts'
 import { oneLine, paint, safe, warn, write, writeJson } from './terminal.ts'
-
-type Clean = (text: string) => string
 
 const ROLES = new Map([
   ['system', 'system prompt'],
@@ -51,8 +50,9 @@ function rowLines({ head, type, name, change, lines, text }: Row): string[] {
   return [...heading, change === 'added' ? paint('green', signed('+ ')) : paint('red', signed('- '))]
 }
 
-function diffLines({ frame, previous }: Selection, clean: Clean): string[] {
+function diffLines({ frame, previous }: Selection, masked: boolean): string[] {
   const before = previous()
+  const clean = masked ? requestMasker(frame, before?.parts.map(wholeText)).redact : String
   const change = before && changeBetween(before, frame)
   const billed = billedOf(frame.attempt)
   const place = frame.isNext ? 'the next request' : placeOf(frame.attempt)
@@ -68,7 +68,7 @@ function diffLines({ frame, previous }: Selection, clean: Clean): string[] {
 function print(selection: Selection, asDiff: boolean, masked: boolean): Promise<void> {
   // Offline, "the configured prefix" is only the shipped one.
   for (const note of notesOf(selection.frame, selection.layout)) if (note !== 'prefixChanged') warn(noteText(note))
-  if (asDiff) return write(`${diffLines(selection, masked ? redact : String).join('\n')}\n`)
+  if (asDiff) return write(`${diffLines(selection, masked).join('\n')}\n`)
   const { body } = frameAnswer(selection, masked)
   if (masked && JSON.stringify(body).includes(REDACTED_SECRET)) warn(MASKED)
   return writeJson(body)

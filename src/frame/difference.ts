@@ -1,5 +1,5 @@
 import type { Attempt } from '../log/index.ts'
-import { redact } from '../redact.ts'
+import { maskerOf } from '../redact.ts'
 import { commonPrefixLength } from '../text.ts'
 import { completionOf } from './completion.ts'
 import { neutralRequest } from './neutral.ts'
@@ -99,7 +99,8 @@ function firstDifference(first: Meaning, second: Meaning): RequestDifference | u
   if (!parting) return undefined
   const { before, after, subject, number } = parting
   const { section, label } = subject
-  // Masked before they are cut, since half a secret is no longer recognised.
+  // Masked before they are cut, since half a secret is no longer recognised. Its label may be in any part of either.
+  const { redact } = maskerOf([...first.parts, ...second.parts].map(wholeText))
   const texts = [before, after].map((part) => (part?.section === section ? redact(wholeText(part)) : ''))
   const offset = commonPrefixLength(texts[0], texts[1])
   const [left, right] = texts.map((text) => text.slice(Math.max(0, offset - EXCERPT_BEFORE), offset + EXCERPT_AFTER))

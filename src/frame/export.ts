@@ -19,12 +19,15 @@ export function printJson(value: unknown): string {
 
 export const noteText = (note: Note): string => locale.frame[`note.${note}`]
 
-/** For `texts` of a request. It knows the secrets of all earlier messages, since a summary can repeat one without its label. */
-export function requestMasker({ log, attempt, isNext }: Frame, texts: unknown): Masker {
+/**
+ * For `texts` of a request. It knows the secrets of the whole request and of all earlier messages, since one part, or a
+ * summary, can repeat a secret without its label.
+ */
+export function requestMasker({ log, attempt, isNext, request, completion }: Frame, texts: unknown): Masker {
   const earlier = log.entries.flatMap((entry) =>
     entry.kind === 'message' && (isNext || entry.seq < attempt.seq) ? [entry.message.content] : [],
   )
-  return maskerOf([texts, earlier])
+  return maskerOf([texts, request.system, request.tools, completion?.body, earlier])
 }
 
 function maskedBody<Body>(frame: Frame, body: Body, masked: boolean): Body {

@@ -14,7 +14,7 @@ import { redact } from '../redact.ts'
 import type { Completion } from './completion.ts'
 import { curlCommand, type Destination } from './curl.ts'
 import { excerptOf, search } from './excerpts.ts'
-import { frameAnswer, printJson, requestFile } from './export.ts'
+import { frameAnswer, printJson, requestFile, requestMasker } from './export.ts'
 import { wholeText } from './parts.ts'
 import { attemptsRoute, EXCERPT_LENGTH, excerptRoute, exportRoute } from './protocol.ts'
 import { frameRoute, type RequestQuery, searchRoute, viewRoute } from './protocol.ts'
@@ -47,10 +47,11 @@ async function completionDestination({ ctx, config }: Scope, completion: Complet
 
 const unknownRow = (row: number) => new RouteError(404, 'unknown-row', `This request has no row ${row}.`)
 
-function partText({ frame: { parts } }: Selection, row: number): string {
-  const part = parts[startRows(parts).indexOf(row)]
+function partText({ frame }: Selection, row: number, masked: boolean): string {
+  const part = frame.parts[startRows(frame.parts).indexOf(row)]
   if (!part) throw unknownRow(row)
-  return wholeText(part)
+  const text = wholeText(part)
+  return masked ? requestMasker(frame, text).redact(text) : text
 }
 
 export const preview: Feature = {
@@ -96,7 +97,7 @@ export const preview: Feature = {
         file: () => `${printJson(requestFile(selection, masked))}\n`,
         body: () => printJson(frameAnswer(selection, masked).body),
         curl: () => curl(selection, masked),
-        part: () => (masked ? redact(partText(selection, query.row)) : partText(selection, query.row)),
+        part: () => partText(selection, query.row, masked),
       }
       return new Response(await writers[query.what]())
     })

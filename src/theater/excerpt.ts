@@ -1,5 +1,5 @@
 // Excerpts for a comparison. Secrets are found in whole texts before any cut, as half a secret is not recognised.
-import { findSecrets, REDACTED_SECRET } from '../redact.ts'
+import { maskerOf, REDACTED_SECRET } from '../redact.ts'
 import { commonPrefixLength, splitsPair } from '../text.ts'
 import type { Pair } from './parting.ts'
 
@@ -13,7 +13,6 @@ export type Excerpt = { text: string; isSecret: boolean }[]
 /** Where a text holds secrets, in order of their starts. Spans may overlap. */
 export type Secrets = (text: string) => Span[]
 
-const SEPARATOR = '\n\n'
 /** Fewer characters than this end too many ordinary texts. */
 const SHORTEST_START = 4
 const REST_OF_WORD = /[^\s"'`]*/y
@@ -51,8 +50,9 @@ function sharedSecrets(text: string, other: string, spans: Span[]): Span[] {
 }
 
 /** The start of one of the `known` secrets with which `text` ends, as when its run was stopped there. */
-function brokenOff(text: string, known: Set<string>): Span[] {
+function brokenOff(text: string, known: ReadonlySet<string>): Span[] {
   return [...known].flatMap((secret) => {
+    if (secret.length < SHORTEST_START) return []
     const start = secret.slice(0, SHORTEST_START)
     let from = text.indexOf(start, text.length - secret.length)
     while (from >= 0 && !secret.startsWith(text.slice(from))) from = text.indexOf(start, from + 1)
@@ -65,22 +65,11 @@ function brokenOff(text: string, known: Set<string>): Span[] {
  * rest of both runs, because a value that is called a password in one place can stand bare in another.
  */
 export function secretsIn(pairs: Pair<string>[], context: Iterable<string>): Secrets {
-  const texts = new Set(pairs.flat())
-  const whole = [...texts.union(new Set(context))].join(SEPARATOR)
-  const inDocument = findSecrets(whole)
-  const known = new Set(inDocument.map(({ from, to }) => whole.slice(from, to)))
-  const found = new Map<string, Span[]>()
-  let start = 0
-  for (const text of texts) {
-    const moved = inDocument.map(({ from, to }) => ({
-      from: Math.max(0, from - start),
-      to: Math.min(text.length, to - start),
-    }))
-    found.set(text, [...findSecrets(text), ...moved.filter(({ from, to }) => from < to), ...brokenOff(text, known)])
-    start += text.length + SEPARATOR.length
-  }
+  const texts = pairs.flat()
+  const masker = maskerOf([...texts, ...context])
+  const found = new Map(texts.map((text) => [text, [...masker.find(text), ...brokenOff(text, masker.secrets)]]))
   for (const [text, other] of pairs.flatMap((pair) => [pair, pair.toReversed()])) {
     found.set(text, [...found.get(text)!, ...sharedSecrets(text, other, found.get(other)!)])
   }
-  return (text) => found.get(text)?.toSorted((a, b) => a.from - b.from) ?? findSecrets(text)
+  return (text) => found.get(text)?.toSorted((a, b) => a.from - b.from) ?? masker.find(text)
 }

@@ -9,11 +9,12 @@ import { KEY } from './support.ts'
 
 installedBundle()
 
-const SECOND_PROMPT = `Use ${KEY} \u001b[2J`
+const PASSWORD = 'hunter' + 2
+const SECOND_PROMPT = `Use ${KEY} or ${PASSWORD} \u001b[2J`
 
 function request(format, ...args) {
   const input = writeLog({ format }, (log) => {
-    for (const prompt of ['First', SECOND_PROMPT]) {
+    for (const prompt of [`My password is ${PASSWORD}`, SECOND_PROMPT]) {
       log.startTurn(prompt)
       log.startStep()
       log.reply([{ type: 'text', parts: ['OK'] }])
@@ -51,6 +52,10 @@ test('neither a secret nor a control character reaches the terminal', () => {
     request(0, '--diff').stdout,
     /The prefix was kept\.[^]*Billed: [^]*@@ message 2 \(assistant\): added\n\+ OK/,
   )
+})
+
+test('a change loses a secret whose label is in a message that did not change', () => {
+  assert.match(request(4, '--diff').stdout, /\+ Use \[REDACTED_SECRET\] or \[REDACTED_SECRET\] /)
 })
 
 test('a step or a layout that is not there is an error that says so', () => {

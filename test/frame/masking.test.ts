@@ -1,10 +1,12 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { curlCommand } from '../../src/frame/curl.ts'
-import { frameAnswer, requestFile } from '../../src/frame/export.ts'
+import { causeOfParting } from '../../src/frame/difference.ts'
+import { frameAnswer, requestFile, requestMasker } from '../../src/frame/export.ts'
 import { select } from '../../src/frame/select.ts'
 import { parseLog } from '../../src/log/index.ts'
 import { writeLog } from '../rig/make-log-writer.ts'
+import { header, logOf, reply, selectIn, user } from './support.ts'
 
 const PASSWORD = 'hunter' + 2
 
@@ -38,6 +40,21 @@ test('every copy of a request masks a secret that a reply repeats', () => {
 test('so it does when the message with the label is no longer sent', () => {
   const surface = log.surface.filter(({ message }) => !JSON.stringify(message).includes('my password'))
   assertMaskedEverywhere(select({ ...log, surface }, { next: true }))
+})
+
+const withLabelInSystem = (prompt) => logOf(header({ system: `DB_PASSWORD=${PASSWORD}` }), user(prompt), reply())
+
+test('one part of a request loses a secret whose label is in another', () => {
+  const text = `Try ${PASSWORD}`
+  for (const { frame } of [select(log, {}), selectIn(withLabelInSystem(text))]) {
+    assert.is(requestMasker(frame, text).redact(text), 'Try [REDACTED_SECRET]')
+  }
+})
+
+test('so does the difference between two requests', () => {
+  const attempts = ['now', 'later'].map((when) => withLabelInSystem(`Try ${PASSWORD} ${when}`).attempts[0])
+  const { a, b } = causeOfParting(...attempts).request
+  assert.equal([a, b], ['Try [REDACTED_SECRET] now', 'Try [REDACTED_SECRET] later'])
 })
 
 test.run()

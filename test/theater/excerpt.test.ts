@@ -25,6 +25,12 @@ test('nor does the start of a secret that stands whole only elsewhere in the run
   assert.is(cut(text, 0, 99, secretsIn([[text, 'no']], [`use ${KEY}`])), 'sure: [REDACTED_SECRET]')
 })
 
+test('a text that is not compared, such as the name of a tool, loses the secrets of both runs too', () => {
+  const password = 'hunter' + 2
+  const secrets = secretsIn([['yes', 'no']], [`my password is ${password}`])
+  assert.is(cut(`log in ${password}`, 0, 99, secrets), 'log in [REDACTED_SECRET]')
+})
+
 test('the text around a secret stays, in whole characters', () => {
   const text = `🦊 use ${KEY} now 🦊`
   const secrets = secretsIn([[text, '']], [])
