@@ -11,11 +11,13 @@ const JSON_NUMBER = /-?\d{1,40}(?:\.\d{1,40})?(?:e[+-]?\d{1,3})?(?=\s{0,64}(?:[,
 const JSON_KEY_END = /^(\\*")\s*:\s*$/
 const OUTSIDE_STRINGS = /(?<=(?:^|\n)[^\r\n"]{0,128})/y
 
-function endFor(text: string, { label, separator }: Lead): RegExp {
+function endFor(text: string, { label, separator, from }: Lead): RegExp {
   const opener = text[label.from - 1]
   if (opener === '?' || opener === '&' || separator[0] === '%') return ENDS.query
-  if (opener === ';') return ENDS.field
-  if (!startsLine(text, label.from)) return ENDS.word
+  if (opener === ';') return text[from] === '{' ? ENDS.bracedField : ENDS.field
+  if (!startsLine(text, label.from)) {
+    return opener === ' ' && separator === '=' && isEnvName(label.name) ? ENDS.variable : ENDS.word
+  }
   if (separator !== '=' || /[a-z]/.test(label.name) || label.name === 'PWD') return ENDS.setting
   return matchesAt(OUTSIDE_STRINGS, text, label.from) ? ENDS.rawVariable : ENDS.variable
 }
@@ -101,9 +103,14 @@ export function adjacent(text: string, lead: Lead): Span | undefined {
     if (label.name[0] === '-') return quote !== '' || !(NOT_AN_ARGUMENT.test(word) || isPredicate(word))
     if (carriesEvidence(label, value)) return true
     if (!isStrong(label) || word.length < 4) return false
-    return quote ? quote !== '`' && !isVariable(word) && !isKeyword(word) : isDirective(text, label, value)
+    if (quote) return quote !== '`' && !isVariable(word) && !isKeyword(word)
+    return lead.separator === '' ? endsChineseClause(text, value) : isDirective(text, label, value)
   })
 }
+
+/** `密码word，`. A word that the clause goes on after, as in `密码bcrypt加密`, is a term. */
+const endsChineseClause = (text: string, { start, to }: Value) =>
+  matchesAt(/[，。；\r\n"\\]|$/y, text, to) && /^\w+$/.test(start) && !isPredicate(start) && !isVariable(start)
 
 /** `requirepass word`, or `password word` in a `.netrc`. */
 function isDirective(text: string, { name, from }: Label, { start, to }: Value): boolean {

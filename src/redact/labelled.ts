@@ -23,6 +23,7 @@ const NOT_REOPENED = /(?![“‘「『][^”’」』“‘「『\r\n]{0,32}[“
 const OPERATOR = anyOf(
   /(?:\|\||\?\?)=?|\?:|or(?! `)|\.(?:unwrap_or|orElse|default)\(|\.unwrap_or_else\(\|_?\|/, // A default
   /[!=]==?|\.equals\(|\(|--(?:body|value)/,
+  /\)?\.(?:send_?keys|type|fill)\(/, // A test that fills in a form
   /<-|as string =|: ?[\w&[\]<>|?' ]{1,24}=|(?:\[\d{0,4}\]|string) ?=/, // A type
 )
 const ASSIGNMENT =
@@ -62,11 +63,14 @@ const FORMS: [separator: string, read: Reader][] = [
   ],
   [raw`${NAME_END} ?(?:[:：](?:\*\*)?(?: [|>]-?)?|=(?= ?[\r\n] {2})| is:?|(?:[是为為]|如下)[:：]?)${NEXT_LINE}`, below],
   [raw`${NAME_END}\)? ?${OPERATOR} ?${STRING}`, literal],
-  [raw`${QUOTE}(?:, ?(?:default(?:Value)?[=:] ?)?|,${NEXT_LINE}|\) ?\{ )${STRING}`, argument],
+  [
+    raw`${QUOTE}(?:, ?(?:(?:\w{1,16}=[^,\r\n]{1,48}, ?){0,3}default(?:Value)?[=:] ?)?|,${NEXT_LINE}|\) ?\{ )${STRING}`,
+    argument,
+  ],
   [raw`(?:${QUOTE})?>(?:<!\[CDATA\[)?(?=[^<>\r\n]{1,96}(?:</|\]\]))|</key>(?:${NEXT_LINE}| ?)<string>`, inElement],
   [raw`${NAME_END}${HINT}[ \t\v]{0,32}${ASSIGNMENT}(?:\*\* )?[ \t\v\u3000]{0,32}(?:${STRING})?`, assigned],
   [raw`${NAME_END}(?:${SAYS}|${SAYS_BRIEFLY})(?:\*\*)?(?=["'\x60“‘「『\\]|[^\s\u3000-\u9fff]{4})`, spoken],
-  [raw`${NAME_END} {0,32}[|│] {1,32}`, inNextCell],
+  [raw`${NAME_END}${HINT} {0,32}(?:[|│›»]|(?<=\) )>|\.{4,48}:?) {1,32}`, inNextCell],
   [raw`${LINE_BREAK}${LINE_PREFIX} {0,32}(?=[!-~]{6})`, underCaption],
   [raw`[ \t\v]{1,32}(?=[!-~]{4}|[“‘「『])|(?<=[^ -~])(?=[!-~]{6}|[“‘「『])`, adjacent],
 ]

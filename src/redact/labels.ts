@@ -16,11 +16,12 @@ export interface Label {
 }
 
 const PASSWORD_WORD = anyOf(
-  /pass(?:word|wd|wort|[ _-]?phrase|code)|pwd|psw[dr]?|p\/w|kennwort|contrase[ñn]a|senha|mot de passe|wachtwoord/,
+  /pass?w(?:[o0]r|ro)?d|pass(?:wort|[ _-]?phrase|code)|pwd|psw[dr]?|p\/w/,
+  /kennwort|contrase[ñn]a|senha|mot de passe|wachtwoord|has[łl]o|lösenord|salasana|şifre/,
   /пароль|密[码碼]|口令|パスワード|비밀번호/,
 )
 const CREDENTIAL_WORD =
-  /secret|psk|access[ _-]?code|mnemonic|(?:seed|recovery) phrase|[密秘私][钥鑰]|金鑰|令牌|授[权權][码碼]|凭[证据]/
+  /secret|psk|access[ _-]?code|mnemonic|(?:seed|recovery) phrase|[密秘私][钥鑰]|金鑰|令牌|授[权權][码碼]|凭[证据]|apiキー/
     .source
 const WEAK_WORD = /pass|pw|pin|token|key|auth(?:orization)?|credential|creds|cookie|salt|pat/.source
 const QUALIFIER = oneOf('prod(?:uction)? dev test staging live old new value base data b64 base64 hex string str plain')

@@ -11,15 +11,17 @@ export interface Plain {
   toOriginal(spans: Span[]): Span[]
 }
 
-const ESC = /(?:[\x1b␛]|\\{1,8}(?:u001[bB]|x1[bB]|033|e)|\^\[)/.source
+const ESC = /(?:[\x1b␛]|\\{1,8}(?:u001[bB]|x1[bB]|033|e)|\^\[|#033)/.source
 const INVISIBLE = anyOf(
   new RegExp(String.raw`${ESC}(?:\[[\d;:?]{0,48}[A-Za-z]|\([AB0])`),
   /\[(?:\d\d?(?:;\d{1,3}){1,8}|0|[39]\d)m/, // A colour whose ESC was lost in a paste
+  // The end of a link. Its start stays, since the address in that can hold a secret.
+  /\x1b\]8;;(?:\x07|\x1b\\)|(\\{1,4})u001b\]8;;\1(?:u0007|u001b\1\1)/,
   /[\u00ad\u200b-\u200d\u2060\ufeff]/,
 )
 const ESCAPE = /\\(?<!\\\\)\\{0,14}(?:[nrt/]|u(?!005[cC])[\da-fA-F]{4})|&quot;/.source
 const ENCODED = new RegExp(`${INVISIBLE}|${ESCAPE}`, 'g')
-const IS_ESCAPE = new RegExp(`^(?!${ESC}[[(])${ESCAPE}`)
+const IS_ESCAPE = new RegExp(`^(?!${ESC}[[(\\]])${ESCAPE}`)
 
 function decode(encoded: string): string {
   if (encoded.length !== 2 && !IS_ESCAPE.test(encoded)) return ''

@@ -16,7 +16,7 @@ const COMMON = new RegExp(
   'i',
 )
 const CUT_SHORT = /$|…|\.{3}|\*{3}|[\r\n]|\\{0,7}"/y
-const INSIDE_WORD = /(?<=[A-Za-z\d_])(?<!%[\dA-F]{2}|\s-[a-zA-Z])[A-Za-z\d_]/y
+const INSIDE_WORD = /(?<=[A-Za-z\d])(?<!%[\dA-F]{2}|\s-[a-zA-Z])[A-Za-z\d]/y
 const INSIDE_NUMBER = /(?<=\d\.|[-+])\d|\.\d/y
 
 function headAt(text: string, at: number): number {

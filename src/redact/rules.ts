@@ -76,6 +76,7 @@ const CHOSEN_WORD = /^(?=.*(?:[A-Za-z]{4}_?\d\d|[A-Za-z][@#$%&*!]+[\dA-Za-z]|\d[
 const NEAR_LABEL = followedBy(
   [
     /(?:password|api key)[ ,][a-z ,']{0,48}?(?<= )(?=["'`]?[a-z_]{0,24}[\d@#$%&*])/,
+    /password from \S{4,64} to /,
     /\bpass(?: is |(?<=, pass) )/,
     /密[码碼钥鑰][\u4e00-\u9fff】，： -]{1,16}(?=[!-~]{8})/,
   ],
@@ -99,6 +100,7 @@ const STATEMENTS = followedBy(
     /crypt\.(?:hash|compare)(?:sync|pw)?\(b?(?=["'\\])/,
     / \/user:\S{1,64} (?![/*])/,
     /password\) values ?\((?:[^(),\r\n]{1,64}, ?){0,8}(?='[^'\r\n]{1,64}'\))/,
+    /(?:add_user|change_password|authenticate_user) (?<=rabbitmqctl .{9,96})\S{1,64} /,
     /convertto-securestring (?:-string )?(?=['"\\])/,
     /\((?=\\{0,7}["'])(?<=(?:\b(?:auth ?= ?|login|authenticate)|basic_?auth\w{0,12}|credentials?|authentication)\()\\{0,7}["'][^\s"'\\]{1,64}\\{0,7}["'], ?(?=["'\\])/,
     /jwt\.(?:sign|verify|encode|decode)\((?:\w{1,32}|\{[^{}()\r\n]{0,96}\}), ?(?=["'\\])/,

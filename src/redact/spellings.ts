@@ -2,10 +2,11 @@ import { isMixed, looksRandom } from './looks.ts'
 import { JUDGED_LENGTH } from './spans.ts'
 
 const escaped = (text: string) => text.replace(/["\\]/g, '\\$&')
+const inHtml = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
 const percentDecoded = (text: string) =>
   text.replace(/%([2-7][\dA-F])/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
 
-/** Adds `value` as it may stand elsewhere: escaped or not, in an address, out of its sentence, or in parts. */
+/** Adds `value` as it may stand elsewhere: escaped or not, in an address or a page, out of its sentence, or in parts. */
 export function addSpellings(value: string, spellings: Set<string>): void {
   spellings.add(value)
   if (!/[^\w.-]/.test(value)) return
@@ -18,6 +19,7 @@ export function addSpellings(value: string, spellings: Set<string>): void {
   }
   if (value.length < 6) return
   if (value.length <= JUDGED_LENGTH && !/[^ -~]/.test(value)) spellings.add(encodeURIComponent(value))
+  if (/[&<>]/.test(value)) spellings.add(inHtml(value))
   if (value.includes('%')) spellings.add(percentDecoded(value))
   if (/[!?]$/.test(value) && isMixed(value.slice(0, -1))) spellings.add(value.slice(0, -1))
   // The lines of a key, the values of cookies, and a password after its user's name

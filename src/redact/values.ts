@@ -36,6 +36,8 @@ export const ENDS = {
   /** One of several in an address or a connection string. */
   query: search(BARE_END, /[\r\v]|&[\w.%[\]-]{1,40}=|%2[26]/.source),
   field: search(BARE_END, /[\r\v;]/.source),
+  /** ODBC puts a value that holds a `;` in braces. */
+  bracedField: search(BARE_END, /[\r\v]|(?<=\});/.source),
   line: search(/[\r\n]|\s#|(?<!\\)\\+(?:\n|$)|(?<!\\)\\*(?:"|['`](?![A-Za-z\d]))/.source),
   element: /<\/|\]\]>|[\r\n"]|\\+"/,
 }

@@ -14,7 +14,7 @@ const PREFIX = anyOf(
   /xox[abeoprs][-.]|xapp-|xkeysib-|xsmtpsib-/, // Slack, mail
   /[sr]k_(?:live|test|prod)_|sq0(?:atp|csp)-|shp(?:at|ss|ca|pa)_|FLWSECK(?:_TEST)?-|EZ[AT]K/, // Payments, shops
   /AIza|ya29\.|GOCSPX-|LTAI|AKID|AKLT|do[opr]_v1_|HRKU-|fo1_|tk-us-|sha256~|tskey-(?:[a-z]{3,8}-)?/, // Clouds, Tailscale
-  /(?:sbp|sb_secret|napi|nfp|vc[pik]|rnd|pnu)_|pul-|ico-/, // Hosting, databases
+  /(?:sbp|sb_secret|napi|nfp|vc[pik]|rnd|pnu|cf[ua]t)_|pul-|ico-|xa[ap]t-/, // Hosting, databases
   /hv[sbr]\.|dp\.(?:pt|st|sa|ct)\.|AGE-SECRET-KEY-|dt0c01\.|NRAK-|PMAK-|p8e-|s-s4t2(?:ud|af)-/, // Vaults, tools
   /(?:lin_(?:api|oauth)|ntn|glsa|sntryu|rdme|figd|phx|sm_[aps]at)_/,
 )
@@ -73,7 +73,7 @@ const INFIXES = [
   /-us\d\d?\b(?<=\b([\da-f]{32})-us\d\d?)/, // Mailchimp
   /\|(?<=\b(\d{15,16})\|)[\w-]{27,40}\b/, // Facebook apps
   /_mmk\b(?<=\b(\w{36})_mmk)/, // MaxMind
-  /_(?:live|test|sk|secret|pat|api|key|token)_(?<=\b([a-z]{2,12})_[a-z]{2,6}_)(?<!\bpk_[a-z]{4}_)[A-Za-z\d]{20}[\w-]*/, // A common scheme
+  /_(?:live|test|prod|sk|secret|pat|api|key|token)_(?<=\b([a-z]{2,12})_[a-z]{2,6}_)(?<!\bpk_[a-z]{4}_)[A-Za-z\d]{20}[\w-]*/, // A common scheme
 ]
 
 export const VENDOR_RULES: Rule[] = [

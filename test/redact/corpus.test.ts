@@ -1,18 +1,24 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { findSecrets, redact } from '../../src/redact.ts'
-import { failures, HELD_OUT, TUNING } from './corpus.ts'
+import { failures, HELD_OUT, SECOND_SET, TUNING } from './corpus.ts'
 
 const formsOf = (cases) => [...new Set(cases.map(({ form }) => form))]
 
 test('of the forms that the rules were tuned on, only these are judged wrongly', () => {
   const { leaked, changed } = failures(TUNING, findSecrets)
-  assert.equal(formsOf(leaked), ['邮箱授权码«{upper 16}»'])
+  assert.equal(formsOf(leaked), [])
   assert.equal(formsOf(changed), [
     'signingkey = 3AA5C34371567BD2',
     'passwd:         files systemd',
     '"password": "Heslo"',
   ])
+})
+
+test('of the second set, only a password that was encoded again stays, and no ordinary text changes', () => {
+  const { leaked, changed } = failures(SECOND_SET, findSecrets)
+  assert.equal(formsOf(leaked), [SECOND_SET.secrets.find(({ form }) => form.includes('X-Forwarded-Login')).form])
+  assert.equal(formsOf(changed), [])
 })
 
 test('of the held-out cases, 98% lose their secrets whole and under 1% of the ordinary ones change', () => {

@@ -58,6 +58,8 @@ function part(folder) {
 export const TUNING = part('tuning')
 /** Written after the rules were tuned. To tune on these, move them to the other folder and write new ones. */
 export const HELD_OUT = part('held-out')
+/** Written by a second model that had read the rules but not the other forms. The rules were then tuned on these too. */
+export const SECOND_SET = part('second-set')
 
 /** The cases in which `find` leaves any character of a secret, and those whose ordinary text it changes. */
 export function failures({ secrets, ordinary }, find) {
