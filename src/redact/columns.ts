@@ -4,7 +4,7 @@ import { isKeyword, isMixed, isPredicate, looksRandom } from './looks.ts'
 import { endOf, type Rule, type Span } from './spans.ts'
 
 const HEAD =
-  /(?:password|passwd|secret|api[_ ]?key|token|密[码碼])(?: {0,32}(?:[|\t\v]|,(?=\w))|(?<=[,|\t\v] {0,32}[\w ]{0,24}\S) {0,32}(?=[\r\n]))/gi
+  /(?:password|passwd|secret|api[_ ]?key|token|密[码碼])(?: {0,32}(?:[|\t\v]|,(?=\w))|(?<=[,|\t\v] {0,32}[\w ]{0,24}\S) {0,32}(?=[\r\n]))/i
 const LINE = /(?:\r{1,2}\n?|\n)([^\r\n"\\]{1,400})/y
 const NAMES_ONLY = /^[\p{L}\d_ ,|\t\v.:/+-]+$/u
 
@@ -15,7 +15,7 @@ function lineAround(text: string, at: number): Span {
   return { from, to }
 }
 
-function cellsBelow(text: string, head: Span, at: number): Span[] {
+function cellsBelow(text: string, head: Span, at: number, search: { lastIndex: number }): Span[] {
   const line = text.slice(head.from, head.to)
   const separator = /[|\t\v]|,(?! )/.exec(line.replace(/^[\d\s]+[\t\v]/, ''))?.[0]
   if (!separator || !NAMES_ONLY.test(line) || line.endsWith(',')) return []
@@ -29,7 +29,7 @@ function cellsBelow(text: string, head: Span, at: number): Span[] {
   for (let row = LINE.exec(text); row; row = LINE.exec(text)) {
     const cells = row[1].split(separator)
     if (cells.length !== names.length && !/[=-]{3}[\s|+]?$/.test(row[1])) break
-    COLUMNS.pattern.lastIndex = endOf(row)
+    search.lastIndex = endOf(row)
     const cell = cells[column]?.trim() ?? ''
     const isValue =
       isMixed(cell) || looksRandom(cell, 8) || (separator === ',' && !isKeyword(cell) && !isPredicate(cell))
@@ -42,9 +42,9 @@ function cellsBelow(text: string, head: Span, at: number): Span[] {
 
 export const COLUMNS: Rule = {
   pattern: HEAD,
-  locate(text, match) {
+  locate(text, match, search) {
     const head = lineAround(text, match.index)
-    HEAD.lastIndex = head.to
-    return cellsBelow(text, head, match.index)
+    search.lastIndex = head.to
+    return cellsBelow(text, head, match.index, search)
   },
 }

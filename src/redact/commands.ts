@@ -51,8 +51,8 @@ function secretAt(text: string, at: number, { flag, skip }: Flag): Span | undefi
 }
 
 export const COMMANDS: Rule = {
-  pattern: new RegExp(PROGRAM, 'g'),
-  locate(text, match) {
+  pattern: { source: PROGRAM, flags: '' },
+  locate(text, match, search) {
     const secrets: Span[] = []
     // A program's name can also be an argument, so the flags of every program in the command count.
     const flags = new Set(flagsOf(match[1]))
@@ -67,7 +67,7 @@ export const COMMANDS: Rule = {
         STEP.lastIndex = Math.max(STEP.lastIndex, secret.to)
       }
     }
-    COMMANDS.pattern.lastIndex = step?.index ?? text.length
+    search.lastIndex = step?.index ?? text.length
     return secrets
   },
 }

@@ -79,15 +79,15 @@ const FIRST_FORM_GROUP = 4
 const SEPARATOR = FORMS.map(([separator]) => `(${separator})`).join('|')
 
 export const LABELLED: Rule = {
-  pattern: new RegExp(raw`${LABEL}(?:(?![a-z\d])|(?<=[^ -~]))(?:${SEPARATOR})${NOT_REOPENED}${VALUE}`, 'gi'),
-  locate(text, match) {
+  pattern: { source: raw`${LABEL}(?:(?![a-z\d])|(?<=[^ -~]))(?:${SEPARATOR})${NOT_REOPENED}${VALUE}`, flags: 'i' },
+  locate(text, match, search) {
     let form = 0
     while (match[FIRST_FORM_GROUP + form] === undefined) form++
     const [separator, from] = [match[FIRST_FORM_GROUP + form], endOf(match)]
     const label = labelAt(text, match, from - separator.length)
     const found = label && FORMS[form][1](text, { label, separator, from })
     // The words of a long separator may hold a label of their own.
-    if (!found && separator.length > 8) LABELLED.pattern.lastIndex = from - separator.length
+    if (!found && separator.length > 8) search.lastIndex = from - separator.length
     return found
   },
 }

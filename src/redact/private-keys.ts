@@ -5,7 +5,7 @@
 import { LINE_BREAK, LINE_PREFIX } from './lines.ts'
 import { endOf, JUDGED_LENGTH, type Rule, type Span } from './spans.ts'
 
-const FENCE = /-{4,5} ?(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}|(Private-Lines): \d+/g
+const FENCE = /-----? ?(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}|(Private-Lines): \d+/g
 /** A line of a key has capitals and small letters, which sets it apart from a hash, and no word of a path. */
 const RUN = /[A-Za-z\d+/=]{16}[A-Za-z\d+/=]*/g
 const isKeyLine = (run: string) => /[A-Z][^]*[A-Z]|AAAA/.test(run) && (run.length >= 40 || !/[a-z]{4}\//.test(run))
@@ -80,7 +80,7 @@ function keyBefore(text: string, footer: Span, limit: number): Span[] {
 
 /** Reads the text between each two fences once, from the first fence on. */
 export const PRIVATE_KEYS: Rule = {
-  pattern: /PRIVATE KEY[^]*|Private-Lines[^]*/g,
+  pattern: /PRIVATE KEY[^]*|Private-Lines[^]*/,
   locate(text) {
     const fences = [...text.matchAll(FENCE)]
     return fences.flatMap((fence, at) => {

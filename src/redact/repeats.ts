@@ -1,7 +1,7 @@
 /* Finds the values of known secrets wherever else they stand, in one pass however many there are. */
 import { isMixed } from './looks.ts'
 import { matchesAt, oneOf, REDACTED_SECRET, type Span } from './spans.ts'
-import { addSpellings } from './spellings.ts'
+import { forEachSpelling } from './spellings.ts'
 
 /** Values are looked up by their first characters. A shorter value stands in too many places by chance. */
 const HEAD = 4
@@ -19,14 +19,16 @@ const CUT_SHORT = /$|…|\.{3}|\*{3}|[\r\n]|\\{0,7}"/y
 const INSIDE_WORD = /(?<=[A-Za-z\d])(?<!%[\dA-F]{2}|\s-[a-zA-Z])[A-Za-z\d]/y
 const INSIDE_NUMBER = /(?<=\d\.|[-+])\d|\.\d/y
 
-function headAt(text: string, at: number): number {
+function headOf(value: string): number {
   let hash = 0
-  for (let k = 0; k < HEAD; k++) hash = roll(hash, text.charCodeAt(at + k))
+  for (let k = 0; k < HEAD; k++) hash = roll(hash, value.charCodeAt(k))
   return hash
 }
 
-/** The low 20 bits depend on the last four characters alone. */
-const roll = (hash: number, code: number) => ((hash << 5) ^ code) & 0xfffff
+const HASH_BITS = 5 * HEAD
+
+/** The hash depends on the last `HEAD` characters alone. */
+const roll = (hash: number, code: number) => ((hash << 5) ^ code) & ((1 << HASH_BITS) - 1)
 
 /** The position in `sorted` of the first value that is greater than `probe`. */
 function after(sorted: string[], probe: string): number {
@@ -79,47 +81,66 @@ function lengthAt(text: string, at: number, sorted: string[]): number {
   return 0
 }
 
-/** The spellings of `values`, sorted, by the hash of their first characters. */
-function indexOf(values: Iterable<string>): Map<number, string[]> {
-  const spellings = new Set<string>()
-  for (const value of values) addSpellings(value, spellings)
-  const byHead = new Map<number, string[]>()
-  for (const value of spellings) {
-    if (value.length < HEAD) continue
-    const head = headAt(value, 0)
-    if (!byHead.get(head)?.push(value)) byHead.set(head, [value])
+/** The values that begin alike. Most are never looked up, so they are sorted on first use. */
+interface Group {
+  values: string[]
+  longest: number
+  isSorted: boolean
+}
+
+/** The spellings of the known values, by the hash of their first characters. */
+interface Index {
+  groups: Map<number, Group>
+  /** Most places are ruled out by one look into this table, which is quicker than one into the map. */
+  mayBeHead: Uint8Array
+}
+
+const slotOf = (hash: number, { length }: Uint8Array) => (hash ^ (hash >> 9)) & (length - 1)
+
+function groupsOf(values: Iterable<string>): Map<number, Group> {
+  const groups = new Map<number, Group>()
+  const add = (value: string) => {
+    if (value.length < HEAD) return
+    const head = headOf(value)
+    let group = groups.get(head)
+    if (!group) groups.set(head, (group = { values: [], longest: 0, isSorted: false }))
+    group.values.push(value)
+    group.longest = Math.max(group.longest, value.length)
   }
-  for (const list of byHead.values()) if (list.length > 1) list.sort()
-  return byHead
+  for (const value of values) forEachSpelling(value, add)
+  return groups
+}
+
+function sortedValues(group: Group): string[] {
+  if (!group.isSorted) group.values = group.values.sort().filter((value, at, all) => at === 0 || value !== all[at - 1])
+  group.isSorted = true
+  return group.values
+}
+
+function repeatsIn({ groups, mayBeHead }: Index, text: string, found: Span[]): Span[] {
+  const repeats: Span[] = []
+  for (let end = 0, hash = 0, next = 0, resumeAt = 0, { length } = text; end < length; end++) {
+    hash = roll(hash, text.charCodeAt(end))
+    const at = end + 1 - HEAD
+    if (mayBeHead[slotOf(hash, mayBeHead)] === 0 || at < resumeAt) continue
+    while (next < found.length && found[next].to <= at) next++
+    const span = next < found.length && found[next].from <= at ? found[next] : undefined
+    // The start of a span is still tried, as a rule may have found only part of a value that is known whole.
+    const group = span && span.from < at ? undefined : groups.get(hash)
+    if (!group || (span && span.to - at >= group.longest)) continue
+    const repeated = lengthAt(text, at, sortedValues(group))
+    if (repeated > 0) repeats.push({ from: at, to: (resumeAt = at + repeated) })
+  }
+  return repeats
 }
 
 /** `values` are in plain text. */
 export function repeatFinder(values: Iterable<string>): RepeatFinder {
-  const byHead = indexOf(values)
-  if (byHead.size === 0) return () => []
-  // Most places are ruled out by one look into this table, which is quicker than one into the map.
-  const shift = Math.min(22, Math.clz32(16 * byHead.size))
-  const slotOf = (hash: number) => Math.imul(hash, 0x9e3779b1) >>> shift
-  const mayBeHead = new Uint8Array(2 ** (32 - shift))
-  for (const head of byHead.keys()) mayBeHead[slotOf(head)] = 1
-
-  return (text, found) => {
-    const repeats: Span[] = []
-    let [hash, next, resumeAt] = [0, 0, 0]
-    for (let end = 0; end < text.length; end++) {
-      hash = roll(hash, text.charCodeAt(end))
-      const at = end + 1 - HEAD
-      if (mayBeHead[slotOf(hash)] === 0 || at < resumeAt) continue
-      while (next < found.length && found[next].to <= at) next++
-      // The start of a span is still tried, as a rule may have found only part of a value that is known whole.
-      const sorted = next < found.length && found[next].from < at ? undefined : byHead.get(hash)
-      if (!sorted || (found[next]?.from === at && sorted.length === 1 && found[next].to - at >= sorted[0].length))
-        continue
-      const length = lengthAt(text, at, sorted)
-      if (length > 0) repeats.push({ from: at, to: (resumeAt = at + length) })
-    }
-    return repeats
-  }
+  const groups = groupsOf(values)
+  if (groups.size === 0) return () => []
+  const mayBeHead = new Uint8Array(1 << Math.min(HASH_BITS, 40 - Math.clz32(groups.size)))
+  for (const head of groups.keys()) mayBeHead[slotOf(head, mayBeHead)] = 1
+  return (text, found) => repeatsIn({ groups, mayBeHead }, text, found)
 }
 
 /** How many characters from the start of `value` stand at `at` in `text`. */

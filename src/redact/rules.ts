@@ -11,8 +11,8 @@ import { VENDOR_RULES } from './vendors.ts'
 
 type Test = (secret: string) => boolean
 
-/** Rules whose secret is their one group. V8 skips through a text faster for each alone than for all as alternatives. */
-function captured(patterns: RegExp[], test: Test = () => true, flags = 'g'): Rule[] {
+/** Rules whose secret is their one group. */
+function captured(patterns: RegExp[], test: Test = () => true, flags = ''): Rule[] {
   const locate: Rule['locate'] = (text, match) => {
     const secret = match[1]
     const start = secret.slice(0, JUDGED_LENGTH)
@@ -20,7 +20,7 @@ function captured(patterns: RegExp[], test: Test = () => true, flags = 'g'): Rul
     const from = text.lastIndexOf(secret, endOf(match) - secret.length)
     return { from, to: from + secret.length }
   }
-  return patterns.map((pattern) => ({ pattern: new RegExp(pattern, flags), locate }))
+  return patterns.map(({ source }) => ({ pattern: { source, flags }, locate }))
 }
 
 /** Rules whose secret is the value that follows their match. */
@@ -29,13 +29,13 @@ function followedBy(patterns: RegExp[], test: Test = () => true): Rule[] {
     const value = valueAt(text, endOf(match))
     return value && test(value.start) && !isPlaceholder(value.start) ? whole(text, value) : undefined
   }
-  return patterns.map((pattern) => ({ pattern: new RegExp(pattern, 'gi'), locate }))
+  return patterns.map(({ source }) => ({ pattern: { source, flags: 'i' }, locate }))
 }
 
 const ADDRESSES = captured([
   /:\/\/[^\s:/"'\\]{0,128}:(?!\d{1,5}(?:[/?#]|,[\w.-]{1,64}:\d))([^\s/"\\]{1,256}|(?:(?!:\/\/)[^\s@"\\]){1,64})(?=@[\w[$])/,
   /@(?=(?:tcp6?|unix)\(|[\w.-]{1,64}:\d{2,5}(?![\w.]))(?<=(?:^|[\s"'`(=])[\w.-]{1,64}:(?!\/\/)((?:(?!:\/\/)[^\s"`\\]){1,96})@)/, // With no scheme, as Go's MySQL driver has it
-  /@(?<=(?:jdbc:oracle:\w{3,4}:|sqlplus |(?:exp|imp)dp )\w{1,32}\/([^\s@"\\/]{1,64})@)/,
+  /(?:jdbc:oracle:\w{3,4}:|sqlplus |(?:exp|imp)dp )\w{1,32}\/([^\s@"\\/]{1,64})@/,
   /:(?:5432|6432|\*):[\w*-]{1,64}:[\w.-]{1,64}:([^\s"\\]{1,96})/, // .pgpass
   // Addresses that are themselves the credential
   /(?:hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|\/bot\/v2\/hook\/|telegram\.org\/bot|office\.com\/webhookb2\/)([\w/:%@+-]{20}[\w/:%@+=-]*)/,
@@ -46,7 +46,7 @@ const TOKEN_AS_USER = captured([/:\/\/([\w-]{20,256})(?=@|:x-oauth-basic@|:@)/],
 
 /** The cookies of well-known frameworks. A `sessionId` or `session_id` is more often the name of a conversation. */
 const SESSION_COOKIES = captured(
-  [/=(?<=(?:sessionid|SESSIONID|SESSID|_session|connect\.sid)=)([\w%.+/-]{8}[\w%.+/=-]*)/],
+  [/(?:sessionid|SESSIONID|SESSID|_session|connect\.sid)=([\w%.+/-]{8}[\w%.+/=-]*)/],
   (secret) => looksRandom(secret, 8),
 )
 
@@ -56,11 +56,11 @@ const isChosen = (secret: string) =>
 /** `V is my password`. */
 const LABEL_AFTER_VALUE = captured(
   [
-    / (?:is|as|for) (?:my|the|your|our|a) (?:[a-z]{1,12} )?(?:password|passphrase|api key|token)\b(?! (?:manager|field|hash))(?<=(?:^|[\s"'`])([^\s"'`\\]{6,64})\\?["'`]? (?:is|as|for) [a-z ]{8,32})/,
-    /(?:作为|作為|当作?|是)[\u4e00-\u9fff]{0,6}密[码碼](?<=([!#-[\]-~]{6,64}) ?[\u4e00-\u9fff]{3,10})/,
+    /(?:password|passphrase|api key|token)\b(?<= (?:is|as|for) (?:my|the|your|our|a) (?:[a-z]{1,12} )?(?:password|passphrase|api key|token))(?! (?:manager|field|hash))(?<=(?:^|[\s"'`])([^\s"'`\\]{6,64})\\?["'`]? (?:is|as|for) [a-z ]{8,32})/,
+    /密[码碼](?<=(?:作为|作為|当作?|是)[\u4e00-\u9fff]{0,6}..)(?<=([!#-[\]-~]{6,64}) ?[\u4e00-\u9fff]{3,10})/,
   ],
   isChosen,
-  'gi',
+  'i',
 )
 
 /** `A temporary password is generated for root@localhost: V`. */
@@ -87,24 +87,22 @@ const NEAR_LABEL = followedBy(
 )
 
 const USER_AND_PASSWORD = followedBy(
-  [
-    /(?: (?:with|as|are)|:) (?<=\b(?:log ?in|sign in|creds|credentials|account)(?: with| as| are|:){1,2} )[\w.@-]{1,48}(?: \/ |[/:])(?!\/)/,
-  ],
+  [/\b(?:log ?in|sign in|creds|credentials|account)(?: with| as| are|:){1,2} [\w.@-]{1,48}(?: \/ |[/:])(?!\/)/],
   isChosen,
 )
 
 const STATEMENTS = followedBy(
   [
     /identified (?:with \w{1,32} )?by (?='|\\{0,7}"[^\s"]{0,32}\d)/,
-    / password(?<=(?:with|encrypted|login|set) password)(?: for \S{1,64} =)? (?=')/,
+    /password(?<=(?:with|encrypted|login|set) password)(?: for \S{1,64} =)? (?=')/,
     /crypt\.(?:hash|compare)(?:sync|pw)?\(b?(?=["'\\])/,
     / \/user:\S{1,64} (?![/*])/,
     /password\) values ?\((?:[^(),\r\n]{1,64}, ?){0,8}(?='[^'\r\n]{1,64}'\))/,
     /(?:add_user|change_password|authenticate_user) (?<=rabbitmqctl .{9,96})\S{1,64} /,
     /convertto-securestring (?:-string )?(?=['"\\])/,
-    /\((?=\\{0,7}["'])(?<=(?:\b(?:auth ?= ?|login|authenticate)|basic_?auth\w{0,12}|credentials?|authentication)\()\\{0,7}["'][^\s"'\\]{1,64}\\{0,7}["'], ?(?=["'\\])/,
+    /(?:\b(?:auth ?= ?|login|authenticate)|basic_?auth\w{0,12}|credentials?|authentication)\(\\{0,7}["'][^\s"'\\]{1,64}\\{0,7}["'], ?(?=["'\\])/,
     /jwt\.(?:sign|verify|encode|decode)\((?:\w{1,32}|\{[^{}()\r\n]{0,96}\}), ?(?=["'\\])/,
-    /\((?<=(?:getconnection|mysqli(?:_connect)?|new pdo)\()[^\s,]{1,128}, ?\\{0,7}["'][\w.@-]{1,64}\\{0,7}["'], ?(?=["'\\])/,
+    /(?:getconnection|mysqli(?:_connect)?|new pdo)\([^\s,]{1,128}, ?\\{0,7}["'][\w.@-]{1,64}\\{0,7}["'], ?(?=["'\\])/,
   ],
   (secret) => !isCaption(secret),
 )
@@ -124,7 +122,7 @@ const BEARER = followedBy([/bearer (?=[\w.~+/=-]{8})/], (secret) =>
 )
 
 const COOKIES: Rule = {
-  pattern: /cookie\\{0,7}["']?[:,] ?\\{0,7}["']?(?=[\w.-]{1,64}=[\w%])/gi,
+  pattern: /cookie\\{0,7}["']?[:,] ?\\{0,7}["']?(?=[\w.-]{1,64}=[\w%])/i,
   locate(text, match) {
     const value = bareValue(text, endOf(match), ENDS.line)
     return value && whole(text, value, ENDS.line)
@@ -138,7 +136,7 @@ const SECRET_ENTRY = new RegExp(
 
 /** Every entry under the `data` of a Kubernetes Secret, whatever its name. */
 const KUBERNETES: Rule = {
-  pattern: /kind: Secret\b(?:(?!kind: )[^]){0,400}?(?<![a-z])(?:data|stringData):/g,
+  pattern: /kind: Secret\b(?:(?!kind: )[^]){0,400}?(?<![a-z])(?:data|stringData):/,
   locate(text, match) {
     const entries: Span[] = []
     SECRET_ENTRY.lastIndex = endOf(match)

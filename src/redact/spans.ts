@@ -8,11 +8,12 @@ export interface Span {
   to: number
 }
 
-/** One way to find secrets in plain text. `pattern` is global. */
+/** One way to find secrets in plain text. */
 export interface Rule {
-  pattern: RegExp
-  /** The secrets that a match of `pattern` is or introduces, in order. */
-  locate(text: string, match: RegExpExecArray): Span | Span[] | undefined
+  /** Compiled on first use, with no flag but `i`. It is quickest if every match begins with two literal characters. */
+  pattern: Pick<RegExp, 'source' | 'flags'>
+  /** The secrets that a match is or introduces, in order. The rule goes on from `search.lastIndex`, which this may move. */
+  locate(text: string, match: RegExpExecArray, search: { lastIndex: number }): Span | Span[] | undefined
 }
 
 export const endOf = (match: RegExpExecArray): number => match.index + match[0].length

@@ -6,25 +6,22 @@ const inHtml = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '
 const percentDecoded = (text: string) =>
   text.replace(/%([2-7][\dA-F])/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
 
-/** Adds `value` as it may stand elsewhere: escaped or not, in an address or a page, out of its sentence, or in parts. */
-export function addSpellings(value: string, spellings: Set<string>): void {
-  spellings.add(value)
+/** Gives `add` the `value` as it may stand elsewhere: escaped or not, in an address or a page, out of its sentence, or in parts. */
+export function forEachSpelling(value: string, add: (spelling: string) => void): void {
+  add(value)
   if (!/[^\w.-]/.test(value)) return
   if (/["\\]/.test(value)) {
     const bare = value.replace(/\\{1,16}(["\\])/g, '$1')
-    spellings
-      .add(bare)
-      .add(escaped(bare))
-      .add(escaped(escaped(bare)))
+    for (const spelling of [bare, escaped(bare), escaped(escaped(bare))]) add(spelling)
   }
   if (value.length < 6) return
-  if (value.length <= JUDGED_LENGTH && !/[^ -~]/.test(value)) spellings.add(encodeURIComponent(value))
-  if (/[&<>]/.test(value)) spellings.add(inHtml(value))
-  if (value.includes('%')) spellings.add(percentDecoded(value))
-  if (/[!?]$/.test(value) && isMixed(value.slice(0, -1))) spellings.add(value.slice(0, -1))
+  if (value.length <= JUDGED_LENGTH && !/[^ -~]/.test(value)) add(encodeURIComponent(value))
+  if (/[&<>]/.test(value)) add(inHtml(value))
+  if (value.includes('%')) add(percentDecoded(value))
+  if (/[!?]$/.test(value) && isMixed(value.slice(0, -1))) add(value.slice(0, -1))
   // The lines of a key, the values of cookies, and a password after its user's name
   if (!/[\s;]|^[\w.-]{1,64}[=:/][^=]{8}/.test(value)) return
   for (const part of value.split(/[\s;:]|=(?!=|$)|(?<=^[a-z]{1,16})\//)) {
-    if (looksRandom(part.slice(0, JUDGED_LENGTH), 8)) spellings.add(part)
+    if (looksRandom(part.slice(0, JUDGED_LENGTH), 8)) add(part)
   }
 }

@@ -18,7 +18,8 @@ const BARE_END = anyOf(
   new RegExp(String.raw`${QUOTE}(?![\w!@#$%^&*=~(?-])`),
 )
 const NEXT_VARIABLE = /[;,][A-Z][A-Z_]{2,24}=|;(?:export|echo|cd) /.source
-const search = (...sources: string[]) => new RegExp(sources.join('|'))
+/** No letter or digit ends a value, and saying so first lets V8 pass over them quickly. */
+const search = (...sources: string[]) => new RegExp(`(?=\\W)(?:${sources.join('|')})`)
 
 /** What ends a value without quotes, by where it stands. */
 export const ENDS = {

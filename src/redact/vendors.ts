@@ -31,7 +31,7 @@ const SHAPE = anyOf(
   /sk_[A-Za-z\d]{32}[A-Za-z\d]*/, // ElevenLabs and others
   /(?:key|fc)-[\da-f]{32}\b|re_[A-Za-z\d]{8}_[A-Za-z\d]{24}\b|secret_[A-Za-z\d]{43}\b|pa-[\w-]{43}(?![\w-])/, // Mailgun, Firecrawl, Resend, Notion, Voyage
   /EAA[ACM](?![\w-]{0,24}AAAA)[\w-]{40}[\w-]*|cmVmd[A-Za-z\d]{59}\b|4b1d[A-Za-z\d]{38}\b(?<![\da-f]{38})|1\/\/0[\w-]{40}[\w-]*/, // Facebook, Square, Artifactory, ClickHouse, Google
-  /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,38}(?![\w-])|ZXlK(?:aGJHY2lPaU|MGVYQWlPaU|cmFXUWlPaU)[\w+/=-]*/, // Discord, a JSON web token in base 64
+  /ZXlK(?:aGJHY2lPaU|MGVYQWlPaU|cmFXUWlPaU)[\w+/=-]*/, // A JSON web token in base 64
   /(?:sc|ext|scauth|authress)_\w{5,30}\.\w{4,6}\.acc[_-][\w.+/=-]*|s\.(?=[A-Za-z]{0,23}\d)(?![A-Za-z\d]{0,16}[a-z]{7})[A-Za-z\d]{24}\b(?!\()/, // Authress, older Vault
 )
 
@@ -59,14 +59,14 @@ function vendorKey(text: string, match: RegExpExecArray): Span | undefined {
 }
 
 /** For text with its colours still in it: a key that begins where a colour does, straight after a word. */
-export const COLOURED_KEY: Rule = {
-  pattern: new RegExp(String.raw`(?<=\[[\d;]{0,16}[mK])(?:${KEY})`, 'g'),
-  locate: vendorKey,
-}
+export const COLOURED_KEYS: Rule[] = [
+  { pattern: { source: String.raw`(?<=\[[\d;]{0,16}[mK])(?:${KEY})`, flags: '' }, locate: vendorKey },
+]
 
 /** Keys that are known by what stands in their middle. The group is what comes before the match. */
 const INFIXES = [
-  /\.[A-Za-z\d]{16}\b(?<=\b([\da-f]{32}).{17})/, // Zhipu
+  // A rule that begins with one mark searches the whole text, so these two share a search.
+  /\.(?=[\w-]{6})(?:[A-Za-z\d]{16}\b(?<=\b([\da-f]{32}).{17})|.{6}\.[\w-]{27,38}(?![\w-])(?<=([MNO][\w-]{23,25})\.[\w-]{6}\.[\w-]+))/, // Zhipu, Discord
   /:AA[\w-]{33}(?<=(\d{8,10}).{36})/, // Telegram
   /Q~[\w~.-]{31,34}(?<=([\w~.-]{3}\d)Q~.{31,34})/, // Microsoft Entra
   /\.atlasv1\.(?<=(\w{14}).{9})[\w=-]*/, // Terraform
@@ -76,22 +76,21 @@ const INFIXES = [
   /_(?:live|test|prod|sk|secret|pat|api|key|token)_(?<=\b([a-z]{2,12})_[a-z]{2,6}_)(?<!\bpk_[a-z]{4}_)[A-Za-z\d]{20}[\w-]*/, // A common scheme
 ]
 
+function infixKey(_text: string, match: RegExpExecArray): Span | undefined {
+  const head = match[1] ?? match[2]
+  const isKey = looksRandom(head + match[0].slice(0, JUDGED_LENGTH), 16)
+  return isKey ? { from: match.index - head.length, to: endOf(match) } : undefined
+}
+
 export const VENDOR_RULES: Rule[] = [
-  { pattern: new RegExp(`${WORD_START}(?:${KEY})`, 'g'), locate: vendorKey },
+  { pattern: { source: `${WORD_START}(?:${KEY})`, flags: '' }, locate: vendorKey },
   {
     // JSON web tokens
-    pattern: /eyJ[\w-]{8}[\w.-]*/g,
+    pattern: /eyJ[\w-]{8}[\w.-]*/,
     locate(text, match) {
       const isToken = /\.[\w-]{2}/.test(match[0]) || /^eyJ(?:hbGci|0eXAi)/.test(match[0])
       return isToken ? withoutStops(text, match.index, endOf(match)) : undefined
     },
   },
-  {
-    pattern: new RegExp(anyOf(...INFIXES), 'g'),
-    locate(_text, match) {
-      const head = match.findLast((group) => group !== undefined)!
-      const isKey = looksRandom(head + match[0].slice(0, JUDGED_LENGTH), 16)
-      return isKey ? { from: match.index - head.length, to: endOf(match) } : undefined
-    },
-  },
+  ...INFIXES.map((pattern) => ({ pattern, locate: infixKey })),
 ]
