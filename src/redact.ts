@@ -42,7 +42,7 @@ export function maskerOf(document: unknown, known: Iterable<string> = []): Maske
   function find(text: string): Mask[] {
     const scanned = scans.get(text) ?? scan(text)
     const { plain, spans, coloured } = scanned
-    const ownRepeats = spans.length === 0 || scans.has(text) ? [] : repeatFinder(valuesOf(scanned))(plain.text, spans)
+    const ownRepeats = scans.has(text) ? [] : repeatFinder(new Set(valuesOf(scanned)))(plain.text, spans)
     const inPlain = merge(spans.concat(findRepeats(plain.text, spans), ownRepeats))
     return masksFor(text, merge(plain.toOriginal(inPlain).concat(coloured)))
   }

@@ -4,7 +4,7 @@ import { isKeyword, isMixed, isPredicate, looksRandom } from './looks.ts'
 import { endOf, type Rule, type Span } from './spans.ts'
 
 const HEAD =
-  /(?:password|passwd|secret|api[_ ]?key|token|密[码碼])(?: {0,32}(?:[|\t\v]|,(?=\w))|(?<=[,|\t\v] {0,32}[\w ]{0,24}\S) {0,32}(?=[\r\n]))/i
+  /(?:password|passwd|secret|api[_ ]?key|token|密[码碼])(?: {0,32}(?:[|\t\v]|,(?=\w))|(?= {0,32}[\r\n])(?<=[,|\t\v] {0,32}[\w ]{0,24}\S))/i
 const LINE = /(?:\r{1,2}\n?|\n)([^\r\n"\\]{1,400})/y
 const NAMES_ONLY = /^[\p{L}\d_ ,|\t\v.:/+-]+$/u
 

@@ -3,7 +3,7 @@ import { below, spoken, underCaption } from './in-prose.ts'
 import { adjacent, argument, assigned, listed, literal } from './in-settings.ts'
 import { LABEL, labelAt } from './labels.ts'
 import { carriesEvidence, type Lead, valueIf } from './lead.ts'
-import { LINE_BREAK, LINE_PREFIX } from './lines.ts'
+import { LINE_BREAK, LINE_PREFIX, LOG_TIME } from './lines.ts'
 import { anyOf, endOf, oneOf, type Rule, type Span } from './spans.ts'
 import { ENDS } from './values.ts'
 
@@ -61,7 +61,10 @@ const FORMS: [separator: string, read: Reader][] = [
     raw`(?:${QUOTE}(?:, ?| | \{ )|${NAME_END},?${NEXT_LINE})(?:${QUOTE})?(?:value|default)(?:${QUOTE})? ?[:=] ?`,
     inValueField,
   ],
-  [raw`${NAME_END} ?(?:[:：](?:\*\*)?(?: [|>]-?)?|=(?= ?[\r\n] {2})| is:?|(?:[是为為]|如下)[:：]?)${NEXT_LINE}`, below],
+  [
+    raw`${NAME_END} ?(?:[:：](?:\*\*)?(?: [|>]-?)?|=(?= ?[\r\n] {2})| is:?|(?:[是为為]|如下)[:：]?)${NEXT_LINE}${anyOf(LOG_TIME)}?`,
+    below,
+  ],
   [raw`${NAME_END}\)? ?${OPERATOR} ?${STRING}`, literal],
   [
     raw`${QUOTE}(?:, ?(?:(?:\w{1,16}=[^,\r\n]{1,48}, ?){0,3}default(?:Value)?[=:] ?)?|,${NEXT_LINE}|\) ?\{ )${STRING}`,

@@ -55,22 +55,18 @@ export function looksRandom(value: string, length: number): boolean {
 
 /** Whether `value` is what a password manager makes: few of its characters are in words, whatever its punctuation. */
 export function isScrambled(value: string): boolean {
-  if (value.length < 10) return false
-  let [inWords, run, previous, seen] = [0, 0, OTHER, 0]
+  if (value.length < 10 || !/[A-Z]/.test(value) || !/[a-z]/.test(value) || value.includes(' ')) return false
+  let [inWords, run, previous] = [0, 0, OTHER]
   for (let at = 0; at <= value.length; at++) {
-    const code = at < value.length ? value.charCodeAt(at) : 0
-    if (code === 32) return false
-    const current = classOf(code)
+    const current = at < value.length ? classOf(value.charCodeAt(at)) : OTHER
     if (current === previous) run++
     else {
       if (previous === LOWER ? run >= 3 : previous === UPPER && run >= 6) inWords += run
       run = 1
       previous = current
-      seen |= 1 << current
     }
   }
-  const hasBothCases = (seen & (1 << LOWER)) > 0 && (seen & (1 << UPPER)) > 0
-  return hasBothCases && inWords <= value.length * (seen & (1 << DIGIT) ? 0.5 : 0.34)
+  return inWords <= value.length * (/\d/.test(value) ? 0.5 : 0.34)
 }
 
 const MIXED = /^(?=[^]*[A-Za-z])(?=[^]*(?:\d|[!@#$%^&*+=?~][^!?]|[@#$%^&*+=~]$))|^\d{4}\d*$/

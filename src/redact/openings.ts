@@ -7,7 +7,7 @@ interface Openings {
 }
 
 /** Enough to tell a keyword from other words. Longer openings would only be more numerous. */
-const LONGEST = 6
+const LONGEST = 9
 const LARGEST_CLASS = 8
 /** The start of a group, an escape, a class or one character; and then its quantifier. */
 const TOKEN = /(\((?:\?(?::|<?[=!]))?|\\(?:x\w\w|u\w{4}|[^])|\[(?:\\[^]|[^\]])*\]|[^])([?*+]|\{\d+,?\d*\})?\??/g

@@ -2,6 +2,7 @@
 import { isMixed } from './looks.ts'
 import { matchesAt, oneOf, REDACTED_SECRET, type Span } from './spans.ts'
 import { forEachSpelling } from './spellings.ts'
+import { type Branch, longestAt } from './value-tree.ts'
 
 /** Values are looked up by their first characters. A shorter value stands in too many places by chance. */
 const HEAD = 4
@@ -30,17 +31,6 @@ const HASH_BITS = 5 * HEAD
 /** The hash depends on the last `HEAD` characters alone. */
 const roll = (hash: number, code: number) => ((hash << 5) ^ code) & ((1 << HASH_BITS) - 1)
 
-/** The position in `sorted` of the first value that is greater than `probe`. */
-function after(sorted: string[], probe: string): number {
-  let [low, high] = [0, sorted.length]
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if (sorted[middle] <= probe) low = middle + 1
-    else high = middle
-  }
-  return low
-}
-
 /** Whether `length` agreeing characters of `value` at `at` are that secret, and not a piece of some other word. */
 function isRepeat(text: string, at: number, value: string, length: number): boolean {
   if (length >= COMPARED) return true
@@ -59,93 +49,71 @@ function isRepeat(text: string, at: number, value: string, length: number): bool
   return length >= 8 && /\D/.test(value) && isMixed(value)
 }
 
-/** Where known values stand in a plain text, outside its sorted spans `found`. */
+/** Where known values stand in a plain text, outside its sorted spans `found` or reaching past the end of one. */
 export type RepeatFinder = (text: string, found: Span[]) => Span[]
 
 const isSought = (value: string) => !COMMON.test(value) && !value.includes(REDACTED_SECRET) && /[\p{L}\d]/u.test(value)
 
-/** How much of a value of `sorted` stands at `at`. Those that sort next to the text share the most with it. */
-function lengthAt(text: string, at: number, sorted: string[]): number {
-  let probe = text.slice(at, at + COMPARED)
-  for (let tries = 0; tries < 3 && probe.length >= HEAD; tries++) {
-    const next = after(sorted, probe)
-    let shared = 0
-    for (let k = Math.min(next, sorted.length - 1); k >= Math.max(0, next - 1); k--) {
-      shared = commonLength(sorted[k], text, at)
-      if (shared >= HEAD && isRepeat(text, at, sorted[k], shared) && isSought(sorted[k])) return shared
-    }
-    if (next < 2) break
-    // A shorter value may still be whole in the part that was shared.
-    probe = probe.slice(0, Math.min(shared, probe.length - 1))
-  }
-  return 0
-}
-
-/** The values that begin alike. Most are never looked up, so they are sorted on first use. */
-interface Group {
-  values: string[]
-  longest: number
-  isSorted: boolean
-}
-
-/** The spellings of the known values, by the hash of their first characters. */
+/** The spellings of the known values. */
 interface Index {
-  groups: Map<number, Group>
+  /** By the hash of their first characters. Most are never looked up, so a list becomes a tree on first use. */
+  byHead: Map<number, string[] | Branch>
   /** Most places are ruled out by one look into this table, which is quicker than one into the map. */
   mayBeHead: Uint8Array
+  /** Which characters the values have at which offsets. It rules out most chances that a found secret goes on. */
+  mayHold: Uint8Array
 }
 
+/** Offsets wrap around at 32, and all characters beyond ASCII count as one. */
+const PLACES = 32 * 128
+const placeOf = (offset: number, code: number) => (offset % 32) * 128 + (code < 127 ? code : 127)
 const slotOf = (hash: number, { length }: Uint8Array) => (hash ^ (hash >> 9)) & (length - 1)
 
-function groupsOf(values: Iterable<string>): Map<number, Group> {
-  const groups = new Map<number, Group>()
+function indexOf(values: Iterable<string>): Index {
+  const byHead = new Map<number, string[]>()
+  const mayHold = new Uint8Array(PLACES)
   const add = (value: string) => {
     if (value.length < HEAD) return
     const head = headOf(value)
-    let group = groups.get(head)
-    if (!group) groups.set(head, (group = { values: [], longest: 0, isSorted: false }))
-    group.values.push(value)
-    group.longest = Math.max(group.longest, value.length)
+    if (!byHead.get(head)?.push(value)) byHead.set(head, [value])
+    for (let at = 0; at < value.length; at++) mayHold[placeOf(at, value.charCodeAt(at))] = 1
   }
   for (const value of values) forEachSpelling(value, add)
-  return groups
+  const mayBeHead = new Uint8Array(Math.min(1 << HASH_BITS, 256 << (32 - Math.clz32(byHead.size))))
+  for (const head of byHead.keys()) mayBeHead[slotOf(head, mayBeHead)] = 1
+  return { byHead, mayBeHead, mayHold }
 }
 
-function sortedValues(group: Group): string[] {
-  if (!group.isSorted) group.values = group.values.sort().filter((value, at, all) => at === 0 || value !== all[at - 1])
-  group.isSorted = true
-  return group.values
+function treeOf({ byHead }: Index, head: number): Branch | undefined {
+  const entry = byHead.get(head)
+  if (!Array.isArray(entry)) return entry
+  const root = { values: entry.filter(isSought), shared: 0 }
+  byHead.set(head, root)
+  return root
 }
 
-function repeatsIn({ groups, mayBeHead }: Index, text: string, found: Span[]): Span[] {
+function repeatsIn(index: Index, text: string, found: Span[]): Span[] {
+  const { mayBeHead, mayHold } = index
   const repeats: Span[] = []
-  for (let end = 0, hash = 0, next = 0, resumeAt = 0, { length } = text; end < length; end++) {
+  for (let end = 0, hash = 0, next = 0, resumeAt = 0; end < text.length; end++) {
     hash = roll(hash, text.charCodeAt(end))
     const at = end + 1 - HEAD
     if (mayBeHead[slotOf(hash, mayBeHead)] === 0 || at < resumeAt) continue
     while (next < found.length && found[next].to <= at) next++
     const span = next < found.length && found[next].from <= at ? found[next] : undefined
     // The start of a span is still tried, as a rule may have found only part of a value that is known whole.
-    const group = span && span.from < at ? undefined : groups.get(hash)
-    if (!group || (span && span.to - at >= group.longest)) continue
-    const repeated = lengthAt(text, at, sortedValues(group))
-    if (repeated > 0) repeats.push({ from: at, to: (resumeAt = at + repeated) })
+    if (span && (span.from < at || mayHold[placeOf(span.to - at, text.charCodeAt(span.to))] === 0)) continue
+    const root = treeOf(index, hash)
+    const least = Math.max(HEAD - 1, span ? span.to - at : 0)
+    const length = root ? longestAt(root, text, at, least, isRepeat) : least
+    if (length > least) repeats.push({ from: at, to: (resumeAt = at + length) })
   }
   return repeats
 }
 
 /** `values` are in plain text. */
-export function repeatFinder(values: Iterable<string>): RepeatFinder {
-  const groups = groupsOf(values)
-  if (groups.size === 0) return () => []
-  const mayBeHead = new Uint8Array(1 << Math.min(HASH_BITS, 40 - Math.clz32(groups.size)))
-  for (const head of groups.keys()) mayBeHead[slotOf(head, mayBeHead)] = 1
-  return (text, found) => repeatsIn({ groups, mayBeHead }, text, found)
-}
-
-/** How many characters from the start of `value` stand at `at` in `text`. */
-function commonLength(value: string, text: string, at: number): number {
-  let length = 0
-  while (length < value.length && value.charCodeAt(length) === text.charCodeAt(at + length)) length++
-  return length
+export function repeatFinder(values: ReadonlySet<string>): RepeatFinder {
+  if (values.size === 0) return () => []
+  const index = indexOf(values)
+  return (text, found) => repeatsIn(index, text, found)
 }

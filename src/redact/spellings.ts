@@ -12,7 +12,7 @@ export function forEachSpelling(value: string, add: (spelling: string) => void):
   if (!/[^\w.-]/.test(value)) return
   if (/["\\]/.test(value)) {
     const bare = value.replace(/\\{1,16}(["\\])/g, '$1')
-    for (const spelling of [bare, escaped(bare), escaped(escaped(bare))]) add(spelling)
+    for (const spelling of [bare, escaped(bare), escaped(escaped(bare))]) if (spelling !== value) add(spelling)
   }
   if (value.length < 6) return
   if (value.length <= JUDGED_LENGTH && !/[^ -~]/.test(value)) add(encodeURIComponent(value))

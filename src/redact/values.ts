@@ -12,14 +12,15 @@ export interface Value extends Span {
   start: string
 }
 
-const QUOTE = /(?<!\\)\\*["'`]/.source
+/** Each end begins with a character and not with a lookbehind, so that V8 passes over all others quickly. */
+const BACKSLASHES = /\\(?<!\\\\)\\*/.source
+const QUOTE = String.raw`(?:${BACKSLASHES}["'\x60]|["'\x60](?<!\\.))`
 const BARE_END = anyOf(
-  /[ \t\n\0-\x08\x1b\u3000-\u9fff\uff00-\uffef“”‘’]|<\/|<br|(?<!\\)\\+(?:\s|$)|&&(?= )/,
-  new RegExp(String.raw`${QUOTE}(?![\w!@#$%^&*=~(?-])`),
+  /[ \t\n\0-\x08\x1b\u3000-\u9fff\uff00-\uffef“”‘’]|<\/|<br|&&(?= )/,
+  new RegExp(String.raw`${BACKSLASHES}(?:\s|$)|${QUOTE}(?![\w!@#$%^&*=~(?-])`),
 )
 const NEXT_VARIABLE = /[;,][A-Z][A-Z_]{2,24}=|;(?:export|echo|cd) /.source
-/** No letter or digit ends a value, and saying so first lets V8 pass over them quickly. */
-const search = (...sources: string[]) => new RegExp(`(?=\\W)(?:${sources.join('|')})`)
+const search = (...sources: string[]) => new RegExp(sources.join('|'))
 
 /** What ends a value without quotes, by where it stands. */
 export const ENDS = {

@@ -89,12 +89,23 @@ const KNOWN = [
   ['password=§ '],
   ['curl '],
   ['://a:'],
+  ['password '],
+  ['&@密码-1234\\"§'],
+  ['key§secret": `'],
 ]
 const floor = costOf([prose.replaceAll('§', '')], SIZE, 7)
 const results = [...KNOWN, ...dearestUnits(Number(process.env.FUZZ_RUNS ?? 1000))].map((pieces) => {
   const [time, larger] = [costOf(pieces, SIZE, 3), costOf(pieces, 4 * SIZE, 2)]
-  return { unit: JSON.stringify(pieces.join('')), ratio: time / floor, growth: larger / time }
+  return { unit: JSON.stringify(pieces.join('')), time, growth: larger / time }
 })
-for (const { unit, ratio, growth } of results.sort((a, b) => b.ratio - a.ratio)) {
-  report(`${unit} repeated / prose`, ratio, { atMost: 3, detail: `4× the text costs ${growth.toFixed(1)}×` })
+for (const { unit, time, growth } of results.sort((a, b) => b.time - a.time)) {
+  const detail = `${(SIZE / 1000 / time).toFixed(1)} M characters/s; 4× the text costs ${growth.toFixed(1)}×`
+  report(`${unit} repeated / prose`, time / floor, { atMost: 3, detail })
 }
+
+/** A value of marks alone is not sought elsewhere, though a second copy agrees with it from every other place. */
+function costOfCopy(size) {
+  const marks = repeatTo('!@', size)
+  return cpuTime(3, () => redact(`password="${marks}"\n${marks}`))
+}
+report('a long value of marks and its copy: 4× the text', costOfCopy(MB) / costOfCopy(SIZE), { atMost: 8 })

@@ -154,6 +154,14 @@ test('finds each of many secrets that begin alike', async () => {
   await fc.assert(fc.property(values, allGo), { seed: 1, numRuns: 300 })
 })
 
+test('finds the longest of many secrets that begin one another, also where a rule finds only its start', async () => {
+  const values = fc.uniqueArray(fc.stringMatching(/^Zq8v(?:-[ab]){0,5}$/), { minLength: 1, maxLength: 40, size: 'max' })
+  const longestGoes = (known) =>
+    known.every((value) => maskerOf('', known).redact(`(${value}-c)`) === `(${REDACTED_SECRET}-c)`)
+  await fc.assert(fc.property(values, longestGoes), { seed: 1, numRuns: 100 })
+  assert.is(maskerOf('', [`${VALUE} and more`]).redact(`use pw=${VALUE} and more`), `use pw=${REDACTED_SECRET}`)
+})
+
 test('JSON stays valid where a number is a secret or repeats one', () => {
   const sample = (pin) => JSON.stringify({ password: pin, tried: [pin, 7], note: `was ${pin}` })
   assert.is(redact(sample(12345678)), sample(REDACTED_SECRET))

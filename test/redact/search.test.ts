@@ -8,7 +8,7 @@ import { SECOND_SET, TUNING } from './corpus.ts'
 
 test('the openings of a pattern follow its groups, classes and options, and stop at anything else', () => {
   const cases = [
-    [/pass(?:word|wd)?=/, ['pass=', 'passwd', 'passwo']],
+    [/pass(?:word|wd)?=/, ['pass=', 'passwd=', 'password=']],
     [/gh[pu]_\w+|GH/, ['gh']],
     [/(?<!a|b)\b(s\.)(?=x)y{2}z/, ['s.y']],
     [/ab?c*d/, ['a']],
