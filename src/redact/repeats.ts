@@ -20,9 +20,9 @@ const CUT_SHORT = /$|…|\.{3}|\*{3}|[\r\n]|\\{0,7}"/y
 const INSIDE_WORD = /(?<=[A-Za-z\d])(?<!%[\dA-F]{2}|\s-[a-zA-Z])[A-Za-z\d]/y
 const INSIDE_NUMBER = /(?<=\d\.|[-+])\d|\.\d/y
 
-function headOf(value: string): number {
+function headAt(text: string, at: number): number {
   let hash = 0
-  for (let k = 0; k < HEAD; k++) hash = roll(hash, value.charCodeAt(k))
+  for (let k = 0; k < HEAD; k++) hash = roll(hash, text.charCodeAt(at + k))
   return hash
 }
 
@@ -74,7 +74,7 @@ function indexOf(values: Iterable<string>): Index {
   const mayHold = new Uint8Array(PLACES)
   const add = (value: string) => {
     if (value.length < HEAD) return
-    const head = headOf(value)
+    const head = headAt(value, 0)
     if (!byHead.get(head)?.push(value)) byHead.set(head, [value])
     for (let at = 0; at < value.length; at++) mayHold[placeOf(at, value.charCodeAt(at))] = 1
   }
@@ -92,21 +92,28 @@ function treeOf({ byHead }: Index, head: number): Branch | undefined {
   return root
 }
 
+/** The next place from `from` at which a value may begin, or -1. */
+function nextHead(mayBeHead: Uint8Array, text: string, from: number): number {
+  for (let end = from, hash = 0; end < text.length; end++) {
+    hash = roll(hash, text.charCodeAt(end))
+    if (mayBeHead[slotOf(hash, mayBeHead)] !== 0 && end + 1 - HEAD >= from) return end + 1 - HEAD
+  }
+  return -1
+}
+
 function repeatsIn(index: Index, text: string, found: Span[]): Span[] {
   const { mayBeHead, mayHold } = index
   const repeats: Span[] = []
-  for (let end = 0, hash = 0, next = 0, resumeAt = 0; end < text.length; end++) {
-    hash = roll(hash, text.charCodeAt(end))
-    const at = end + 1 - HEAD
-    if (mayBeHead[slotOf(hash, mayBeHead)] === 0 || at < resumeAt) continue
+  for (let from = 0, next = 0, at; (at = nextHead(mayBeHead, text, from)) >= 0;) {
     while (next < found.length && found[next].to <= at) next++
     const span = next < found.length && found[next].from <= at ? found[next] : undefined
+    from = span ? span.to : at + 1
     // The start of a span is still tried, as a rule may have found only part of a value that is known whole.
     if (span && (span.from < at || mayHold[placeOf(span.to - at, text.charCodeAt(span.to))] === 0)) continue
-    const root = treeOf(index, hash)
+    const root = treeOf(index, headAt(text, at))
     const least = Math.max(HEAD - 1, span ? span.to - at : 0)
     const length = root ? longestAt(root, text, at, least, isRepeat) : least
-    if (length > least) repeats.push({ from: at, to: (resumeAt = at + length) })
+    if (length > least) repeats.push({ from: at, to: (from = at + length) })
   }
   return repeats
 }

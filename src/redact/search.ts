@@ -41,7 +41,7 @@ function slotsOf(opening: string): number[] {
 }
 
 function opensAt(text: string, at: number, opening: string): boolean {
-  if (at < 0 || at + opening.length > text.length) return false
+  if (at + opening.length > text.length) return false
   for (let k = opening.length - 1; k >= 0; k--) {
     if ((text.charCodeAt(at + k) | 32) !== (opening.charCodeAt(k) | 32)) return false
   }
@@ -74,7 +74,7 @@ const codeAt = (text: string, at: number) => (at < text.length ? text.charCodeAt
 const slotAt = (text: string, at: number) =>
   roll(roll(roll(0, codeAt(text, at)), codeAt(text, at + 1)), codeAt(text, at + 2))
 
-/** The next place from `from` that may have a list. The loop calls nothing, which lets V8 make it several times quicker. */
+/** The next place from `from` that may have a list. Nearly every character passes through this loop, so it does nothing else. */
 function nextListed(listAt: Uint16Array, text: string, from: number): number {
   let slot = roll(roll(0, text.charCodeAt(from)), text.charCodeAt(from + 1))
   for (let end = from + 2; end < text.length; end++) {
