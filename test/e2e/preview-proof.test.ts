@@ -185,6 +185,14 @@ test('a planted key is in no export, unless the exact copy is asked for', async 
   }
 })
 
+test('a copied part loses a secret whose label is in another message', async () => {
+  const [id, password] = [await dsh.createSession(), 'hunter' + 2]
+  for (const prompt of [`My password is ${password}`, `Try ${password} again`]) await dsh.turn(id, prompt)
+  const [[row]] = (await get(dsh, 'frame-search', { sessionId: id, tab: 'request', query: 'Try hunter' })).found
+  const copy = (query) => exported({ sessionId: id, what: 'part', row, ...query })
+  assert.deepEqual([await copy(), await copy({ exact: 1 })], [`Try ${REDACTED_SECRET} again`, `Try ${password} again`])
+})
+
 test('masking changes nothing else in a request', async () => {
   const masked = await exported({ what: 'body', turn: 2 })
   assert.deepEqual(JSON.parse(masked.replaceAll(REDACTED_SECRET, PLANTED_KEY)), sent[3])
