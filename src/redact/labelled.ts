@@ -3,7 +3,7 @@ import { below, spoken, underCaption } from './in-prose.ts'
 import { adjacent, argument, assigned, listed, literal } from './in-settings.ts'
 import { LABEL, labelAt } from './labels.ts'
 import { carriesEvidence, type Lead, valueIf } from './lead.ts'
-import { LINE_BREAK, LINE_PREFIX } from './lines.ts'
+import { LINE_BREAK, LINE_PREFIX, LOG_TIME } from './lines.ts'
 import { anyOf, endOf, oneOf, type Rule, type Span } from './spans.ts'
 import { ENDS } from './values.ts'
 
@@ -23,6 +23,7 @@ const NOT_REOPENED = /(?![“‘「『][^”’」』“‘「『\r\n]{0,32}[“
 const OPERATOR = anyOf(
   /(?:\|\||\?\?)=?|\?:|or(?! `)|\.(?:unwrap_or|orElse|default)\(|\.unwrap_or_else\(\|_?\|/, // A default
   /[!=]==?|\.equals\(|\(|--(?:body|value)/,
+  /\)?\.(?:send_?keys|type|fill)\(/, // A test that fills in a form
   /<-|as string =|: ?[\w&[\]<>|?' ]{1,24}=|(?:\[\d{0,4}\]|string) ?=/, // A type
 )
 const ASSIGNMENT =
@@ -60,13 +61,19 @@ const FORMS: [separator: string, read: Reader][] = [
     raw`(?:${QUOTE}(?:, ?| | \{ )|${NAME_END},?${NEXT_LINE})(?:${QUOTE})?(?:value|default)(?:${QUOTE})? ?[:=] ?`,
     inValueField,
   ],
-  [raw`${NAME_END} ?(?:[:：](?:\*\*)?(?: [|>]-?)?|=(?= ?[\r\n] {2})| is:?|(?:[是为為]|如下)[:：]?)${NEXT_LINE}`, below],
+  [
+    raw`${NAME_END} ?(?:[:：](?:\*\*)?(?: [|>]-?)?|=(?= ?[\r\n] {2})| is:?|(?:[是为為]|如下)[:：]?)${NEXT_LINE}${anyOf(LOG_TIME)}?`,
+    below,
+  ],
   [raw`${NAME_END}\)? ?${OPERATOR} ?${STRING}`, literal],
-  [raw`${QUOTE}(?:, ?(?:default(?:Value)?[=:] ?)?|,${NEXT_LINE}|\) ?\{ )${STRING}`, argument],
+  [
+    raw`${QUOTE}(?:, ?(?:(?:\w{1,16}=[^,\r\n]{1,48}, ?){0,3}default(?:Value)?[=:] ?)?|,${NEXT_LINE}|\) ?\{ )${STRING}`,
+    argument,
+  ],
   [raw`(?:${QUOTE})?>(?:<!\[CDATA\[)?(?=[^<>\r\n]{1,96}(?:</|\]\]))|</key>(?:${NEXT_LINE}| ?)<string>`, inElement],
   [raw`${NAME_END}${HINT}[ \t\v]{0,32}${ASSIGNMENT}(?:\*\* )?[ \t\v\u3000]{0,32}(?:${STRING})?`, assigned],
   [raw`${NAME_END}(?:${SAYS}|${SAYS_BRIEFLY})(?:\*\*)?(?=["'\x60“‘「『\\]|[^\s\u3000-\u9fff]{4})`, spoken],
-  [raw`${NAME_END} {0,32}[|│] {1,32}`, inNextCell],
+  [raw`${NAME_END}${HINT} {0,32}(?:[|│›»]|(?<=\) )>|\.{4,48}:?) {1,32}`, inNextCell],
   [raw`${LINE_BREAK}${LINE_PREFIX} {0,32}(?=[!-~]{6})`, underCaption],
   [raw`[ \t\v]{1,32}(?=[!-~]{4}|[“‘「『])|(?<=[^ -~])(?=[!-~]{6}|[“‘「『])`, adjacent],
 ]
@@ -75,15 +82,15 @@ const FIRST_FORM_GROUP = 4
 const SEPARATOR = FORMS.map(([separator]) => `(${separator})`).join('|')
 
 export const LABELLED: Rule = {
-  pattern: new RegExp(raw`${LABEL}(?:(?![a-z\d])|(?<=[^ -~]))(?:${SEPARATOR})${NOT_REOPENED}${VALUE}`, 'gi'),
-  locate(text, match) {
+  pattern: { source: raw`${LABEL}(?:(?![a-z\d])|(?<=[^ -~]))(?:${SEPARATOR})${NOT_REOPENED}${VALUE}`, flags: 'i' },
+  locate(text, match, search) {
     let form = 0
     while (match[FIRST_FORM_GROUP + form] === undefined) form++
     const [separator, from] = [match[FIRST_FORM_GROUP + form], endOf(match)]
     const label = labelAt(text, match, from - separator.length)
     const found = label && FORMS[form][1](text, { label, separator, from })
     // The words of a long separator may hold a label of their own.
-    if (!found && separator.length > 8) LABELLED.pattern.lastIndex = from - separator.length
+    if (!found && separator.length > 8) search.lastIndex = from - separator.length
     return found
   },
 }

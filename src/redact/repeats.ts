@@ -1,7 +1,8 @@
 /* Finds the values of known secrets wherever else they stand, in one pass however many there are. */
 import { isMixed } from './looks.ts'
 import { matchesAt, oneOf, REDACTED_SECRET, type Span } from './spans.ts'
-import { addSpellings } from './spellings.ts'
+import { forEachSpelling } from './spellings.ts'
+import { type Branch, longestAt } from './value-tree.ts'
 
 /** Values are looked up by their first characters. A shorter value stands in too many places by chance. */
 const HEAD = 4
@@ -16,7 +17,7 @@ const COMMON = new RegExp(
   'i',
 )
 const CUT_SHORT = /$|…|\.{3}|\*{3}|[\r\n]|\\{0,7}"/y
-const INSIDE_WORD = /(?<=[A-Za-z\d_])(?<!%[\dA-F]{2}|\s-[a-zA-Z])[A-Za-z\d_]/y
+const INSIDE_WORD = /(?<=[A-Za-z\d])(?<!%[\dA-F]{2}|\s-[a-zA-Z])[A-Za-z\d]/y
 const INSIDE_NUMBER = /(?<=\d\.|[-+])\d|\.\d/y
 
 function headAt(text: string, at: number): number {
@@ -25,19 +26,10 @@ function headAt(text: string, at: number): number {
   return hash
 }
 
-/** The low 20 bits depend on the last four characters alone. */
-const roll = (hash: number, code: number) => ((hash << 5) ^ code) & 0xfffff
+const HASH_BITS = 5 * HEAD
 
-/** The position in `sorted` of the first value that is greater than `probe`. */
-function after(sorted: string[], probe: string): number {
-  let [low, high] = [0, sorted.length]
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if (sorted[middle] <= probe) low = middle + 1
-    else high = middle
-  }
-  return low
-}
+/** The hash depends on the last `HEAD` characters alone. */
+const roll = (hash: number, code: number) => ((hash << 5) ^ code) & ((1 << HASH_BITS) - 1)
 
 /** Whether `length` agreeing characters of `value` at `at` are that secret, and not a piece of some other word. */
 function isRepeat(text: string, at: number, value: string, length: number): boolean {
@@ -57,74 +49,78 @@ function isRepeat(text: string, at: number, value: string, length: number): bool
   return length >= 8 && /\D/.test(value) && isMixed(value)
 }
 
-/** Where known values stand in a plain text, outside its sorted spans `found`. */
+/** Where known values stand in a plain text, outside its sorted spans `found` or reaching past the end of one. */
 export type RepeatFinder = (text: string, found: Span[]) => Span[]
 
 const isSought = (value: string) => !COMMON.test(value) && !value.includes(REDACTED_SECRET) && /[\p{L}\d]/u.test(value)
 
-/** How much of a value of `sorted` stands at `at`. Those that sort next to the text share the most with it. */
-function lengthAt(text: string, at: number, sorted: string[]): number {
-  let probe = text.slice(at, at + COMPARED)
-  for (let tries = 0; tries < 3 && probe.length >= HEAD; tries++) {
-    const next = after(sorted, probe)
-    let shared = 0
-    for (let k = Math.min(next, sorted.length - 1); k >= Math.max(0, next - 1); k--) {
-      shared = commonLength(sorted[k], text, at)
-      if (shared >= HEAD && isRepeat(text, at, sorted[k], shared) && isSought(sorted[k])) return shared
-    }
-    if (next < 2) break
-    // A shorter value may still be whole in the part that was shared.
-    probe = probe.slice(0, Math.min(shared, probe.length - 1))
-  }
-  return 0
+/** The spellings of the known values. */
+interface Index {
+  /** By the hash of their first characters. Most are never looked up, so a list becomes a tree on first use. */
+  byHead: Map<number, string[] | Branch>
+  /** Most places are ruled out by one look into this table, which is quicker than one into the map. */
+  mayBeHead: Uint8Array
+  /** Which characters the values have at which offsets. It rules out most chances that a found secret goes on. */
+  mayHold: Uint8Array
 }
 
-/** The spellings of `values`, sorted, by the hash of their first characters. */
-function indexOf(values: Iterable<string>): Map<number, string[]> {
-  const spellings = new Set<string>()
-  for (const value of values) addSpellings(value, spellings)
+/** Offsets wrap around at 32, and all characters beyond ASCII count as one. */
+const PLACES = 32 * 128
+const placeOf = (offset: number, code: number) => (offset % 32) * 128 + (code < 127 ? code : 127)
+const slotOf = (hash: number, { length }: Uint8Array) => (hash ^ (hash >> 9)) & (length - 1)
+
+function indexOf(values: Iterable<string>): Index {
   const byHead = new Map<number, string[]>()
-  for (const value of spellings) {
-    if (value.length < HEAD) continue
+  const mayHold = new Uint8Array(PLACES)
+  const add = (value: string) => {
+    if (value.length < HEAD) return
     const head = headAt(value, 0)
     if (!byHead.get(head)?.push(value)) byHead.set(head, [value])
+    for (let at = 0; at < value.length; at++) mayHold[placeOf(at, value.charCodeAt(at))] = 1
   }
-  for (const list of byHead.values()) if (list.length > 1) list.sort()
-  return byHead
+  for (const value of values) forEachSpelling(value, add)
+  const mayBeHead = new Uint8Array(Math.min(1 << HASH_BITS, 256 << (32 - Math.clz32(byHead.size))))
+  for (const head of byHead.keys()) mayBeHead[slotOf(head, mayBeHead)] = 1
+  return { byHead, mayBeHead, mayHold }
+}
+
+function treeOf({ byHead }: Index, head: number): Branch | undefined {
+  const entry = byHead.get(head)
+  if (!Array.isArray(entry)) return entry
+  const root = { values: entry.filter(isSought), shared: 0 }
+  byHead.set(head, root)
+  return root
+}
+
+/** The next place from `from` at which a value may begin, or -1. */
+function nextHead(mayBeHead: Uint8Array, text: string, from: number): number {
+  for (let end = from, hash = 0; end < text.length; end++) {
+    hash = roll(hash, text.charCodeAt(end))
+    if (mayBeHead[slotOf(hash, mayBeHead)] !== 0 && end + 1 - HEAD >= from) return end + 1 - HEAD
+  }
+  return -1
+}
+
+function repeatsIn(index: Index, text: string, found: Span[]): Span[] {
+  const { mayBeHead, mayHold } = index
+  const repeats: Span[] = []
+  for (let from = 0, next = 0, at; (at = nextHead(mayBeHead, text, from)) >= 0;) {
+    while (next < found.length && found[next].to <= at) next++
+    const span = next < found.length && found[next].from <= at ? found[next] : undefined
+    from = span ? span.to : at + 1
+    // The start of a span is still tried, as a rule may have found only part of a value that is known whole.
+    if (span && (span.from < at || mayHold[placeOf(span.to - at, text.charCodeAt(span.to))] === 0)) continue
+    const root = treeOf(index, headAt(text, at))
+    const least = Math.max(HEAD - 1, span ? span.to - at : 0)
+    const length = root ? longestAt(root, text, at, least, isRepeat) : least
+    if (length > least) repeats.push({ from: at, to: (from = at + length) })
+  }
+  return repeats
 }
 
 /** `values` are in plain text. */
-export function repeatFinder(values: Iterable<string>): RepeatFinder {
-  const byHead = indexOf(values)
-  if (byHead.size === 0) return () => []
-  // Most places are ruled out by one look into this table, which is quicker than one into the map.
-  const shift = Math.min(22, Math.clz32(16 * byHead.size))
-  const slotOf = (hash: number) => Math.imul(hash, 0x9e3779b1) >>> shift
-  const mayBeHead = new Uint8Array(2 ** (32 - shift))
-  for (const head of byHead.keys()) mayBeHead[slotOf(head)] = 1
-
-  return (text, found) => {
-    const repeats: Span[] = []
-    let [hash, next, resumeAt] = [0, 0, 0]
-    for (let end = 0; end < text.length; end++) {
-      hash = roll(hash, text.charCodeAt(end))
-      const at = end + 1 - HEAD
-      if (mayBeHead[slotOf(hash)] === 0 || at < resumeAt) continue
-      while (next < found.length && found[next].to <= at) next++
-      // The start of a span is still tried, as a rule may have found only part of a value that is known whole.
-      const sorted = next < found.length && found[next].from < at ? undefined : byHead.get(hash)
-      if (!sorted || (found[next]?.from === at && sorted.length === 1 && found[next].to - at >= sorted[0].length))
-        continue
-      const length = lengthAt(text, at, sorted)
-      if (length > 0) repeats.push({ from: at, to: (resumeAt = at + length) })
-    }
-    return repeats
-  }
-}
-
-/** How many characters from the start of `value` stand at `at` in `text`. */
-function commonLength(value: string, text: string, at: number): number {
-  let length = 0
-  while (length < value.length && value.charCodeAt(length) === text.charCodeAt(at + length)) length++
-  return length
+export function repeatFinder(values: ReadonlySet<string>): RepeatFinder {
+  if (values.size === 0) return () => []
+  const index = indexOf(values)
+  return (text, found) => repeatsIn(index, text, found)
 }

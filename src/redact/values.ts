@@ -12,10 +12,12 @@ export interface Value extends Span {
   start: string
 }
 
-const QUOTE = /(?<!\\)\\*["'`]/.source
+/** Each end begins with a character and not with a lookbehind, so that V8 passes over all others quickly. */
+const BACKSLASHES = /\\(?<!\\\\)\\*/.source
+const QUOTE = String.raw`(?:${BACKSLASHES}["'\x60]|["'\x60](?<!\\.))`
 const BARE_END = anyOf(
-  /[ \t\n\0-\x08\x1b\u3000-\u9fff\uff00-\uffef“”‘’]|<\/|<br|(?<!\\)\\+(?:\s|$)|&&(?= )/,
-  new RegExp(String.raw`${QUOTE}(?![\w!@#$%^&*=~(?-])`),
+  /[ \t\n\0-\x08\x1b\u3000-\u9fff\uff00-\uffef“”‘’]|<\/|<br|&&(?= )/,
+  new RegExp(String.raw`${BACKSLASHES}(?:\s|$)|${QUOTE}(?![\w!@#$%^&*=~(?-])`),
 )
 const NEXT_VARIABLE = /[;,][A-Z][A-Z_]{2,24}=|;(?:export|echo|cd) /.source
 const search = (...sources: string[]) => new RegExp(sources.join('|'))
@@ -36,6 +38,8 @@ export const ENDS = {
   /** One of several in an address or a connection string. */
   query: search(BARE_END, /[\r\v]|&[\w.%[\]-]{1,40}=|%2[26]/.source),
   field: search(BARE_END, /[\r\v;]/.source),
+  /** ODBC puts a value that holds a `;` in braces. */
+  bracedField: search(BARE_END, /[\r\v]|(?<=\});/.source),
   line: search(/[\r\n]|\s#|(?<!\\)\\+(?:\n|$)|(?<!\\)\\*(?:"|['`](?![A-Za-z\d]))/.source),
   element: /<\/|\]\]>|[\r\n"]|\\+"/,
 }
