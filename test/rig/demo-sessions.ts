@@ -2,8 +2,7 @@ import { PLAYGROUND, postRun } from './playground.ts'
 
 const OPENING = 'Once upon a time there was a lighthouse'
 
-async function playground(dsh) {
-  const sessionId = await dsh.createSession(PLAYGROUND)
+async function playground(dsh, sessionId) {
   await postRun(dsh, sessionId, OPENING, { maxTokens: 70, candidates: 8 })
   const { text } = await dsh.turnEnd(sessionId, 1)
   const parent = { run: 1, sample: 0 }
@@ -15,26 +14,19 @@ async function playground(dsh) {
     spans: [[OPENING.length, text.length, 1, 0, 0, 0]],
   })
   await dsh.turnEnd(sessionId, 2)
-  return sessionId
 }
 
-async function conversation(dsh, mode, ...prompts) {
-  const sessionId = await dsh.createSession(mode)
-  for (const prompt of prompts) await dsh.turn(sessionId, prompt)
-  return sessionId
-}
-
-function gemini(dsh, endpoint) {
+function gemini(dsh, endpoint, sessionId) {
   const thought =
     ' the request**\nThe user wants to hear about the lighthouse, so a few plain sentences will do.\n</think>\n'
   endpoint.script({
     when: ({ kind }) => kind === 'completion',
     text: `${thought}This is a scripted answer from the demo endpoint. The lighthouse stands at the edge of the bay, and its keeper lights the lamp every evening.`,
   })
-  return conversation(dsh, 'completion-gemini', 'Tell me about the lighthouse.')
+  return dsh.turn(sessionId, 'Tell me about the lighthouse.')
 }
 
-function agent(dsh, endpoint, ending) {
+function agent(dsh, endpoint, sessionId, ending) {
   const when = ({ toolNames }) => toolNames.length > 0
   endpoint.script(
     {
@@ -48,7 +40,7 @@ function agent(dsh, endpoint, ending) {
       text: `This is a scripted answer from the demo endpoint. The workspace is empty, so ${ending}`,
     },
   )
-  return conversation(dsh, undefined, 'What is in this workspace?')
+  return dsh.turn(sessionId, 'What is in this workspace?')
 }
 
 /** One session for each feature to be tried on, all written by the demo endpoint. */
@@ -56,15 +48,22 @@ export async function addDemoSessions(dsh, endpoint) {
   const sessions = [
     [
       'Demo: agent, second try',
-      () => agent(dsh, endpoint, 'a good first step is a test that says what the project should do.'),
+      'standard',
+      (id) => agent(dsh, endpoint, id, 'a good first step is a test that says what the project should do.'),
     ],
     [
       'Demo: agent',
-      () => agent(dsh, endpoint, 'a good first step is a README. Open the Theater tab to replay this turn.'),
+      'standard',
+      (id) => agent(dsh, endpoint, id, 'a good first step is a README. Open the Theater tab to replay this turn.'),
     ],
-    ['Demo: Chat Mode', () => conversation(dsh, 'chatmode', 'Tell me about the harbor.')],
-    ['Demo: Gemini Mode', () => gemini(dsh, endpoint)],
-    ['Demo: Playground', () => playground(dsh)],
+    ['Demo: Chat Mode', 'chatmode', (id) => dsh.turn(id, 'Tell me about the harbor.')],
+    ['Demo: Gemini Mode', 'completion-gemini', (id) => gemini(dsh, endpoint, id)],
+    ['Demo: Playground', PLAYGROUND, (id) => playground(dsh, id)],
   ]
-  for (const [title, write] of sessions) await dsh.rpc('session.rename', { sessionId: await write(), title })
+  for (const [title, mode, write] of sessions) {
+    const sessionId = await dsh.createSession(mode)
+    // Named ahead of its turn, at whose end dsh saves the title for its list.
+    await dsh.rpc('session.rename', { sessionId, title })
+    await write(sessionId)
+  }
 }

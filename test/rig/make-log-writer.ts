@@ -118,7 +118,10 @@ function createWriter(lines: string[], format: number, tools: unknown[]) {
         const calls = blocks.some((block) => block.type === 'tool-call')
         chunk({ type: 'finish', reason: { kind: calls ? 'tool-calls' : 'stop' } })
       }
-      const reply = message('assistant', content, { kind: 'model', ...ROUTE })
+      const response = { kind: 'deepseek-messages', version: 1, model: ROUTE.model }
+      const replayState =
+        format >= 4 && !cancelled ? { response, blocks: blocks.map(({ type }) => ({ type })) } : undefined
+      const reply = message('assistant', content, { kind: 'model', ...ROUTE, replayState })
       const data = { turn, step, message: reply, usage, interrupted: cancelled || undefined }
       if (format >= 2) return event('assistant/message', { ...data, stream }, APPEND)
       const sourceEventSeqs = Array.from({ length: seq - firstSeq }, (_, k) => firstSeq + k)

@@ -8,7 +8,7 @@ import { dshApi } from './dsh-api.ts'
 import { onLoopback, spawnDsh } from './dsh-process.ts'
 import { startEndpoint } from './endpoint/index.ts'
 import { ROOT } from './paths.ts'
-import { chosenRelease, CURRENT, dshBin, isAtHand, OLDEST } from './releases.ts'
+import { chosenRelease, CURRENT, dshBin, isAtHand, MIDDLE, OLDEST } from './releases.ts'
 import { findPython } from './wheel.ts'
 
 const { values: options } = parseArgs({
@@ -27,13 +27,6 @@ const home = resolve(process.env.INIT_CWD ?? '', options.home ?? defaultHome)
 const workspace = join(home, 'demo-workspace')
 const demoMark = join(home, 'demo-sessions-added')
 
-/** Only dsh's own variables are replaced, and every address that it might call is the demo's. */
-function demoSetup(endpoint) {
-  const { env, args } = onLoopback(endpoint, release)
-  const completions = process.env.DSH_COMPLETION_BETA_BASE_URL || `${endpoint.url}/v1`
-  return { args, env: { ...env, DEEPSEEK_API_KEY: 'demo', DSH_COMPLETION_BETA_BASE_URL: completions } }
-}
-
 dshBin(release)
 console.log('Building and installing dsh-promptlab…')
 const tarball = packedBundle()
@@ -44,26 +37,48 @@ dshPlugin(home, ['add', tarball], release)
 mkdirSync(workspace, { recursive: true })
 
 const demo = process.env.DEEPSEEK_API_KEY ? undefined : await startEndpoint({ paceMs: 12 })
-const setup = demo ? demoSetup(demo) : { args: [] }
-const env = { ...process.env, DSH_HOME: home, ...setup.env }
-const dsh = await spawnDsh({ release, env, args: setup.args, cwd: workspace, port: options.port })
+const ownCompletions = process.env.DSH_COMPLETION_BETA_BASE_URL
+
+/** In the demo only dsh's own variables are replaced, and every address that it might call is the demo's. */
+function boot(completions) {
+  const { env, args } = demo ? onLoopback(demo, release) : {}
+  const demoEnv = demo && {
+    ...env,
+    DEEPSEEK_API_KEY: 'demo',
+    DSH_COMPLETION_BETA_BASE_URL: completions || `${demo.url}/v1`,
+  }
+  return spawnDsh({
+    release,
+    args,
+    env: { ...process.env, DSH_HOME: home, ...demoEnv },
+    cwd: workspace,
+    port: options.port,
+  })
+}
+
+// In a boot of its own, so that a real completions server, which may be slow or down, is not asked for the demo.
+if (demo && !existsSync(demoMark)) {
+  console.log('Writing a few demo sessions…')
+  const writer = await boot()
+  const api = dshApi(writer, workspace)
+  if ([MIDDLE, OLDEST].includes(release)) await api.skipWelcome()
+  await addDemoSessions(api, demo)
+  await writer.stop()
+  writeFileSync(demoMark, '')
+}
+
+const dsh = await boot(ownCompletions)
 dsh.child.stderr.pipe(process.stderr)
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => dsh.stop())
 
-const api = dshApi(dsh, workspace)
-await api.workspace()
-if (demo && !existsSync(demoMark)) {
-  console.log('Writing a few demo sessions…')
-  if (setup.args.length === 0) await api.skipWelcome()
-  await addDemoSessions(api, demo)
-  writeFileSync(demoMark, '')
-}
+await dshApi(dsh, workspace).workspace()
 
 console.log(
   demo
     ? '\nNo DEEPSEEK_API_KEY is set, so answers come from the demo endpoint: a tiny n-gram model on this machine.'
     : '\nUsing DeepSeek with your DEEPSEEK_API_KEY.',
 )
+if (ownCompletions) console.log('Playground Mode and Gemini Mode use the server in DSH_COMPLETION_BETA_BASE_URL.')
 console.log(`dsh ${release} keeps its data in ${home}. Press Ctrl+C to stop.\n\n  Open ${dsh.loginUrl}\n`)
 await dsh.exited
 process.exit(dsh.child.exitCode ?? 1)
