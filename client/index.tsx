@@ -1,5 +1,6 @@
 import { catchError, createEffect, createMemo, createRoot, untrack } from 'solid-js'
 import type { FeatureName } from '../src/config.ts'
+import { mountChat } from './chat/feature.tsx'
 import { mountGemini } from './completion/gemini.tsx'
 import { mountPlayground } from './completion/feature.tsx'
 import { mountPreview } from './frame/feature.tsx'
@@ -19,6 +20,7 @@ export const inject = ['slots', 'sessions', 'locale']
 const FEATURES: [FeatureName, () => void][] = [
   ['playground', mountPlayground],
   ['gemini', mountGemini],
+  ['chat', mountChat],
   ['suggest', mountSuggest],
   ['preview', mountPreview],
   ['theater', mountTheater],

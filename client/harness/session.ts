@@ -22,7 +22,7 @@ export interface Session {
   setDraft(text: string): void
 }
 
-const modeOfRow = (row: SessionRow | undefined): string | undefined =>
+export const modeOfRow = (row: SessionRow | undefined): string | undefined =>
   row?.projectionValues?.agentPreset ?? row?.agentPreset
 
 export function boundSession(id: string): BoundSession {

@@ -20,13 +20,13 @@ const TABS = 'conversation.view'
 const COMPOSER_HIDDEN = 100
 const COMPOSER_REPLACED = 101
 
-function useSolidRoot(view: () => JSX.Element, dependencies: unknown[]): unknown {
+export function useSolidRoot(view: () => JSX.Element, dependencies: unknown[]): unknown {
   const ref = useRef<HTMLElement | null>(null)
   useLayoutEffect(() => render(() => <Boundary>{view()}</Boundary>, ref.current!), dependencies)
   return createElement('div', { ref, className: 'pl', style: { display: 'contents' } })
 }
 
-function register(slot: string, options: SlotOptions, component: (props: never) => unknown): void {
+export function register(slot: string, options: SlotOptions, component: (props: never) => unknown): void {
   const id = options.id && { id: `promptlab-${options.id}` }
   // On any change of its tabs, dsh 0.2.1 looks up the sessions that it shows, and throws for one that it has released in
   // the same task. Ours come and go with a switch of session, so they wait for the next task.

@@ -6,6 +6,7 @@ import { reportFailure } from '../harness/feature.ts'
 import { type Mode, modeOfAgent, modeRuntime, offMessage, type PresetRow } from '../harness/modes.ts'
 import { SKILL_FOLDERS_ROW, skillsAt } from '../harness/skills.ts'
 import { callOnlyForHumans, editPromptedSteps, refuseCalls } from '../harness/steps.ts'
+import { CHAT_MODE } from './id.ts'
 import { withSkills } from './skills.ts'
 
 /** The web profile leaves compaction to each preset, and a preset must keep the services that it adds to itself. */
@@ -37,8 +38,7 @@ function mountRow(ctx: Context): void {
 }
 
 export const chatMode: Mode = {
-  // Stored in users' session logs, so it never changes.
-  id: 'chatmode',
+  id: CHAT_MODE,
   name: 'Chat Mode · 聊天模式',
   description: 'A plain chat with no tools. Type / for a skill. 纯聊天，不使用工具。输入 / 可调用技能。',
   order: 52,

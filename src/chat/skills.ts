@@ -1,11 +1,10 @@
 import { type CallMessage, isHuman } from '../harness/llm.ts'
 import type { Skills, SkillSummary } from '../harness/skills.ts'
 import { contextMessage, isOwnMessage } from '../harness/steps.ts'
+import { namesInvokedIn } from './invocations.ts'
 
 /** The same limit as in dsh's own catalog. */
 const MAX_DESCRIPTION = 500
-/** dsh's rule for `/name`, which keeps paths and fractions out. */
-const INVOCATION = /(?<=^|\s)\/[a-z0-9]+(?:-[a-z0-9]+)*(?=\s|$)/g
 
 const NO_SKILLS = 'The skills listed earlier are no longer available.'
 const CATALOG_INTRODUCTION = `The user has these skills installed; this list replaces any earlier one. \
@@ -43,7 +42,7 @@ async function instructionsOf(skills: Skills, name: string): Promise<CallMessage
 
 function invokedNames(messages: CallMessage[]): Set<string> {
   const texts = messages.filter(isHuman).flatMap(textsOf)
-  return new Set(texts.flatMap((text) => text.match(INVOCATION) ?? []).map((token) => token.slice(1)))
+  return new Set(texts.flatMap(namesInvokedIn))
 }
 
 /**

@@ -2,6 +2,7 @@ import { join, sep } from 'node:path'
 import { errorMessage } from '../error-message.ts'
 import { type Context, requireService } from './context.ts'
 import type { Scope } from './feature.ts'
+import { keepPickersCurrent } from './mode-pickers.ts'
 
 export interface PresetRow {
   id: string
@@ -93,6 +94,7 @@ export async function addMode({ ctx, fail }: Scope, mode: Mode, runtime: object)
     ? registerPreset(ctx, presets.register.bind(presets), mode)
     : pushPresetRoot(ctx, presets, mode))
   ctx.provide(runtimeService(mode.id), runtime)
+  keepPickersCurrent(ctx)
   // dsh accepts a preset whose rows cannot start. Its verdict waits for every plugin, this one too, so it is not awaited.
   presets.resolve(mode.id).then(
     ({ broken }) => broken && fail(new Error(`dsh cannot start ${mode.name}: ${broken}`)),

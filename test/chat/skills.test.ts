@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'uvu'
+import { namesInvokedIn } from '../../src/chat/invocations.ts'
 import { withSkills } from '../../src/chat/skills.ts'
 
 const message = (text, kind = 'user') => ({ role: 'user', source: { kind }, content: [{ type: 'text', text }] })
@@ -37,7 +38,7 @@ test('a description is one short, well-formed line', async () => {
   assert.deepEqual([line.length, line.isWellFormed(), more], ['- /a: '.length + 500, true, []])
 })
 
-test('a name counts once, between whitespace, and only from a human', async () => {
+test('a name counts once, as a word of its own, and only from a human', async () => {
   const skills = store(['a', 'b-2', 'c', 'd'].map((name) => skill(name)))
   const entering = [message('/b-2 then\n/a /a, x/c /c/d /C /a'), message('/d', 'session-reference')]
   const added = (await withSkills(entering, [], skills, assert.fail)).slice(3)
@@ -45,6 +46,53 @@ test('a name counts once, between whitespace, and only from a human', async () =
     added.map(({ source }) => source.name),
     ['b-2', 'a'],
   )
+})
+
+test('a name may touch punctuation, and words of a script without spaces', () => {
+  const texts = [
+    '请用/a 翻译',
+    '请用/a翻译',
+    'use /a, thanks',
+    'Use /a.',
+    '(/a)',
+    '"/a"',
+    '`/a`',
+    '用/a。',
+    '好，/a：你好',
+  ]
+  const more = [
+    '/aを使って',
+    '/a로 번역',
+    'ok,/a?',
+    '/a: go',
+    '/a... then',
+    '🙂/a',
+    '请用／a',
+    '「/a」',
+    '/a—now',
+    'see /x/y, /a',
+  ]
+  for (const text of [...texts, ...more]) assert.deepEqual(namesInvokedIn(text), ['a'], text)
+  assert.deepEqual(namesInvokedIn('先用/a再用/b-2'), ['a', 'b-2'])
+})
+
+test('a path, a URL, a tag or a fraction holds no name', () => {
+  const paths = [
+    '/a/b',
+    '/a.md',
+    './a',
+    '../a',
+    '~/a',
+    'x/a',
+    'é/a',
+    'C:/a',
+    '**/a',
+    '$(pwd)/a',
+    '"$HOME"/a',
+    '/文档/a',
+  ]
+  const others = ['https://x.test/文档/a', 'https://x.test/?to=/a', '//a', '</a>', '1/2', '/a_b', '/aB', '/a-B', '/aé']
+  for (const text of [...paths, ...others]) assert.deepEqual(namesInvokedIn(text), [], text)
 })
 
 test('a partial listing makes a first catalog, but replaces none', async () => {

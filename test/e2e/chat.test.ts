@@ -136,6 +136,16 @@ test('/name adds the body in the same step, and a broken skill stops nothing', a
   assert.match(dsh.output(), /loading the skill \/throws failed\. The skill store is down/)
 })
 
+test('a name loads its skill beside Chinese text or punctuation', async () => {
+  for (const text of ['请用/haiku 翻译', 'use /haiku, thanks']) {
+    const session = await dsh.createSession(MODE)
+    await setSkills(session, { haiku: 'Writes haiku.' })
+    const [asked, added] = contents(await say(session, text)).slice(-2)
+    assert.equal(asked, text)
+    assert.match(added, /Body of haiku/)
+  }
+})
+
 const summary = { text: 'The summary.', when: (request) => /compaction|summar/i.test(contents(request).at(-1)) }
 const isCompacted = (request) => contents(request).some((text) => text.includes(summary.text))
 
