@@ -1,13 +1,20 @@
 // What dsh's composer holds, and how to write to it.
 import { type Accessor, createMemo } from 'solid-js'
+import { commonPrefixLength } from '../../src/text.ts'
 import { dsh, watch } from './dsh.ts'
 import { boundSession, type InputState, type Session } from './session.ts'
 
 type InsertText = (text: string, span: { start: number; end: number; draftRev: number }) => boolean
 
+/** The part of the draft that a reference, such as `@session`, stands for. */
+interface Chip {
+  offset: number
+  length: number
+}
+
 /** The session's input model. */
 interface InputModel {
-  state: { getSnapshot(): { draft: string; draftRev: number; occurrences: readonly { length: number }[] } }
+  state: { getSnapshot(): { draft: string; draftRev: number; occurrences: readonly Chip[] } }
   /** The Lexical editor, from dsh 0.1.5 on. */
   editor?: { focus(): void }
   insertText: InsertText
@@ -20,17 +27,22 @@ export function inputModel(sessionId: string): InputModel | undefined {
   return binding && dsh.get<{ input: { for(ctx: unknown): InputModel } }>('conversation')?.input.for(binding.ctx)
 }
 
-/** Replaces the draft in one step that Ctrl+Z undoes. Reference chips survive if `text` only adds to the draft. */
+/** Where `offset` of the draft is for `insertText`, to which a chip is one character. */
+function spanOffset(offset: number, chips: readonly Chip[]): number {
+  return chips.reduce((at, chip) => (chip.offset < offset ? at - chip.length + 1 : at), offset)
+}
+
+/** Makes `text` the draft in one step that Ctrl+Z undoes. The start that the two share is not touched, nor its chips. */
 export function writeDraft(session: Session, text: string): void {
   const model = inputModel(session.id)
   // Lexical's `setDraft` joins the previous undo step.
   if (model?.editor) {
     const { draft, draftRev, occurrences } = model.state.getSnapshot()
-    // In a span, a chip counts as one character.
-    const end = occurrences.reduce((length, chip) => length - chip.length + 1, draft.length)
-    const [start, inserted] = text.startsWith(draft) ? [end, text.slice(draft.length)] : [0, text]
+    const shared = commonPrefixLength(draft, text)
+    const kept = occurrences.find(({ offset, length }) => offset < shared && shared < offset + length)?.offset ?? shared
+    const [start, end] = [kept, draft.length].map((offset) => spanOffset(offset, occurrences))
     const insertText = model.actions.insertText ?? model.insertText.bind(model)
-    if (insertText(inserted, { start, end, draftRev })) return
+    if (insertText(text.slice(kept), { start, end, draftRev })) return
   }
   session.setDraft(text)
 }

@@ -51,8 +51,14 @@ export function isCaretAtEnd({ element }: Editor): boolean {
 }
 
 /** dsh's command and mention menus leave the focus in the editor and take its keys. */
-export function isMenuOpen({ element }: Editor): boolean {
-  return Boolean(composerAround(element)?.querySelector('[data-trigger-menu], [role="listbox"]'))
+export function isMenuOpen(anchor: Element): boolean {
+  return Boolean(composerAround(anchor)?.querySelector('[data-trigger-menu], [role="listbox"]'))
+}
+
+/** Whether Escape has something of dsh's to close. */
+export function isAnythingOpen(anchor: Element): boolean {
+  const popups = document.querySelectorAll('[role="menu"], [role="dialog"], dialog[open]')
+  return isMenuOpen(anchor) || [...popups].some((popup) => popup.checkVisibility())
 }
 
 /** Tells `onChange` when an input method starts and stops composing in the editor, while the current owner lives. */
@@ -73,15 +79,23 @@ export function watchComposition({ element }: Editor, onChange: (isComposing: bo
   })
 }
 
+/** The direction of the editor's last paragraph. Lexical gives each that of its text, so an empty one has none yet. */
+function directionAtEnd(element: HTMLElement): string {
+  const paragraph = element.lastElementChild ?? element
+  const isUndecided = paragraph.getAttribute('dir') === 'auto' && element.textContent === ''
+  return isUndecided ? 'auto' : getComputedStyle(paragraph).direction
+}
+
 /**
- * Lays `cover` over the editor in the editor's own type, hides the placeholder, and grows the composer to fit, while
- * the current owner lives. Calls `onOverflow` if part of the cover would be out of sight.
+ * Lays `cover` over the editor in the editor's own type and direction, hides the placeholder, and grows the composer to
+ * fit, while the current owner lives. Calls `onOverflow` if part of the cover would be out of sight.
  */
 export function coverEditor({ element, layer, viewport }: Editor, cover: HTMLElement, onOverflow: () => void): void {
   const restingHeight = layer.offsetHeight
   function fit(): void {
     const style = getComputedStyle(element)
     for (const name of TEXT_METRICS) cover.style.setProperty(name, style.getPropertyValue(name))
+    cover.dir = directionAtEnd(element)
     viewport.style.setProperty(MIN_HEIGHT, `${Math.max(restingHeight, cover.offsetHeight)}px`)
     if (cover.offsetHeight > viewport.clientHeight + 1) onOverflow()
   }

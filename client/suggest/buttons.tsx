@@ -28,9 +28,6 @@ export function Buttons({ session, seat }: { session: Session; seat: Seat }): JS
         disabled={session.input()?.phase !== 'plain'}
         onClick={() => seat.ask(session)}
       />
-      <Show when={problem()}>
-        <p role="alert">{problem()}</p>
-      </Show>
     </div>
   )
 }

@@ -115,7 +115,7 @@ export function createCycle(sessionId: string) {
       const origin = originOf(draft, previous)
       if (previous) reject(previous, origin === 'suggestion-edited')
       // An untouched suggestion is not the person's own text, so the next one builds on what lay under it.
-      const typed = previous && origin === 'suggestion-exact' ? previous.typed : draft
+      const typed = previous?.taken && draft === previous.text ? previous.typed : draft
       setIsAsking(true)
       try {
         const reply = await request('explicit', typed)

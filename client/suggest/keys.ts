@@ -1,9 +1,9 @@
 import { onCleanup } from 'solid-js'
 import { isPressed, parseShortcut } from '../../src/suggest/shortcut.ts'
-import { composerAround, type Editor, isCaretAtEnd, isMenuOpen } from '../harness/composer.ts'
+import { composerAround, type Editor, isAnythingOpen, isCaretAtEnd, isMenuOpen } from '../harness/composer.ts'
 import { isApple, settings } from './settings.ts'
 
-type GhostKey = 'all' | 'word' | 'dismiss'
+type GhostKey = 'all' | 'word'
 
 const isForInputMethod = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229
 
@@ -21,7 +21,6 @@ function listen(handle: (event: KeyboardEvent) => boolean): void {
 function ghostKeyOf({ key, ctrlKey, altKey, metaKey, shiftKey }: KeyboardEvent): GhostKey | undefined {
   if (metaKey || shiftKey) return undefined
   if (ctrlKey || altKey) return key === 'ArrowRight' ? 'word' : undefined
-  if (key === 'Escape') return 'dismiss'
   return key === 'Tab' || key === 'ArrowRight' ? 'all' : undefined
 }
 
@@ -29,9 +28,18 @@ function ghostKeyOf({ key, ctrlKey, altKey, metaKey, shiftKey }: KeyboardEvent):
 export function onGhostKey(editor: Editor, act: (key: GhostKey) => void): void {
   listen((event) => {
     const key = ghostKeyOf(event)
-    if (!key || event.target !== editor.element || isMenuOpen(editor)) return false
-    if (key !== 'dismiss' && !isCaretAtEnd(editor)) return false
+    if (!key || event.target !== editor.element || isMenuOpen(editor.element) || !isCaretAtEnd(editor)) return false
     act(key)
+    return true
+  })
+}
+
+/** Takes Escape in the composer around `anchor`, and while nothing has the focus, unless it has a menu to close. */
+export function onEscape(anchor: Element, act: () => void): void {
+  listen(({ key, target }) => {
+    if (key !== 'Escape' || !(target instanceof Element) || isAnythingOpen(anchor)) return false
+    if (target !== document.body && composerAround(target) !== composerAround(anchor)) return false
+    act()
     return true
   })
 }

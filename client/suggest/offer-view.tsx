@@ -2,8 +2,8 @@ import { type Accessor, createEffect, createMemo, createSignal, type JSX, on, on
 import { holdsOnlyText, watchPlanMode } from '../harness/composer-state.ts'
 import { coverEditor, type Editor, findEditor, watchComposition } from '../harness/composer.ts'
 import type { Session } from '../harness/session.ts'
-import { Button } from '../ui/controls.tsx'
-import { onGhostKey, onShortcut } from './keys.ts'
+import { Button, Notice } from '../ui/controls.tsx'
+import { onEscape, onGhostKey, onShortcut } from './keys.ts'
 import type { Seat } from './seat.ts'
 import { settings } from './settings.ts'
 import { t } from './strings.ts'
@@ -42,10 +42,13 @@ function showGhost({ session, seat }: Props, editor: Editor, rest: string, onOve
   seat.setGhost(rest)
   onCleanup(() => seat.setGhost(undefined))
   coverEditor(editor, cover as HTMLElement, onOverflow)
-  onGhostKey(editor, (key) => (key === 'dismiss' ? seat.cycle.dismiss(session) : seat.cycle.accept(session, key)))
+  onGhostKey(editor, (key) => seat.cycle.accept(session, key))
 }
 
-/** Sits above the composer. Shows the offer as ghost text, or as a card where all of it cannot be seen that way. */
+/**
+ * Sits above the composer. Shows the offer as ghost text, or as a card where all of it cannot be seen that way, and why
+ * a request failed.
+ */
 export function OfferView(props: Props): JSX.Element {
   const { session, seat } = props
   const { cycle } = seat
@@ -73,6 +76,7 @@ export function OfferView(props: Props): JSX.Element {
     if (editor) watchComposition(editor, setIsComposing)
   })
   createEffect(() => isInSight() && !isComposing() && onShortcut(announcer, () => seat.ask(session)))
+  createEffect(() => cycle.problem() && !session.running() && onEscape(announcer, cycle.clearProblem))
   createEffect(on(draft, cycle.clearProblem, { defer: true }))
   createEffect(() => {
     const [text, editor] = [rest(), inlineEditor()]
@@ -80,6 +84,7 @@ export function OfferView(props: Props): JSX.Element {
     if (!text) return
     untrack(() => {
       cycle.markShown()
+      onEscape(announcer, () => seat.dismiss(session))
       if (editor) showGhost(props, editor, text, () => setTooTall(cycle.offer()?.text))
     })
   })
@@ -88,10 +93,17 @@ export function OfferView(props: Props): JSX.Element {
   return (
     <>
       {announcer}
+      <Show when={cycle.problem()}>
+        <div class="pl-suggest-problem">
+          <Notice tone="error">{cycle.problem()}</Notice>
+        </div>
+      </Show>
       <Show when={!inlineEditor() && rest()}>
         {(text) => (
           <section class="pl-suggest-card" aria-label={t('suggestion')}>
-            <p tabIndex={0}>{text()}</p>
+            <p tabIndex={0} dir="auto">
+              {text()}
+            </p>
             <Button variant="primary" onClick={() => seat.accept(session)}>
               {t('use')}
             </Button>

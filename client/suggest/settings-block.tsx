@@ -1,4 +1,4 @@
-import { createResource, createSignal, For, type JSX, Show } from 'solid-js'
+import { createResource, createSignal, For, type JSX, onMount, Show } from 'solid-js'
 import { errorMessage } from '../../src/error-message.ts'
 import { summarize } from '../../src/suggest/metrics.ts'
 import { acceptance } from '../../src/suggest/outcomes.ts'
@@ -49,23 +49,50 @@ function Figures(): JSX.Element {
   )
 }
 
-export function SettingsBlock(): JSX.Element {
-  const [notice, setNotice] = createSignal<{ tone: 'info' | 'error'; text: string }>()
-  const isAutomatic = () => settings().preferences.automatic
+interface Result {
+  tone: 'info' | 'error'
+  text: string
+}
 
-  async function save(change: Promise<unknown>, confirmation?: string): Promise<void> {
-    try {
-      await change
-      await refreshStatus()
-      setNotice(confirmation ? { tone: 'info', text: confirmation } : undefined)
-    } catch (error) {
-      setNotice({ tone: 'error', text: errorMessage(error) })
-    }
+/** Scrolls itself into view, since the control above it may be at the dialog's edge. */
+function ResultNotice({ tone, text }: Result): JSX.Element {
+  const element = (
+    <div class="pl-suggest-result">
+      <Notice tone={tone}>{text}</Notice>
+    </div>
+  ) as HTMLElement
+  onMount(() => element.scrollIntoView({ block: 'nearest' }))
+  return element
+}
+
+/** Saves the changes of one control. `result` says how the last one went, and belongs under that control. */
+function createSaver(confirmation?: () => string) {
+  const [result, setResult] = createSignal<Result>()
+  return {
+    result: (
+      <Show when={result()} keyed>
+        {(current) => <ResultNotice {...current} />}
+      </Show>
+    ),
+    async save(change: Promise<unknown>): Promise<void> {
+      try {
+        await change
+        await refreshStatus()
+        setResult(confirmation && { tone: 'info', text: confirmation() })
+      } catch (error) {
+        setResult({ tone: 'error', text: errorMessage(error) })
+      }
+    },
   }
+}
+
+export function SettingsBlock(): JSX.Element {
+  const [switching, forgetting] = [createSaver(), createSaver(() => t('forgotten'))]
+  const isAutomatic = () => settings().preferences.automatic
 
   function forget(): void {
     saveOutcomes([])
-    void save(call(forgetRoute, {}), t('forgotten'))
+    void forgetting.save(call(forgetRoute, {}))
   }
 
   return (
@@ -81,9 +108,10 @@ export function SettingsBlock(): JSX.Element {
           role="switch"
           aria-label={t('automatic')}
           aria-checked={isAutomatic()}
-          onClick={() => save(call(automaticRoute, { automatic: !isAutomatic() }))}
+          onClick={() => switching.save(call(automaticRoute, { automatic: !isAutomatic() }))}
         />
       </div>
+      {switching.result}
       <Figures />
       <div>
         <strong>{t('sent')}</strong>
@@ -102,7 +130,7 @@ export function SettingsBlock(): JSX.Element {
           {t('forget')}
         </Button>
       </div>
-      <Show when={notice()}>{(current) => <Notice tone={current().tone}>{current().text}</Notice>}</Show>
+      {forgetting.result}
     </section>
   )
 }

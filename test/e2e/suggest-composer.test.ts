@@ -74,7 +74,7 @@ test.after(() => Promise.all([browser.close(), dsh.stop()]))
 
 test('offers once after a turn and not on opening; Enter never accepts; Tab does, and Ctrl+Z undoes it', async () => {
   await offer()
-  assert.equal([asked, await composer.draft()], [1, ''])
+  assert.equal([callsTo(dsh).length, await composer.draft()], [1, ''])
   await page.getByRole('status').getByText(`Suggestion: ${TEXT} Press Tab`).waitFor()
   await screenshot(page, 'suggest-ghost')
   assert.equal(await accessibilityFaults(page), [])
@@ -91,7 +91,7 @@ test('offers once after a turn and not on opening; Enter never accepts; Tab does
   await page.keyboard.type('!')
   await composer.draftIs(`${TEXT}!`)
   assert.is((await dsh.events(sessionId)).filter(({ type }) => type === 'turn/start').length, 2)
-  assert.equal([asked, (await composer.outcomes()).length], [1, 1])
+  assert.equal([callsTo(dsh).length, (await composer.outcomes()).length], [1, 1])
 })
 
 test('Ctrl or Alt with Right accepts a word, in Chinese too', async () => {
@@ -158,9 +158,10 @@ test('waits while there is text, an attachment, plan mode or no one looking', as
   ]
   for (const [index, [raise, remove]] of obstacles.entries()) {
     await raise()
+    asked = 0
     willSuggest(dsh, `After obstacle ${index}`)
     await turnElsewhere()
-    assert.equal([asked, await composer.ghost.count()], [index, 0])
+    assert.equal([asked, callsTo(dsh).length, await composer.ghost.count()], [0, index, 0])
     await remove()
     await composer.ghostIs(`After obstacle ${index}`)
   }
@@ -247,6 +248,59 @@ test('a card stands in when the text is too tall, or the composer is not recogni
   await page.reload()
 })
 
+test('Escape dismisses the card from the composer, from the card itself, and with nothing in focus', async () => {
+  const card = page.getByRole('region', { name: 'Suggestion' })
+  const places = [
+    () => composer.editor.focus(),
+    () => card.getByRole('button', { name: 'Use' }).focus(),
+    () => composer.editor.blur(),
+  ]
+  for (const [index, focus] of places.entries()) {
+    const text = `Card ${index}${'\nAnother line'.repeat(16)}`
+    willSuggest(dsh, text)
+    await composer.send('Go on.')
+    await card.getByText(`Card ${index}`).waitFor()
+    await focus()
+    await composer.press('Escape')
+    await card.waitFor({ state: 'detached' })
+    assert.equal(await lastOutcome(), ['cycled', 'suggestion-exact', text, undefined])
+  }
+})
+
+test('the ghost stands beside the accepted words in any mix of directions', async () => {
+  /** Where the hidden copy of the draft is, where the ghost is, and where the draft itself is. */
+  const measure = () =>
+    composer.editor.evaluate((editor) => {
+      const spanOf = (node) => {
+        const range = document.createRange()
+        range.selectNodeContents(node)
+        const { left, right } = range.getBoundingClientRect()
+        return [Math.round(left), Math.round(right)]
+      }
+      const [taken, ghost] = ['taken', 'text'].map((part) => spanOf(document.querySelector(`.pl-ghost-${part}`)))
+      // A textarea's text cannot be measured. It starts at the left padding.
+      const start = Math.round(editor.getBoundingClientRect().left + parseFloat(getComputedStyle(editor).paddingLeft))
+      const draft = editor.firstElementChild
+        ? spanOf(editor.querySelector('span'))
+        : [start, start + taken[1] - taken[0]]
+      return { taken, ghost, draft }
+    })
+  for (const text of ['Run הבדיקות שוב now', 'npm ثم شغّل الاختبارات', '1. הרץ את npm test', 'הרץ את npm test שוב.']) {
+    await offer(text)
+    for (let word = 1; word <= 2; word++) {
+      const words = text.split(' ')
+      await composer.press('Control+ArrowRight')
+      await composer.draftIs(words.slice(0, word).join(' '))
+      await composer.ghostIs(` ${words.slice(word).join(' ')}`)
+      const { taken, ghost, draft } = await measure()
+      const where = JSON.stringify({ text, taken, ghost, draft })
+      assert.ok(Math.abs(taken[0] - draft[0]) <= 1, where)
+      assert.ok(ghost[0] >= draft[1] - 1 || ghost[1] <= draft[0] + 1, where)
+    }
+  }
+  await screenshot(page, 'suggest-ghost-rtl')
+})
+
 test('the button asks afresh during an automatic request, builds on the draft, and can be undone', async () => {
   willSuggest(dsh, 'Automatic and slow', held().reply)
   await composer.send('Go on.')
@@ -290,8 +344,20 @@ test('an automatic failure is quiet, and an explicit one shows on the button', a
   assert.is(await composer.problem.count(), 0)
   await composer.press(SHORTCUT)
   await composer.problem.getByText('RATE_LIMIT').waitFor()
+  const wide = page.viewportSize()
+  await narrowWindow(page)
   await screenshot(page, 'suggest-failure')
   assert.equal(await accessibilityFaults(page), [])
+  const covered = await composer.problem.evaluate((alert) => {
+    const { left, right, top, bottom } = alert.getBoundingClientRect()
+    return [...document.querySelectorAll('[data-composer-seat] :is(button, textarea, [contenteditable])')]
+      .map((control) => control.getBoundingClientRect())
+      .filter((box) => box.left < right && box.right > left && box.top < bottom && box.bottom > top).length
+  })
+  assert.is(covered, 0)
+  await composer.press('Escape')
+  await composer.problem.waitFor({ state: 'detached' })
+  await page.setViewportSize(wide)
 })
 
 test('a suggestion counts once it is sent, and outcomes are stored masked', async () => {
@@ -370,17 +436,28 @@ test('Settings shows the figures, forgets, and switches automatic off for good',
   await screenshot(page, 'suggest-settings')
   assert.equal(await accessibilityFaults(page), [])
 
-  await block.getByRole('button', { name: 'Forget my history' }).click()
-  await block.getByText('Forgotten.').waitFor()
+  async function forgetAtTheEdge(result) {
+    const button = block.getByRole('button', { name: 'Forget my history' })
+    await button.evaluate((element) => element.scrollIntoView({ block: 'end' }))
+    await button.click()
+    const shownPart = (element) =>
+      new Promise((resolve) => new IntersectionObserver(([entry]) => resolve(entry.intersectionRatio)).observe(element))
+    assert.ok((await result.evaluate(shownPart)) > 0.99)
+  }
+  await page.route('**/suggest-forget', (route) => route.abort(), { times: 1 })
+  await forgetAtTheEdge(block.getByRole('alert'))
+  await screenshot(page, 'suggest-forget-failed')
+  await forgetAtTheEdge(block.getByText('Forgotten.'))
   assert.equal(await composer.outcomes(), [])
   await block.getByRole('switch').click()
   await block.getByRole('switch', { checked: false }).waitFor()
 
   await page.reload()
+  asked = 0
   await openSession(page, dsh, sessionId)
   await composer.sparkles.waitFor()
   await turnElsewhere()
-  assert.is(asked, 2)
+  assert.equal([asked, callsTo(dsh).length], [0, 2])
   willSuggest(dsh, 'Still on request.')
   await composer.sparkles.click()
   await composer.draftIs('Still on request.')

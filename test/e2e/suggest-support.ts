@@ -29,7 +29,7 @@ export function composerOf(page) {
     ghost,
     draft: () => composerText(page),
     sparkles: page.locator('.pl-suggest-buttons [aria-busy]'),
-    problem: page.locator('.pl-suggest-buttons [role=alert]'),
+    problem: page.locator('.pl-suggest-problem [role=alert]'),
     press: (key) => page.keyboard.press(key),
     ghostIs: (text) => until(async () => (await ghost.allTextContents()).join() === text, `the ghost "${text}"`),
     draftIs: (text) => until(async () => (await composerText(page)) === text, `the draft "${text}"`),
