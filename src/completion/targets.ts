@@ -31,11 +31,27 @@ function baseUrlFromEnvironment(ctx: Context): string | undefined {
   return result.output
 }
 
+const chosenUrl = (ctx: Context, config: CompletionConfig) => config.baseUrl ?? baseUrlFromEnvironment(ctx)
+
+export const defaultEndpointUrl = (ctx: Context, config: CompletionConfig): string =>
+  chosenUrl(ctx, config) ?? DEEPSEEK_BASE_URL
+
+/** Why DeepSeek itself may not be what dsh's own route calls, or undefined if it is. */
+function doubtAboutRoute(ctx: Context): string | undefined {
+  try {
+    const routeUrl = deepSeekRouteUrl(ctx)
+    if (routeUrl === undefined || isDeepSeek(routeUrl)) return undefined
+    return `dsh's DeepSeek route goes to ${URL.parse(routeUrl)?.host ?? 'a gateway'}`
+  } catch {
+    return 'dsh does not say where its DeepSeek route goes'
+  }
+}
+
 /** The key of someone who uses a gateway belongs to that gateway, and so may their text. */
 function refuseBehindGateway(ctx: Context): void {
-  const routeUrl = deepSeekRouteUrl(ctx)
-  if (routeUrl === undefined || isDeepSeek(routeUrl)) return
-  const message = `dsh's DeepSeek route goes to ${URL.parse(routeUrl)?.host ?? 'a gateway'}, so nothing was sent to DeepSeek itself. Set completion.baseUrl in cordis.patch.yml to the completions endpoint that you want.`
+  const doubt = doubtAboutRoute(ctx)
+  if (!doubt) return
+  const message = `${doubt}, so nothing was sent to DeepSeek itself. Set completion.baseUrl in cordis.patch.yml to the completions endpoint that you want.`
   throw new CompletionError({ code: 'INVALID_REQUEST', message })
 }
 
@@ -49,10 +65,10 @@ function missingKey(apiKeyRef: string): CompletionError {
 }
 
 export function openEndpoints(ctx: Context, config: CompletionConfig): Endpoints {
-  const chosenUrl = config.baseUrl ?? baseUrlFromEnvironment(ctx)
+  const isChosen = chosenUrl(ctx, config) !== undefined
   const userAgent = config.attribution ?? readVariable(ctx, 'DSH_COMPLETION_ATTRIBUTION') ?? `dsh-promptlab/${VERSION}`
   const endpoints = new Map<string, CompletionConfig['endpoints'][string]>([
-    [DEFAULT_ENDPOINT, { baseUrl: chosenUrl ?? DEEPSEEK_BASE_URL, model: config.model, apiKeyRef: config.apiKeyRef }],
+    [DEFAULT_ENDPOINT, { baseUrl: defaultEndpointUrl(ctx, config), model: config.model, apiKeyRef: config.apiKeyRef }],
     ...Object.entries(config.endpoints),
   ])
 
@@ -62,7 +78,7 @@ export function openEndpoints(ctx: Context, config: CompletionConfig): Endpoints
       const message = `There is no endpoint "${name}" in completion.endpoints. Choose one of: ${[...endpoints.keys()].join(', ')}.`
       throw new CompletionError({ code: 'INVALID_REQUEST', message })
     }
-    if (name === DEFAULT_ENDPOINT && chosenUrl === undefined) refuseBehindGateway(ctx)
+    if (name === DEFAULT_ENDPOINT && !isChosen) refuseBehindGateway(ctx)
     const { baseUrl } = endpoint
     const apiKeyRef = endpoint.apiKeyRef ?? (isDeepSeek(baseUrl) ? 'DEEPSEEK_API_KEY' : undefined)
     const apiKey = apiKeyRef && (await readCredential(ctx, apiKeyRef))

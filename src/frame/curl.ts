@@ -13,9 +13,11 @@ export interface Destination {
 }
 
 export interface Destinations {
-  /** Where dsh's own DeepSeek route was pointed, if not at DeepSeek. */
-  gatewayUrl: string | undefined
-  /** The endpoint of a raw completion. */
+  /** The host that served the request, if that was recorded. */
+  servedBy?: string
+  /** Where dsh's own DeepSeek route is pointed now, if not at DeepSeek. */
+  gatewayUrl?: string
+  /** Where the endpoint of a raw completion is now. */
   completion?: Destination
 }
 
@@ -26,14 +28,20 @@ const TOOL_CHANGES_BETA = 'mid-conversation-tool-changes-2026-07-01'
 
 const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 
-/** A request that went elsewhere is not aimed at DeepSeek, nor one that went to a gateway past it. */
-function destinationOf(frame: Frame, layout: WireLayout, { gatewayUrl, completion }: Destinations): Destination {
-  if (layout === 'completion') return completion ?? {}
-  if (!isDeepSeekRoute(frame.attempt)) return { keyVariable: 'API_KEY' }
-  const keyVariable = 'DEEPSEEK_API_KEY'
+const UNKNOWN: Destination = { keyVariable: 'API_KEY' }
+
+/** A command names no host but the one that served its request, and no key but that host's. */
+function destinationOf(frame: Frame, layout: WireLayout, destinations: Destinations): Destination {
+  const { servedBy, gatewayUrl, completion } = destinations
+  if (layout === 'completion') return completion ?? UNKNOWN
+  if (!isDeepSeekRoute(frame.attempt)) return UNKNOWN
   const gateway = URL.parse(gatewayUrl ?? DEEPSEEK.chat)
-  if (gateway?.origin === DEEPSEEK.chat) return { baseUrl: DEEPSEEK[layout], keyVariable }
-  const isUsable = gateway && layout === usedLayout(frame).layout
+  // Once the route has moved, its key belongs to the new host.
+  const hasMoved = !gateway || gateway.origin !== servedBy
+  if (hasMoved) return servedBy === DEEPSEEK.chat ? { ...UNKNOWN, baseUrl: DEEPSEEK[layout] } : UNKNOWN
+  const keyVariable = 'DEEPSEEK_API_KEY'
+  if (servedBy === DEEPSEEK.chat) return { baseUrl: DEEPSEEK[layout], keyVariable }
+  const isUsable = layout === usedLayout(frame).layout
   return { baseUrl: isUsable ? redact(gateway.origin + gateway.pathname) : undefined, keyVariable }
 }
 

@@ -1,18 +1,15 @@
 import { scriptResponse } from '../built-script.ts'
 import type { Template } from '../completion/gemini/prompt.ts'
 import { configuredTemplate } from '../completion/gemini/template.ts'
-import { openEndpoints } from '../completion/targets.ts'
-import { DEFAULT_ENDPOINT } from '../config.ts'
-import { deepSeekRouteUrl } from '../harness/environment.ts'
 import type { Feature, Scope } from '../harness/feature.ts'
 import { HTTP_SERVICES, serve } from '../harness/http.ts'
 import { readSession } from '../harness/read-session.ts'
 import { RouteError } from '../harness/route.ts'
 import { isRunning } from '../harness/running.ts'
+import { openHosts } from '../hosts.ts'
 import { frameViewsRoute } from '../protocol.ts'
-import { redact } from '../redact.ts'
-import type { Completion } from './completion.ts'
-import { curlCommand, type Destination } from './curl.ts'
+import { curlCommand } from './curl.ts'
+import { destinationsOf } from './destinations.ts'
 import { excerptOf, search } from './excerpts.ts'
 import { frameAnswer, printJson, requestFile, requestMasker } from './export.ts'
 import { wholeText } from './parts.ts'
@@ -31,20 +28,6 @@ function readTemplate({ config }: Scope): Template | undefined {
   }
 }
 
-/** The run's own endpoint. If that is unknown or has moved, the command names none, so that no text goes astray. */
-async function completionDestination({ ctx, config }: Scope, completion: Completion): Promise<Destination> {
-  const unknown = { keyVariable: 'API_KEY' }
-  if (completion.notes.includes('noRecord')) return unknown
-  try {
-    const endpoints = openEndpoints(ctx, config('completion'))
-    const { baseUrl, apiKeyRef } = await endpoints.target(completion.endpoint ?? DEFAULT_ENDPOINT)
-    const hasMoved = completion.host !== undefined && completion.host !== new URL(baseUrl).host
-    return hasMoved ? unknown : { baseUrl: redact(baseUrl), keyVariable: apiKeyRef }
-  } catch {
-    return unknown
-  }
-}
-
 const unknownRow = (row: number) => new RouteError(404, 'unknown-row', `This request has no row ${row}.`)
 
 function partText({ frame }: Selection, row: number, masked: boolean): string {
@@ -59,14 +42,9 @@ export const preview: Feature = {
   mount(scope) {
     const { ctx, sessions } = scope
     const template = readTemplate(scope)
+    const hosts = openHosts(scope)
 
     const open = async (query: RequestQuery) => select(await readSession(sessions, query.sessionId), query, template)
-
-    async function curl(selection: Selection, masked: boolean): Promise<string> {
-      const { completion } = selection.frame
-      const destination = completion && (await completionDestination(scope, completion))
-      return curlCommand(selection, masked, { gatewayUrl: deepSeekRouteUrl(ctx), completion: destination })
-    }
 
     serve(ctx, frameViewsRoute, () => scriptResponse('views-frame'))
     serve(ctx, frameRoute, async (query) => frameAnswer(await open(query), query.mask))
@@ -96,8 +74,8 @@ export const preview: Feature = {
       const writers = {
         file: () => `${printJson(requestFile(selection, masked))}\n`,
         body: () => printJson(frameAnswer(selection, masked).body),
-        curl: () => curl(selection, masked),
         part: () => partText(selection, query.row, masked),
+        curl: async () => curlCommand(selection, masked, await destinationsOf(scope, hosts, selection.frame)),
       }
       return new Response(await writers[query.what]())
     })

@@ -82,7 +82,8 @@ test('printed JSON holds nothing that a terminal obeys, and means the same', () 
 })
 
 test('curl goes where the session went, and never to DeepSeek in place of another server', () => {
-  const start = (selection, gatewayUrl) => curlCommand(selection, true, { gatewayUrl }).split('--data-binary')[0]
+  const start = (selection, gatewayUrl, servedBy = new URL(gatewayUrl ?? 'https://api.deepseek.com').origin) =>
+    curlCommand(selection, true, { gatewayUrl, servedBy }).split('--data-binary')[0]
   assert.match(
     start(selectIn(log)),
     /'https:\/\/api.deepseek.com\/anthropic\/v1\/messages'[^]*x-api-key: \$DEEPSEEK_API_KEY/,
@@ -90,6 +91,11 @@ test('curl goes where the session went, and never to DeepSeek in place of anothe
   const gateway = "http://me:secret@127.0.0.1:9/it's/v1?key=secret"
   assert.ok(start(selectIn(log), gateway).includes(`'http://127.0.0.1:9/it'\\''s/v1/messages'`))
   assert.ok(start(selectIn(log, { as: 'chat' }), gateway).includes('"$BASE_URL/chat/completions"'))
+  const unknown = /"\$BASE_URL\/v1\/messages"[^]*x-api-key: \$API_KEY/
+  assert.match(start(selectIn(log), undefined, 'http://127.0.0.1:9'), unknown)
+  assert.match(start(selectIn(log), gateway, 'http://127.0.0.1:8'), unknown)
+  assert.match(curlCommand(selectIn(log), true, {}), unknown)
+  assert.match(start(selectIn(log), gateway, 'https://api.deepseek.com'), /'https:..api.deepseek.com[^]*: \$API_KEY/)
   const foreign = logOf(header({ config: { provider: 'acme', model: 'm' } }), user('Hi'), reply())
   assert.doesNotMatch(start(selectIn(foreign)), /deepseek/i)
 })

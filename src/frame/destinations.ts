@@ -1,0 +1,35 @@
+import { openEndpoints } from '../completion/targets.ts'
+import { DEFAULT_ENDPOINT } from '../config.ts'
+import { deepSeekRouteUrl } from '../harness/environment.ts'
+import type { Scope } from '../harness/feature.ts'
+import type { Hosts } from '../hosts.ts'
+import { redact } from '../redact.ts'
+import type { Completion } from './completion.ts'
+import type { Destination, Destinations } from './curl.ts'
+import type { Frame } from './frame.ts'
+
+/** The run's own endpoint, if it is still on the host that served the run. */
+async function completionDestination(
+  { ctx, config }: Scope,
+  { endpoint = DEFAULT_ENDPOINT, host }: Completion,
+  servedBy: string | undefined,
+): Promise<Destination | undefined> {
+  const { baseUrl, apiKeyRef } = await openEndpoints(ctx, config('completion')).target(endpoint)
+  const url = new URL(baseUrl)
+  const isSameHost = host === undefined ? url.origin === servedBy : url.host === host
+  return isSameHost ? { baseUrl: redact(baseUrl), keyVariable: apiKeyRef } : undefined
+}
+
+/** Where a request went, and where its route goes now. Empty if either cannot be found out. */
+export async function destinationsOf(scope: Scope, hosts: Hosts, frame: Frame): Promise<Destinations> {
+  const { log, completion } = frame
+  // The next request holds the history of the last one.
+  const attempt = frame.isNext ? log.attempts.at(-1) : frame.attempt
+  try {
+    const servedBy = attempt && (await hosts.servedBy(log))(attempt)
+    if (completion) return { completion: await completionDestination(scope, completion, servedBy) }
+    return { servedBy, gatewayUrl: deepSeekRouteUrl(scope.ctx) }
+  } catch {
+    return {}
+  }
+}

@@ -1,0 +1,84 @@
+/* Which host served which text. A provider's id does not tell, since the user can point it at another host at any time. */
+import * as v from 'valibot'
+import { GEMINI_ROUTE } from './completion/ids.ts'
+import { defaultEndpointUrl } from './completion/targets.ts'
+import { errorMessage } from './error-message.ts'
+import { reportFailure, type Scope } from './harness/feature.ts'
+import { openFileStore } from './harness/files.ts'
+import { hostOfProvider, hostOfUrl } from './harness/providers.ts'
+import { onTurnCall } from './harness/turn-calls.ts'
+import type { Attempt, SessionLog } from './log/index.ts'
+
+/** `turn` is absent for a suggestion. `host` is null where dsh could not say. */
+const HostCall = v.object({ turn: v.optional(v.number()), provider: v.string(), host: v.nullable(v.string()) })
+export type HostCall = v.InferOutput<typeof HostCall>
+
+/** One session's calls, without repeats. */
+const Stored = v.object({ format: v.literal(1), calls: v.array(HostCall) })
+
+/** The host that an attempt went to, or undefined if that was not recorded. */
+export type ServedBy = (attempt: Attempt) => string | undefined
+
+export interface Hosts {
+  /** The host that a provider calls now. */
+  current(provider: string): string | undefined
+  record(sessionId: string, call: HostCall): Promise<void>
+  /** The session's own calls, without those that a fork inherited. */
+  callsOf(sessionId: string): Promise<HostCall[]>
+  servedBy(log: SessionLog): Promise<ServedBy>
+}
+
+/** The one host in `hosts`. Undefined if there are none or several, or if one is unknown. */
+export function soleHost(hosts: readonly (string | null | undefined)[]): string | undefined {
+  return new Set(hosts).size === 1 ? (hosts[0] ?? undefined) : undefined
+}
+
+/** Records the host of each turn's calls for as long as `scope` lives. */
+export function openHosts({ ctx, sessions, config }: Scope): Hosts {
+  // Opened on use, so that a feature which can do without the record also works in a profile without a home.
+  const files = () => openFileStore(ctx, 'hosts', Stored)
+  const callsOf = async (sessionId: string) => (await files().read(sessionId))?.calls ?? []
+
+  function current(provider: string): string | undefined {
+    try {
+      if (provider === GEMINI_ROUTE) return hostOfUrl(defaultEndpointUrl(ctx, config('completion')))
+      return hostOfProvider(ctx, provider)
+    } catch {
+      return undefined
+    }
+  }
+
+  async function record(sessionId: string, call: HostCall): Promise<void> {
+    const isSame = ({ turn, provider, host }: HostCall) =>
+      turn === call.turn && provider === call.provider && host === call.host
+    await files().update(sessionId, (stored) =>
+      stored?.calls.some(isSame) ? stored : { format: 1 as const, calls: [...(stored?.calls ?? []), call] },
+    )
+  }
+
+  /** The calls of `log`'s turns. Those that a fork inherited were recorded for its parent, whose log may be gone. */
+  async function turnCalls(log: SessionLog, visited: Set<string>): Promise<HostCall[]> {
+    const { id, parentSession } = log.header
+    const own = await callsOf(id)
+    const inherited = new Set<number | undefined>(log.turns.filter((turn) => turn.inherited).map(({ turn }) => turn))
+    if (!parentSession || inherited.size === 0 || visited.has(parentSession)) return own
+    const ofParent = await callsOf(parentSession)
+    const recorded = new Set(ofParent.map(({ turn }) => turn))
+    const parent = inherited.isSubsetOf(recorded) ? undefined : await sessions.read(parentSession, { cache: false })
+    const earlier = parent ? await turnCalls(parent, visited.add(id)) : ofParent
+    return [...earlier.filter(({ turn }) => inherited.has(turn)), ...own]
+  }
+
+  async function servedBy(log: SessionLog): Promise<ServedBy> {
+    const byTurn = Map.groupBy(await turnCalls(log, new Set()), ({ turn, provider }) => `${turn} ${provider}`)
+    return ({ turn, header }) =>
+      soleHost(byTurn.get(`${turn} ${header?.config.provider}`)?.map(({ host }) => host) ?? [])
+  }
+
+  onTurnCall(ctx, ({ sessionId, turn, provider }) => {
+    record(sessionId, { turn, provider, host: current(provider) ?? null }).catch((error: unknown) =>
+      reportFailure("recording a call's host", errorMessage(error)),
+    )
+  })
+  return { current, record, callsOf, servedBy }
+}
