@@ -1,5 +1,6 @@
-import { type Masker, maskerOf, REDACTED_SECRET } from '../redact.ts'
+import { maskerOf, REDACTED_SECRET } from '../redact.ts'
 import type { Context } from './context.ts'
+import { continuationOf } from './continuation.ts'
 import { byteLength } from './sizes.ts'
 
 /** The candidate in one whole JSON object, which a model may have put in a code fence. */
@@ -35,24 +36,20 @@ function visibleText(text: string): string {
     .replace(/\s+/g, (space) => (space.includes('\n') ? '\n' : ' '))
 }
 
-/** Puts the draft's secrets back in order. Undefined if the model added or lost a mask. */
-function unmask(text: string, draft: string, masker: Masker): string | undefined {
-  const masks = masker.find(draft)
-  if (text.split(REDACTED_SECRET).length !== masks.length + 1) return undefined
-  let [restored, rest] = ['', text]
-  for (const mask of masks) {
-    // The mask of a JSON number has quotes, which go with it if the model kept them.
-    const at = rest.indexOf(REDACTED_SECRET)
-    const quotedAt = at - mask.text.indexOf(REDACTED_SECRET)
-    const [from, { length }] =
-      quotedAt >= 0 && rest.startsWith(mask.text, quotedAt) ? [quotedAt, mask.text] : [at, REDACTED_SECRET]
-    restored += rest.slice(0, from) + draft.slice(mask.from, mask.to)
-    rest = rest.slice(from + length)
-  }
-  return restored + rest
+/** What `candidate` adds to the draft as it was sent. A text that does not restate the draft goes on a new line. */
+function additionOf(candidate: string, { draft: sent, appendToDraft }: Context['current']): string {
+  if (sent.trim() === '') return visibleText(candidate).trim()
+  const isOnlyAddition = appendToDraft && !candidate.startsWith(sent)
+  const continuation = isOnlyAddition ? undefined : continuationOf(sent, candidate)
+  const addition = visibleText(continuation ?? `\n${candidate}`).trimEnd()
+  if (sent.endsWith('\n')) return addition.trimStart()
+  return sent.endsWith(' ') ? addition.replace(/^ /, '') : addition
 }
 
-/** The next draft that `candidate` proposes, or undefined if it is empty, too long, or nothing new. `masker` is the one that masked `context`. */
+/**
+ * `draft`, unchanged, and what `candidate` adds to it. Undefined if the candidate is too long, adds nothing new, or adds
+ * a mask. `masker` is the one that masked `context`.
+ */
 export function proposedDraft(
   candidate: string,
   draft: string,
@@ -61,16 +58,8 @@ export function proposedDraft(
   masker = maskerOf(draft),
 ): string | undefined {
   if (byteLength(candidate) > maxBytes) return undefined
-  const text = merge(candidate, draft, context.current, masker)
-  if (!text || text.trim() === draft.trim() || context.currentCycleSkipped.includes(masker.redact(text)))
-    return undefined
-  return text
-}
-
-function merge(candidate: string, draft: string, { draft: sent, appendToDraft }: Context['current'], masker: Masker) {
-  const extendsDraft = draft.trim() !== '' && candidate.startsWith(sent)
-  if (!extendsDraft && !appendToDraft) return unmask(visibleText(candidate).trim(), draft, masker)
-  // What the person typed stays as it is, spacing included.
-  const addition = visibleText(extendsDraft ? candidate.slice(sent.length) : `\n${candidate}`).trimEnd()
-  return addition.includes(REDACTED_SECRET) ? undefined : draft + addition
+  const addition = additionOf(candidate, context.current)
+  if (addition === '' || addition.includes(REDACTED_SECRET)) return undefined
+  const text = draft + addition
+  return context.currentCycleSkipped.includes(masker.redact(text)) ? undefined : text
 }

@@ -15,6 +15,7 @@ import {
   callsTo,
   composerOf,
   contextOf,
+  isSuggestion,
   nthCall,
   openFresh,
   OUTCOMES_KEY,
@@ -86,7 +87,7 @@ test('offers once after a turn and not on opening; Enter never accepts; Tab does
   await composer.ghostIs(TEXT)
   await composer.press('ArrowRight')
   await composer.draftIs(TEXT)
-  await composer.editor.fill('')
+  await composer.replace('')
   await page.getByRole('button', { name: 'Accept the suggestion' }).click()
   await page.keyboard.type('!')
   await composer.draftIs(`${TEXT}!`)
@@ -151,7 +152,7 @@ test('waits while there is text, an attachment, plan mode or no one looking', as
     }, PIXEL)
   const planMode = page.getByRole('button', { name: 'Plan mode on' })
   const obstacles = [
-    [() => composer.editor.fill('Typing'), () => composer.editor.fill('')],
+    [() => composer.replace('Typing'), () => composer.replace('')],
     [attach, () => page.getByRole('button', { name: /^Remove/ }).click()],
     [() => composer.send('/plan ').then(() => planMode.waitFor()), () => planMode.click()],
     [() => setHidden(true), () => setHidden(false)],
@@ -305,7 +306,7 @@ test('the button asks afresh during an automatic request, builds on the draft, a
   willSuggest(dsh, 'Automatic and slow', held().reply)
   await composer.send('Go on.')
   await nthCall(dsh, 1)
-  await composer.editor.fill('Now add')
+  await composer.replace('Now add')
   willSuggest(dsh, 'Now add a test.')
   await composer.sparkles.click()
   await composer.draftIs('Now add a test.')
@@ -323,6 +324,42 @@ test('the button asks afresh during an automatic request, builds on the draft, a
     [current.draft, currentCycleSkipped.length, currentCycleSkipped.at(-1)],
     ['Now add', 10, 'Now add idea 10.'],
   )
+})
+
+test('indented code is kept byte for byte when the model rewords it, also after a reload', async () => {
+  const draft = 'fix this\n    if (a) {\n\t\tb()\n    }'
+  await composer.editor.click()
+  for (const [index, line] of draft.split('\n').entries()) {
+    if (index > 0) await composer.press('Shift+Enter')
+    await page.keyboard.insertText(line)
+  }
+  await composer.draftIs(draft)
+  for (const added of ['Then test it.', 'Explain the cause.']) {
+    willSuggest(dsh, `Please fix this code:\nif (a) {\nb()\n}\n${added}`)
+    await composer.press(SHORTCUT)
+    await composer.draftIs(`${draft}\n${added}`)
+  }
+  await page.reload()
+  await composer.draftIs(`${draft}\nExplain the cause.`)
+})
+
+test('a reference to a session stays one, however often the model rewords the draft', async () => {
+  const other = await dsh.createSession()
+  await dsh.turn(other, 'Hello.')
+  await dsh.rpc('session.rename', { sessionId: other, title: 'Parser notes' })
+  await composer.editor.pressSequentially('compare with @Parser')
+  await page.getByRole('option', { name: /Parser notes/ }).click()
+  const chips = page.locator('[data-composer-card] :is([data-composer-chip], [data-decoration=chip])')
+  await chips.waitFor()
+  const draft = await composer.draft()
+  for (const added of ['and list the gaps.', 'then sum up.']) {
+    const reword = (request) => contextOf(request).current.draft.replace('compare', 'Please compare') + added
+    const answer = (request) => ({ text: JSON.stringify({ candidate: reword(request) }) })
+    dsh.endpoint.script(Object.assign(answer, { when: isSuggestion }))
+    await composer.press(SHORTCUT)
+    await composer.draftIs(draft + added)
+    assert.is(await chips.count(), 1)
+  }
 })
 
 test('what was typed meanwhile is never overwritten', async () => {
@@ -380,10 +417,10 @@ test('a suggestion counts once it is sent, and outcomes are stored masked', asyn
   await page.keyboard.insertText(' Abandoned')
   willSuggest(dsh, 'Release it.')
   await composer.press(SHORTCUT)
-  await composer.draftIs('Release it.')
+  await composer.draftIs('Tag it. Abandoned\nRelease it.')
   assert.equal(await lastOutcome(), ['cycled', 'suggestion-edited', 'Tag it.', undefined])
 
-  await composer.editor.fill('Something else')
+  await composer.replace('Something else')
   await sendAndAwait('Done.')
   assert.equal(contextOf(callsTo(dsh).at(-1)).currentSessionFeedback, {
     manualPrompts: ['Go on.', 'Something else'],

@@ -24,6 +24,15 @@ export const ask = async (dsh, sessionId, rest = {}) =>
 export function composerOf(page) {
   const editor = page.locator(COMPOSER)
   const ghost = page.locator('.pl-ghost-text')
+  /** Playwright's `fill` selects in the DOM, which Lexical may not have noticed by the time that the text comes. */
+  async function replace(text) {
+    if ((await composerText(page)) !== '') {
+      await editor.press('Control+a')
+      await editor.press('Backspace')
+      await until(async () => (await composerText(page)) === '', 'an empty draft')
+    }
+    if (text) await editor.fill(text)
+  }
   return {
     editor,
     ghost,
@@ -34,8 +43,9 @@ export function composerOf(page) {
     ghostIs: (text) => until(async () => (await ghost.allTextContents()).join() === text, `the ghost "${text}"`),
     draftIs: (text) => until(async () => (await composerText(page)) === text, `the draft "${text}"`),
     outcomes: () => page.evaluate((key) => JSON.parse(localStorage.getItem(key) ?? '[]'), OUTCOMES_KEY),
+    replace,
     async send(text) {
-      await editor.fill(text)
+      await replace(text)
       await editor.press('Enter')
     },
   }

@@ -41,18 +41,59 @@ test('refuses what is empty, too long, skipped, the draft again, or holds a mask
 test("keeps the draft's spacing and secrets", () => {
   const draft = `Log  in with\tpassword=hunter${2}`
   assert.is(propose(`${redact(draft)} and retry`, draft), `${draft} and retry`)
-  assert.is(propose(`Try ${REDACTED_SECRET} now`, draft), `Try hunter${2} now`)
-  assert.is(propose('A rewrite that loses it', draft), undefined)
+  assert.is(propose(`Please log in with password=${REDACTED_SECRET} now`, draft), `${draft} now`)
+  assert.is(propose(`Try ${REDACTED_SECRET} now`, draft), undefined)
   assert.is(propose('Explain this.', 'a long paste', { appendToDraft: true }), 'a long paste\nExplain this.')
 })
 
-test('puts back a secret that only its session made known, and a JSON number as it was', () => {
+test('keeps a secret that only its session made known, and a JSON number as it was', () => {
   const secret = 'hunter' + 2
   const masker = maskerOf(`my password is ${secret}`)
   const context = { current: { draft: masker.redact(`use ${secret}`) }, currentCycleSkipped: [] }
-  assert.is(proposedDraft(`Try ${REDACTED_SECRET}`, `use ${secret}`, context, 100, masker), `Try ${secret}`)
+  assert.is(proposedDraft(`Try ${REDACTED_SECRET} now`, `use ${secret}`, context, 100, masker), `use ${secret} now`)
   const json = '{"password": 12345678}'
-  assert.is(propose(`Send ${redact(json)}`, json), `Send ${json}`)
+  assert.is(propose(`Send ${redact(json)} again`, json), `${json} again`)
+})
+
+test('takes from a rewording only what follows the draft', () => {
+  const code = 'fix this\n\tif (a) {\n        b()\n\t}'
+  const cases = [
+    [code, 'Please fix this code:\nif (a) {\nb()\n}\nThen test it.', '\nThen test it.'],
+    ['now ad', 'Now add a test.', 'd a test.'],
+    ['now add ', 'Now add a test.', 'a test.'],
+    ['why does it fail?', 'Why does it fail? Show the log.', ' Show the log.'],
+    ['fix it!', 'Fix it. Then test it.', ' Then test it.'],
+    ['修复测试', '请修复这个测试，然后提交。', '，然后提交。'],
+    ['see the log', 'Run everything again.', '\nRun everything again.'],
+    ['see the log\n', 'Run everything again.', 'Run everything again.'],
+    ['  ', 'Go on.', 'Go on.'],
+  ]
+  for (const [draft, candidate, added] of cases) assert.is(propose(candidate, draft), draft + added)
+  assert.is(propose(code.replace('fix this', 'Please fix this:'), code), undefined)
+})
+
+test('whatever the model answers, the draft is kept byte for byte', async () => {
+  const unit = fc.constantFrom(
+    'a',
+    'B',
+    'fix',
+    'İ',
+    ' ',
+    '  ',
+    '\t',
+    '\n',
+    '\r\n',
+    '.',
+    '}',
+    '中',
+    '😀',
+    '\u200b',
+    '\u202e',
+  )
+  const text = fc.string({ unit })
+  const isKept = (draft, before, after, restates) =>
+    propose(before + (restates ? draft.trim() : '') + after, draft)?.startsWith(draft) ?? true
+  await fc.assert(fc.property(text, text, text, fc.boolean(), isKept), { seed: 8, numRuns: 2000 })
 })
 
 test.run()
