@@ -49,8 +49,9 @@ export function openHosts({ ctx, sessions, config }: Scope): Hosts {
   }
 
   async function record(sessionId: string, call: HostCall): Promise<void> {
+    // Of a suggestion, it only matters that its provider had this host in the session.
     const isSame = ({ turn, provider, host }: HostCall) =>
-      turn === call.turn && provider === call.provider && host === call.host
+      turn === (call.turn ?? turn) && provider === call.provider && host === call.host
     await files().update(sessionId, (stored) =>
       stored?.calls.some(isSame) ? stored : { format: 1 as const, calls: [...(stored?.calls ?? []), call] },
     )

@@ -54,17 +54,20 @@ export interface Question {
   text: string
   maxTokens: number
   signal: AbortSignal
+  /** Runs at the last moment before the call, and stops it by throwing. */
+  confirm(): void
 }
 
 /** One call outside any session, without reasoning where the model allows. dsh neither logs nor retries it. */
 export async function askModel(
   ctx: Context,
   route: ModelRoute,
-  { text, ...options }: Question,
+  { text, confirm, ...options }: Question,
 ): Promise<AsyncIterable<Chunk>> {
   const llm = requireService<Llm>(ctx, 'llm')
   const { reasoning } = await llm.resolveModelInfo(route.provider, route.model)
   const off = reasoning?.efforts.find(({ id }) => id === 'off' || id === 'none')
   const message = { id: nanoid(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'user' } }
+  confirm()
   return llm.stream({ ...route, ...options, ...(off && { reasoningEffort: off.id }), messages: [message] })
 }

@@ -1,7 +1,8 @@
 import type { SuggestConfig } from '../config.ts'
 import type { Masker } from '../redact.ts'
 import { type Digest, digestOf, type Exchange, lastPromptTime, sessionMasker } from './digest.ts'
-import { type Evidence, mayRepeatSecret, typedPrompts, wasServedBy, weigh } from './evidence.ts'
+import { type Evidence, mayRepeatSecret, typedPrompts, weigh } from './evidence.ts'
+import { hasServed, hasWritten, isHost, type Listener } from './listener.ts'
 import { boundOutcomes, textsOf } from './outcomes.ts'
 import type { SuggestRequest } from './protocol.ts'
 import { byteLength, cut, jsonBytes, maskAndCut, newest } from './sizes.ts'
@@ -22,22 +23,22 @@ export interface Context {
 export interface Sources {
   request: SuggestRequest
   /** Who will receive the context. */
-  provider: string
+  listener: Listener
   exchanges: readonly Exchange[]
   /** From `earlierSessions`. */
   earlier: readonly Digest[]
   forgottenAt: number
 }
 
-/** The newest other sessions that `provider` has served. */
+/** The newest other sessions that `host` has served. */
 export function earlierSessions(
   digests: readonly Digest[],
   currentId: string,
-  provider: string,
+  host: string | undefined,
   most: number,
 ): Digest[] {
   return digests
-    .filter(({ sessionId, providers }) => sessionId !== currentId && providers.includes(provider))
+    .filter(({ sessionId, hosts }) => sessionId !== currentId && hosts.some((each) => each === host))
     .sort((a, b) => lastPromptTime(b) - lastPromptTime(a))
     .slice(0, most)
 }
@@ -55,37 +56,36 @@ export function buildContext(
   config: SuggestConfig,
   masker = contextMasker(sources),
 ): Context | undefined {
-  const { request, provider, exchanges, earlier, forgottenAt } = sources
+  const { request, listener, exchanges, earlier, forgottenAt } = sources
   // Naming a provider in the config is consent to show it the current session, and no other.
   const isNamed = config.provider !== undefined
-  const mayHear = (servedBy?: string) => isNamed || servedBy === provider
 
-  const audible = exchanges.filter((exchange) => exchange.at > forgottenAt && mayHear(exchange.provider))
+  const audible = exchanges.filter(({ at, host }) => at > forgottenAt && (isNamed || isHost(listener, host)))
   const turns = recentMessages(audible, config, masker)
   const draft = maskAndCut(masker, request.draft, config.maxDraftBytes)
   if (!draft.trim() && !turns.some(({ role }) => role === 'user')) return undefined
 
   const outcomes = boundOutcomes(request.outcomes, config, masker).filter(({ at }) => at > forgottenAt)
   const outcomesOf = ({ sessionId }: Digest) => outcomes.filter((outcome) => outcome.sessionId === sessionId)
-  const servedOutcomesOf = (digest: Digest) => outcomesOf(digest).filter((item) => wasServedBy(provider, item, digest))
+  const servedOutcomesOf = (digest: Digest) => outcomesOf(digest).filter((item) => hasServed(listener, item, digest))
 
   const earlierOutcomes = earlier
     .flatMap((digest) => servedOutcomesOf(digest).filter((outcome) => !mayRepeatSecret(outcome, digest)))
     .sort((a, b) => a.at - b.at)
   const typed = typedPrompts(
-    provider,
+    listener.host,
     earlier.map((digest) => maskedAgain(digest, masker)),
     outcomes,
   )
 
   const own = digestOf(request.sessionId, exchanges, forgottenAt, masker)
   const ownOutcomes = isNamed ? outcomesOf(own) : servedOutcomesOf(own)
-  const skipped = request.skipped.filter((suggestion) => mayHear(suggestion.provider))
+  const skipped = request.skipped.filter(({ text, provider }) => isNamed || hasWritten(listener, text, provider, own))
 
   return {
     userPreferenceMemory: weigh(typed, earlierOutcomes, config, config.maxPreferenceMemoryBytes),
     currentSessionFeedback: weigh([], ownOutcomes, config, config.maxCurrentFeedbackBytes),
-    current: { turns, draft, ...(isTooLongToRewrite(request.draft, config) && { appendToDraft: true }) },
+    current: { turns, draft, ...(isTooLongToRepeat(request.draft, config) && { appendToDraft: true }) },
     currentCycleSkipped: newest(
       skipped.map(({ text }) => maskAndCut(masker, text, config.maxCandidateBytes)),
       config.maxCurrentCycleSkipped,
@@ -99,8 +99,8 @@ function maskedAgain(digest: Digest, masker: Masker): Digest {
   return { ...digest, prompts: digest.prompts.map((prompt) => ({ ...prompt, text: masker.redact(prompt.text) })) }
 }
 
-/** A rewrite of such a draft would have to drop part of it. */
-function isTooLongToRewrite(draft: string, config: SuggestConfig): boolean {
+/** An answer has no room to repeat such a draft and add to it. */
+function isTooLongToRepeat(draft: string, config: SuggestConfig): boolean {
   return byteLength(draft) > Math.min(config.maxCandidateBytes / 2, config.maxDraftBytes)
 }
 

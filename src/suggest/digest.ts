@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { type ServedBy, soleHost } from '../hosts.ts'
 import { isPrompt, type Message, type SessionLog, textOf, type Turn } from '../log/index.ts'
 import { type Masker, maskerOf } from '../redact.ts'
 import { isRawMode } from './protocol.ts'
@@ -8,8 +9,8 @@ import { maskAndCut } from './sizes.ts'
 export interface Exchange {
   /** When the turn began, in epoch milliseconds. */
   at: number
-  /** Absent when no provider, or more than one, served the turn. */
-  provider?: string
+  /** The host that served the turn. Absent if several did, or if that is not known. */
+  host?: string
   user: string
   assistant: string
   /** Found in the rest of the turn, such as a tool's result. A reply may repeat one without its label. */
@@ -19,8 +20,8 @@ export interface Exchange {
 /** In a subagent's session the prompts look like a person's, but the parent agent wrote them. */
 export const isConversation = (log: SessionLog): boolean => log.header.origin !== 'subagent' && !isRawMode(log.presetId)
 
-export function exchangesOf(log: SessionLog): Exchange[] {
-  return log.turns.filter(({ attempts }) => attempts.length > 0).map(exchangeOf)
+export function exchangesOf(log: SessionLog, servedBy: ServedBy): Exchange[] {
+  return log.turns.filter(({ attempts }) => attempts.length > 0).map((turn) => exchangeOf(turn, servedBy))
 }
 
 /** A message never changes, so a long session is not read again for each suggestion. */
@@ -31,14 +32,13 @@ function secretsIn(message: Message): string[] {
   return secretsByMessage.get(message)!
 }
 
-function exchangeOf({ startTime, attempts, messages }: Turn): Exchange {
-  const providers = new Set(attempts.map(({ header }) => header?.config.provider))
+function exchangeOf({ startTime, attempts, messages }: Turn, servedBy: ServedBy): Exchange {
   const said = messages.map(({ message }) => message)
   const prompts = said.filter(isPrompt).map(({ content }) => textOf(content))
   const reply = said.findLast(({ role, content }) => role === 'assistant' && textOf(content).trim())
   return {
     at: startTime,
-    provider: providers.size === 1 ? [...providers][0] : undefined,
+    host: soleHost(attempts.map(servedBy)),
     user: prompts.join('\n\n').trim(),
     assistant: textOf(reply?.content ?? []).trim(),
     secrets: said.filter((message) => !isPrompt(message)).flatMap(secretsIn),
@@ -61,12 +61,12 @@ const KEPT_PROMPTS = 24
 /** What an earlier session contributes, small enough to keep in memory. */
 export const Digest = v.object({
   sessionId: v.string(),
-  /** Everyone who served a turn; `null` stands for a turn without a single provider. */
-  providers: v.array(v.nullable(v.string())),
+  /** The hosts of its turns. `null` stands for a turn that has no single, known host. */
+  hosts: v.array(v.nullable(v.string())),
   /** Whether a secret was found anywhere in the session. Its value is never stored. */
   hasSecrets: v.boolean(),
   /** The latest human prompts, masked, oldest first. */
-  prompts: v.array(v.object({ text: v.string(), provider: v.string(), at: v.number() })),
+  prompts: v.array(v.object({ text: v.string(), host: v.string(), at: v.number() })),
 })
 export type Digest = v.InferOutput<typeof Digest>
 
@@ -77,11 +77,11 @@ export function digestOf(
   masker = sessionMasker(exchanges),
 ): Digest {
   const prompts = exchanges
-    .flatMap(({ user, provider, at }) => (user && provider && at > forgottenAt ? [{ text: user, provider, at }] : []))
+    .flatMap(({ user, host, at }) => (user && host && at > forgottenAt ? [{ text: user, host, at }] : []))
     .slice(-KEPT_PROMPTS)
     .map((prompt) => ({ ...prompt, text: maskAndCut(masker, prompt.text, SAMPLE_BYTES) }))
-  const providers = [...new Set(exchanges.map(({ provider }) => provider ?? null))]
-  return { sessionId, providers, hasSecrets: masker.secrets.size > 0, prompts }
+  const hosts = [...new Set(exchanges.map(({ host }) => host ?? null))]
+  return { sessionId, hosts, hasSecrets: masker.secrets.size > 0, prompts }
 }
 
 export function lastPromptTime(digest: Digest): number {

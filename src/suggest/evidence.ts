@@ -1,6 +1,6 @@
-/* What a person's earlier prompts and reactions say about their style, and which provider may hear of them. */
+/* What a person's earlier prompts and reactions say about their style. */
 import type { SuggestConfig } from '../config.ts'
-import { type Digest, lastPromptTime, SAMPLE_BYTES } from './digest.ts'
+import { type Digest, SAMPLE_BYTES } from './digest.ts'
 import type { Outcome } from './protocol.ts'
 import { cut, jsonBytes, newest } from './sizes.ts'
 
@@ -12,21 +12,9 @@ export interface Evidence {
   rejectedSuggestions: string[]
 }
 
-const sample = (text = '') => cut(text, SAMPLE_BYTES)
+export const sample = (text = '') => cut(text, SAMPLE_BYTES)
 /** Enough of a prompt to know it again, however it was cut. */
 const opening = (text: string) => text.slice(0, 40)
-
-/** Whether `provider` has already seen every text of `outcome`, which belongs to the session of `digest`. */
-export function wasServedBy(provider: string, outcome: Outcome, digest: Digest): boolean {
-  if ((outcome.provider ?? provider) !== provider || !digest.providers.includes(provider)) return false
-  const isSoleProvider = digest.providers.length === 1
-  const { originalText, finalText } = outcome
-  if (originalText !== undefined && outcome.provider === undefined && !isSoleProvider) return false
-  if (finalText === undefined) return true
-  // A digest vouches only for the turns in it: a later message may have gone to another provider.
-  if (isSoleProvider && outcome.at < lastPromptTime(digest)) return true
-  return digest.prompts.some((prompt) => prompt.provider === provider && prompt.text === sample(finalText))
-}
 
 /**
  * The browser masks a message without knowing the secrets of its session, and a digest does not keep them. So a message
@@ -36,14 +24,18 @@ export function mayRepeatSecret({ originalText, finalText }: Outcome, { hasSecre
   return hasSecrets && !prompts.some(({ text }) => text === sample(finalText ?? originalText))
 }
 
-/** The prompts of `digests` that went to `provider`, oldest first, without those that began as a suggestion. */
-export function typedPrompts(provider: string, digests: readonly Digest[], outcomes: readonly Outcome[]): string[] {
+/** The prompts of `digests` that went to `host`, oldest first, without those that began as a suggestion. */
+export function typedPrompts(
+  host: string | undefined,
+  digests: readonly Digest[],
+  outcomes: readonly Outcome[],
+): string[] {
   const suggested = new Set(
     outcomes.flatMap(({ origin, finalText }) => (origin !== 'manual' && finalText ? [opening(finalText)] : [])),
   )
   return digests
     .flatMap(({ prompts }) => prompts)
-    .filter((prompt) => prompt.provider === provider && !suggested.has(opening(prompt.text)))
+    .filter((prompt) => prompt.host === host && !suggested.has(opening(prompt.text)))
     .sort((a, b) => a.at - b.at)
     .map(({ text }) => text)
 }

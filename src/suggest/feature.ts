@@ -1,6 +1,8 @@
 import { logInfo, onTurnStart } from '../harness/activity.ts'
 import type { Feature } from '../harness/feature.ts'
 import { HTTP_SERVICES, serve } from '../harness/http.ts'
+import { openHosts } from '../hosts.ts'
+import { createAuthors } from './authors.ts'
 import { createCalls } from './calls.ts'
 import { openHistory } from './history.ts'
 import { openPreferences } from './preferences.ts'
@@ -18,8 +20,10 @@ export const suggest: Feature = {
     const config = scope.config('suggest')
     // Throws for a shortcut that no page could use.
     parseShortcut(config.shortcut, false)
+    const hosts = openHosts(scope)
+    const authors = createAuthors(hosts)
     const { current: preferences, save } = await openPreferences(ctx, config.automatic)
-    const history = await openHistory(scope, preferences, config.maxHistorySessions)
+    const history = await openHistory(scope, hosts, preferences, config.maxHistorySessions)
 
     let records: Metric[] = []
     function record(metric: Metric): void {
@@ -27,7 +31,7 @@ export const suggest: Feature = {
       logInfo(ctx, `suggestion ${JSON.stringify(metric)}`)
     }
 
-    const services = { scope, config, preferences, history, record }
+    const services = { scope, config, preferences, history, hosts, authors, record }
     const calls = createCalls((request, call) => suggestOnce(services, request, call))
     ctx.effect(() => calls.retireAll)
     onTurnStart(ctx, (sessionId) => {
@@ -53,6 +57,7 @@ export const suggest: Feature = {
     serve(ctx, forgetRoute, async () => {
       await save({ forgottenAt: Date.now() })
       calls.retireAll()
+      authors.forget()
       await history.clear()
       return preferences
     })

@@ -4,21 +4,22 @@ import { errorMessage } from '../error-message.ts'
 import { archivedSessionIds } from '../harness/activity.ts'
 import { reportFailure, type Scope } from '../harness/feature.ts'
 import { openFileStore } from '../harness/files.ts'
-import { Digest, digestOf, exchangesOf, isConversation } from './digest.ts'
+import type { Hosts } from '../hosts.ts'
+import { Digest, digestOf, type Exchange, exchangesOf, isConversation } from './digest.ts'
 import type { Preferences } from './protocol.ts'
 
 /** Long enough for the suggestion that follows a turn to be on its way. */
 const UPDATE_DELAY_MS = 750
 /** Only the list of all sessions tells of those that another process wrote, and it is dear: it is read this seldom. */
 const LIST_EVERY_MS = 600_000
-/** Some recent sessions are of another provider or mode, and do not count towards the limit. */
+/** Some recent sessions are of another host or mode, and do not count towards the limit. */
 const SPARE_FACTOR = 3
 const KEY = 'digests'
 
 /** `updatedAt` is the session's when it was read. */
 const Entry = v.object({ ...Digest.entries, updatedAt: v.number() })
 /** Raise it when the masker learns to find more: a digest is cut to size, so masking it again cannot make it safe. */
-const FORMAT = 2
+const FORMAT = 3
 const Stored = v.object({ format: v.literal(FORMAT), digests: v.array(Entry) })
 
 export interface History {
@@ -27,7 +28,12 @@ export interface History {
   clear(): Promise<void>
 }
 
-export async function openHistory(scope: Scope, preferences: Preferences, maxSessions: number): Promise<History> {
+export async function openHistory(
+  scope: Scope,
+  hosts: Hosts,
+  preferences: Preferences,
+  maxSessions: number,
+): Promise<History> {
   const { ctx, sessions } = scope
   const files = openFileStore(ctx, 'suggest-digests', Stored)
   // Digests can be made again, so a file that is damaged or has another format is dropped.
@@ -53,9 +59,13 @@ export async function openHistory(scope: Scope, preferences: Preferences, maxSes
     return summaries.filter(({ subagent, blank }) => !subagent && !blank).map(({ id, updatedAt }) => [id, updatedAt])
   }
 
+  async function readExchanges(id: string): Promise<Exchange[]> {
+    const log = await sessions.read(id, { cache: false })
+    return log && isConversation(log) ? exchangesOf(log, await hosts.servedBy(log)) : []
+  }
+
   async function read(id: string, updatedAt: number): Promise<void> {
-    const log = await sessions.read(id, { cache: false }).catch(report)
-    const exchanges = log && isConversation(log) ? exchangesOf(log) : []
+    const exchanges = (await readExchanges(id).catch(report)) ?? []
     entries.set(id, { ...digestOf(id, exchanges, preferences.forgottenAt), updatedAt })
   }
 

@@ -3,8 +3,11 @@ import { archivedSessionIds } from '../harness/activity.ts'
 import type { Scope } from '../harness/feature.ts'
 import { askModel, selectedRoute } from '../harness/models.ts'
 import { readSession } from '../harness/read-session.ts'
+import type { Hosts } from '../hosts.ts'
+import type { SessionLog } from '../log/index.ts'
+import type { Authors } from './authors.ts'
 import { proposedDraft } from './candidate.ts'
-import { buildContext, contextMasker, earlierSessions } from './context.ts'
+import { buildContext, contextMasker, earlierSessions, type Sources } from './context.ts'
 import { exchangesOf, isConversation } from './digest.ts'
 import { generate } from './generate.ts'
 import type { History } from './history.ts'
@@ -19,15 +22,36 @@ interface Services {
   config: SuggestConfig
   preferences: Preferences
   history: History
+  hosts: Hosts
+  authors: Authors
   record(metric: Metric): void
+}
+
+/** What a request to `host` may draw on. */
+async function gather(
+  { config, preferences, history, hosts, authors }: Services,
+  request: SuggestRequest,
+  log: SessionLog,
+  host: string | undefined,
+): Promise<Sources> {
+  const { sessionId, outcomes } = request
+  const earlier = await history.digests((all) => earlierSessions(all, sessionId, host, config.maxHistorySessions))
+  const judged = earlier
+    .map((digest) => digest.sessionId)
+    .filter((id) => outcomes.some((each) => each.sessionId === id))
+  const listener = await authors.listener(host, [sessionId, ...judged])
+  const exchanges = exchangesOf(log, await hosts.servedBy(log))
+  return { request, listener, exchanges, earlier, forgottenAt: preferences.forgottenAt }
 }
 
 /** Makes one suggestion, with at most one model call. The reason of `call`'s abort is the `Failure` to reply with. */
 export async function suggestOnce(
-  { scope: { ctx, sessions }, config, preferences, history, record }: Services,
+  services: Services,
   request: SuggestRequest,
   call: AbortController,
 ): Promise<SuggestReply> {
+  const { scope, config, hosts, authors, record } = services
+  const { ctx, sessions } = scope
   const [at, started] = [Date.now(), performance.now()]
   const { sessionId, trigger } = request
   const log = await readSession(sessions, sessionId)
@@ -37,17 +61,22 @@ export async function suggestOnce(
   const route = named ?? (await selectedRoute(ctx, log))
   if (!route) return none('no-model')
   const { provider } = route
-  const earlier = await history.digests((all) => earlierSessions(all, sessionId, provider, config.maxHistorySessions))
-  const { signal } = call
-  if (signal.aborted) return none(signal.reason)
-
-  const { forgottenAt } = preferences
-  const sources = { request, provider, exchanges: exchangesOf(log), earlier, forgottenAt }
+  const host = hosts.current(provider)
+  const sources = await gather(services, request, log, host)
   const masker = contextMasker(sources)
   const context = buildContext(sources, config, masker)
+  if (context) await hosts.record(sessionId, { provider, host: host ?? null })
+  const { signal } = call
+  if (signal.aborted) return none(signal.reason)
   if (!context) return none('no-context')
+
+  /** The context was chosen for `host`, and the provider may have been pointed elsewhere since. */
+  function confirm(): void {
+    if (hosts.current(provider) !== host) call.abort('retired' satisfies Failure)
+    signal.throwIfAborted()
+  }
   const text = JSON.stringify(context)
-  const question = { system: SYSTEM_INSTRUCTION, text, maxTokens: config.maxOutputTokens, signal }
+  const question = { system: SYSTEM_INSTRUCTION, text, maxTokens: config.maxOutputTokens, signal, confirm }
 
   const reply = Promise.withResolvers<SuggestReply>()
   const timer = setTimeout(() => call.abort('timeout' satisfies Failure), config.timeoutMs)
@@ -66,5 +95,7 @@ export async function suggestOnce(
       record({ at, trigger, route, bytes, ...measurement })
     })
     .catch(reply.reject)
-  return reply.promise
+  const answer = await reply.promise
+  if (answer.kind === 'suggestion') authors.remember(host, answer.suggestion.text)
+  return answer
 }

@@ -3,13 +3,14 @@ import { join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { API_KEY, startDsh } from '../rig/dsh.ts'
+import { startEndpoint } from '../rig/endpoint/index.ts'
 import { until } from '../rig/until.ts'
 import { ask, callsTo, contextOf, nthCall, willReply, willSuggest } from './suggest-support.ts'
 
 const CLOUD = { provider: 'deepseek-official', model: 'deepseek-flash' }
 const LOCAL = { provider: 'local', model: 'tiny' }
 const AUTOMATIC = { trigger: 'automatic' }
-let dsh
+let dsh, localHost
 
 const digestFile = () => join(dsh.home, 'promptlab/suggest-digests/digests.json')
 const digests = () => (existsSync(digestFile()) ? readFileSync(digestFile(), 'utf8') : '')
@@ -25,30 +26,28 @@ async function sessionWith(prompt, route = CLOUD) {
   return sessionId
 }
 
-async function sentFor(sessionId, request) {
-  dsh.endpoint.reset()
+async function sentFor(sessionId, request, endpoint = dsh.endpoint) {
+  endpoint.reset()
   await ask(dsh, sessionId, request)
-  return JSON.stringify(callsTo(dsh)[0].body)
+  return JSON.stringify(callsTo({ endpoint })[0].body)
 }
 
 test.before(async () => {
   const printLog = { id: 'print-log', name: new URL('fixtures/print-log.mjs', import.meta.url).href }
   const models = [{ id: LOCAL.model, contextWindow: 200_000, maxTokens: 4096 }]
-  const local = ({ url }) => ({
+  localHost = await startEndpoint({})
+  const local = {
     api: 'openai-completions',
-    baseURL: `${url}/v1`,
+    baseURL: `${localHost.url}/v1`,
     apiKeyEnv: 'DEEPSEEK_API_KEY',
     models,
-  })
+  }
   dsh = await startDsh({
-    patch: (endpoint) => [
-      { insert: [printLog] },
-      { id: 'llm-pi-ai', config: { providers: { local: local(endpoint) } } },
-    ],
+    patch: [{ insert: [printLog] }, { id: 'llm-pi-ai', config: { providers: { local } } }],
   })
 })
 test.before.each(() => dsh.endpoint.reset())
-test.after(() => dsh.stop())
+test.after(() => Promise.all([dsh.stop(), localHost.close()]))
 
 test('sends one instruction and one JSON message, with no tools, tool arguments or reasoning', async () => {
   const toolCalls = [{ name: 'bash', arguments: { command: 'echo PRIVATE', description: 'PRIVATE' } }]
@@ -116,7 +115,7 @@ test('uses the model now selected, and gives it only what it has served', async 
   const earlier = await sessionWith('PRIVATE earlier session', LOCAL)
   const sessionId = await sessionWith('PRIVATE turn', LOCAL)
   await digested(earlier)
-  assert.match(await sentFor(sessionId), /"tiny".*PRIVATE earlier session.*PRIVATE turn/)
+  assert.match(await sentFor(sessionId, {}, localHost), /"tiny".*PRIVATE earlier session.*PRIVATE turn/)
 
   await select(sessionId, { ...CLOUD, model: 'deepseek-v4-pro' })
   assert.is((await ask(dsh, sessionId)).reason, 'no-context')

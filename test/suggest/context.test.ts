@@ -9,17 +9,21 @@ import { jsonBytes } from '../../src/suggest/sizes.ts'
 import { writeLog } from '../rig/make-log-writer.ts'
 
 const KEY = ['sk', '0123456789abcdef'.repeat(2)].join('-')
-const said = (user, provider = 'cloud', at = 10) => ({ at, provider, user, assistant: `re: ${user}` })
+const said = (user, host = 'cloud', at = 10) => ({ at, host, user, assistant: `re: ${user}` })
 const digest = (sessionId, ...exchanges) => digestOf(sessionId, exchanges, 0)
 const outcome = (sessionId, action, origin, originalText, finalText, more) => {
   return { sessionId, action, origin, originalText, finalText, at: 10, ...more }
 }
 
-function build({ exchanges = [said('now')], digests = [], forgottenAt = 0, config, ...request } = {}) {
+/** Unless `listener` says otherwise, the request goes to the host "cloud", and each provider has the host of its name. */
+function build({ exchanges = [said('now')], digests = [], forgottenAt = 0, config, listener: given, ...request } = {}) {
+  const callsOf = ({ sessionId, hosts }) => [sessionId, hosts.map((host) => ({ provider: host, host }))]
+  const calls = new Map([digest('here', ...exchanges), ...digests].map(callsOf))
+  const listener = { host: 'cloud', written: new Set(), calls, ...given }
   const full = { sessionId: 'here', trigger: 'explicit', draft: '', skipped: [], outcomes: [], ...request }
   const limits = readSection({ suggest: config }, 'suggest')
-  const earlier = earlierSessions(digests, 'here', 'cloud', limits.maxHistorySessions)
-  return buildContext({ request: full, provider: 'cloud', exchanges, earlier, forgottenAt }, limits)
+  const earlier = earlierSessions(digests, 'here', listener.host, limits.maxHistorySessions)
+  return buildContext({ request: full, listener, exchanges, earlier, forgottenAt }, limits)
 }
 const sent = (options) => JSON.stringify(build(options))
 
@@ -36,8 +40,8 @@ test('every log format gives the prompts and the last reply, and nothing of tool
       log.endStep()
       log.endTurn()
     })
-    const [{ provider, user, assistant }] = exchangesOf(parseLog(text))
-    assert.equal([provider, user, assistant], ['deepseek-official', 'question', 'answer'])
+    const [{ host, user, assistant }] = exchangesOf(parseLog(text), () => 'cloud')
+    assert.equal([host, user, assistant], ['cloud', 'question', 'answer'])
   }
 })
 
@@ -81,9 +85,38 @@ const LOCAL = {
   ],
 }
 
-test('a provider gets nothing that another served', () => {
+test('a host gets nothing that another served', () => {
   assert.not.match(sent(LOCAL), /HERE/)
   assert.equal(build(LOCAL).userPreferenceMemory.manualPrompts, ['served'])
+})
+
+const rejected = (sessionId, text, provider) =>
+  outcome(sessionId, 'cycled', 'suggestion-exact', text, undefined, { provider })
+const SUGGESTED = {
+  digests: [digest('old', said('served'))],
+  skipped: [{ text: 'SKIPPED', provider: 'cloud' }],
+  outcomes: ['here', 'old'].flatMap((id) => [rejected(id, 'NAMED', 'cloud'), rejected(id, 'LEGACY')]),
+}
+const suggestionsIn = (options) => sent({ ...SUGGESTED, ...options }).match(/SKIPPED|NAMED|LEGACY/g)
+
+test('a suggestion is held back where its provider has had another host, unless its text is known', () => {
+  assert.is(suggestionsIn().length, 5)
+  for (const other of ['local', null]) {
+    const moved = ['cloud', other].map((host) => ({ provider: 'cloud', host }))
+    const calls = new Map(['here', 'old'].map((id) => [id, moved]))
+    assert.is(suggestionsIn({ listener: { calls } }), null)
+    assert.equal(suggestionsIn({ listener: { calls, written: new Set(['SKIPPED']) } }), ['SKIPPED'])
+  }
+  assert.is(suggestionsIn({ listener: { calls: new Map() } }), null)
+})
+
+test('where a host is not known, only the draft goes', () => {
+  const unknown = { ...said('PRIVATE'), host: undefined }
+  const sources = { exchanges: [unknown], digests: [digest('old', unknown)], draft: 'typed' }
+  for (const host of ['cloud', undefined]) {
+    const text = sent({ ...SUGGESTED, ...sources, listener: { host } })
+    assert.equal(text.match(/PRIVATE|SKIPPED|NAMED|LEGACY|typed/g), ['typed'])
+  }
 })
 
 test('a message that is newer than its digest may have gone elsewhere, and is held back', () => {
@@ -160,7 +193,7 @@ test("a secret from a tool's result is masked in the reply, the digest and the o
     log.endStep()
     log.endTurn()
   })
-  const exchanges = exchangesOf(parseLog(log)).map((exchange) => ({ ...exchange, provider: 'cloud' }))
+  const exchanges = exchangesOf(parseLog(log), () => 'cloud')
   assert.is(build({ exchanges }).current.turns[1].text, 'Yes, [REDACTED_SECRET]')
   const digests = [digest('old', ...exchanges)]
   assert.not.match(JSON.stringify(digests), PASSWORD)

@@ -23,7 +23,7 @@ async function open(home = scratch()) {
     get: (name) => (name === 'dshHomePath' ? (...parts) => [home, ...parts].join('/') : undefined),
     effect: (start) => start(),
   }
-  const history = await openHistory({ ctx, sessions }, { forgottenAt: 0 }, 1)
+  const history = await openHistory({ ctx, sessions }, { servedBy: async () => () => 'cloud' }, { forgottenAt: 0 }, 1)
   const ids = async () => (await history.digests((all) => all)).map(({ sessionId }) => sessionId).sort()
   await until(async () => (await ids()).length === 3)
   return { state, stored, history, ids, endTurn: (sessionId) => turns.emit('end', { sessionId }) }

@@ -1,0 +1,31 @@
+import type { Hosts } from '../hosts.ts'
+import type { Listener } from './listener.ts'
+
+/** Enough for the suggestions that are passed over in a few sessions at once. */
+const KEPT_SUGGESTIONS = 200
+
+export type Authors = ReturnType<typeof createAuthors>
+
+/** Knows which host wrote which suggestion: the latest by their text, in memory, and older ones by the record of calls. */
+export function createAuthors(hosts: Hosts) {
+  let latest: { host: string; text: string }[] = []
+  return {
+    remember(host: string | undefined, text: string): void {
+      if (host !== undefined) latest = [...latest, { host, text }].slice(-KEPT_SUGGESTIONS)
+    },
+
+    forget(): void {
+      latest = []
+    },
+
+    /** A session whose record cannot be read is left out, so nothing in it is traced to `host`. */
+    async listener(host: string | undefined, sessionIds: string[]): Promise<Listener> {
+      const calls = await Promise.all(sessionIds.map((id) => hosts.callsOf(id).catch(() => undefined)))
+      return {
+        host,
+        written: new Set(latest.filter((suggestion) => suggestion.host === host).map(({ text }) => text)),
+        calls: new Map(sessionIds.flatMap((id, index) => (calls[index] ? [[id, calls[index]]] : []))),
+      }
+    },
+  }
+}

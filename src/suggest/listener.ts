@@ -1,0 +1,39 @@
+/* What the host that gets a suggestion request has served before, and so may hear again. What is not known is refused. */
+import { type HostCall, soleHost } from '../hosts.ts'
+import { type Digest, lastPromptTime } from './digest.ts'
+import { sample } from './evidence.ts'
+import type { Outcome } from './protocol.ts'
+
+export interface Listener {
+  /** Undefined if dsh cannot say where the request will go. */
+  host: string | undefined
+  /** Its latest suggestions. */
+  written: ReadonlySet<string>
+  /** The recorded calls of the current session, and of each earlier one that the request has an outcome from. */
+  calls: ReadonlyMap<string, readonly HostCall[]>
+}
+
+export const isHost = (listener: Listener, host: string | null | undefined): boolean =>
+  listener.host !== undefined && listener.host === host
+
+/**
+ * Whether the listener wrote a suggestion in the session of `digest`. The browser names only the provider, or not even
+ * that, which is enough if that provider has had one host throughout the session.
+ */
+export function hasWritten(listener: Listener, text: string, provider: string | undefined, digest: Digest): boolean {
+  if (listener.written.has(text)) return true
+  const calls = listener.calls.get(digest.sessionId)
+  if (!calls || digest.hosts.includes(null)) return false
+  const hosts = calls.filter((call) => call.provider === (provider ?? call.provider)).map(({ host }) => host)
+  return isHost(listener, soleHost(provider === undefined ? [...hosts, ...digest.hosts] : hosts))
+}
+
+/** Whether the listener has already seen every text of `outcome`, which belongs to the session of `digest`. */
+export function hasServed(listener: Listener, outcome: Outcome, digest: Digest): boolean {
+  const { originalText, finalText, provider, at } = outcome
+  if (originalText !== undefined && !hasWritten(listener, originalText, provider, digest)) return false
+  if (finalText === undefined) return true
+  // The digest lists the session's hosts up to its last prompt. For a later message we do not know the host.
+  if (isHost(listener, soleHost(digest.hosts)) && at < lastPromptTime(digest)) return true
+  return digest.prompts.some(({ host, text }) => isHost(listener, host) && text === sample(finalText))
+}
