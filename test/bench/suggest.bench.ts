@@ -1,6 +1,7 @@
 // From the end of a turn to the suggestion's upstream request, through the real dsh and browser.
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { parseLog } from '../../src/log/index.ts'
 import { ask, callsTo, composerOf, contextOf, isSuggestion } from '../e2e/suggest-support.ts'
 import { openSession, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
@@ -13,8 +14,17 @@ const [SESSIONS, DELTAS, TURNS, RESTARTS] = [20, 100_000, 15, 7]
 const browser = await startBrowser()
 
 async function storeSessions(dsh, neighbourId, count, deltas) {
-  for (let seed = 1; seed <= count; seed++)
-    await storeSession(dsh, neighbourId, `session-stored-${seed}`, (base) => makeLog({ ...base, deltas, seed }))
+  for (let seed = 1; seed <= count; seed++) {
+    const id = `session-stored-${seed}`
+    const text = await storeSession(dsh, neighbourId, id, (base) => makeLog({ ...base, deltas, seed }))
+    // A session is drawn on only if the endpoint is on record as its host.
+    const calls = parseLog(text).turns.map(({ turn }) => ({
+      turn,
+      provider: 'deepseek-official',
+      host: dsh.endpoint.url,
+    }))
+    writeFileSync(join(dsh.home, 'promptlab/hosts', `${id}.json`), JSON.stringify({ format: 1, calls }))
+  }
 }
 
 /** Milliseconds from each turn's end to its suggestion request, in a newly opened page. */

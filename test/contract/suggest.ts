@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import * as assert from 'uvu/assert'
 import { ask, callsTo, contextOf, willSuggest } from '../e2e/suggest-support.ts'
 import { flashModel } from '../rig/releases.ts'
@@ -27,6 +29,16 @@ export function suggestContract(test) {
     assert.match(current, /Fix the parser\..*Fixed it\./)
     assert.not.match(current, /runtime context|working directory/i)
     assert.is((await dsh.json('metrics')).records.length, 2)
+  })
+
+  test("a turn's host is on record, and a fork's suggestion draws on its parent's turns", async (dsh) => {
+    const parent = await dsh.createSession()
+    await dsh.turn(parent, 'Fix the lexer.')
+    const { sessionId } = await dsh.rpc('session.fork', { sessionId: parent })
+    await ask(dsh, sessionId)
+    assert.is(contextOf(callsTo(dsh).at(-1)).current.turns[0].text, 'Fix the lexer.')
+    const { calls } = JSON.parse(readFileSync(join(dsh.home, 'promptlab/hosts', `${parent}.json`), 'utf8'))
+    assert.equal(calls, [{ turn: 1, provider: 'deepseek-official', host: dsh.endpoint.url }])
   })
 
   test('a Gemini Mode session gets no suggestion', async (dsh) => {

@@ -11,7 +11,11 @@ const MODE = 'chatmode'
 const PERSONA = 'You write {{templates}} and {{ broken }} ones, in {{cwd}}.'
 const config = { features: { suggest: false }, chat: { persona: PERSONA } }
 const markerFile = join(scratch(), 'a-tool-ran')
-const smallWindow = { id: 'llm-deepseek', config: { models: [{ id: 'deepseek-flash', contextWindow: 8000 }] } }
+// dsh 0.2.1 compacts ahead of time only in a window with room for the answer and 65,536 tokens more.
+const smallWindow = {
+  id: 'llm-deepseek',
+  config: { maxTokens: 4096, models: [{ id: 'deepseek-flash', contextWindow: 100_000 }] },
+}
 
 let dsh
 test.before(async () => {
@@ -154,7 +158,7 @@ test('a long chat is compacted by itself, and gets the catalog back', async () =
   await setSkills(session, { haiku: 'Writes haiku.' })
   let request
   for (let turn = 1; turn <= 12 && !(request && isCompacted(request)); turn++) {
-    const text = `Message ${turn}. ${'word '.repeat(800)}`
+    const text = `Message ${turn}. ${'word '.repeat(8000)}`
     dsh.endpoint.reset()
     dsh.endpoint.script(summary)
     request = await say(session, text)

@@ -351,13 +351,15 @@ test('a reference to a session stays one, however often the model rewords the dr
   await page.getByRole('option', { name: /Parser notes/ }).click()
   const chips = page.locator('[data-composer-card] :is([data-composer-chip], [data-decoration=chip])')
   await chips.waitFor()
-  const draft = await composer.draft()
+  // A chip is not editable, and would be taken for a second editor.
+  const shown = () => composer.editor.first().evaluate((editor) => editor.value ?? editor.textContent)
+  const draft = await shown()
   for (const added of ['and list the gaps.', 'then sum up.']) {
     const reword = (request) => contextOf(request).current.draft.replace('compare', 'Please compare') + added
     const answer = (request) => ({ text: JSON.stringify({ candidate: reword(request) }) })
     dsh.endpoint.script(Object.assign(answer, { when: isSuggestion }))
     await composer.press(SHORTCUT)
-    await composer.draftIs(draft + added)
+    await until(async () => (await shown()) === draft + added, `the draft to end in "${added}"`)
     assert.is(await chips.count(), 1)
   }
 })

@@ -82,6 +82,7 @@ test('printed JSON holds nothing that a terminal obeys, and means the same', () 
 })
 
 test('curl goes where the session went, and never to DeepSeek in place of another server', () => {
+  const log = logOf(header(), user('Hi'), reply('OK', { replayState: { response: { kind: 'deepseek-messages' } } }))
   const start = (selection, gatewayUrl, servedBy = new URL(gatewayUrl ?? 'https://api.deepseek.com').origin) =>
     curlCommand(selection, true, { gatewayUrl, servedBy }).split('--data-binary')[0]
   assert.match(
