@@ -76,7 +76,7 @@ export function OfferView(props: Props): JSX.Element {
     if (editor) watchComposition(editor, setIsComposing)
   })
   createEffect(() => isInSight() && !isComposing() && onShortcut(announcer, () => seat.ask(session)))
-  createEffect(() => cycle.problem() && !session.running() && onEscape(announcer, cycle.clearProblem))
+  createEffect(() => cycle.problem() && isInSight() && !session.running() && onEscape(announcer, cycle.clearProblem))
   createEffect(on(draft, cycle.clearProblem, { defer: true }))
   createEffect(() => {
     const [text, editor] = [rest(), inlineEditor()]
