@@ -348,9 +348,13 @@ test('a reference to a session stays one, however often the model rewords the dr
   await dsh.turn(other, 'Hello.')
   await dsh.rpc('session.rename', { sessionId: other, title: 'Parser notes' })
   await composer.editor.pressSequentially('compare with @Parser')
-  await page.getByRole('option', { name: /Parser notes/ }).click()
+  const option = page.getByRole('option', { name: /Parser notes/ })
   const chips = page.locator('[data-composer-card] :is([data-composer-chip], [data-decoration=chip])')
-  await chips.waitFor()
+  // The menu is drawn anew for each letter, and a click on an outdated one does nothing.
+  await until(async () => {
+    if (await option.isVisible()) await option.click({ timeout: 2000 }).catch(() => {})
+    return chips.count()
+  }, 'the chip')
   // A chip is not editable, and would be taken for a second editor.
   const shown = () => composer.editor.first().evaluate((editor) => editor.value ?? editor.textContent)
   const draft = await shown()
