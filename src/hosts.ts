@@ -33,8 +33,7 @@ export function soleHost(hosts: readonly (string | null | undefined)[]): string 
   return new Set(hosts).size === 1 ? (hosts[0] ?? undefined) : undefined
 }
 
-/** Records the host of each turn's calls for as long as `scope` lives. */
-export function openHosts({ ctx, sessions, config }: Scope): Hosts {
+export function openHosts({ ctx, sessions, config }: Omit<Scope, 'fail'>): Hosts {
   // Opened on use, so that a feature which can do without the record also works in a profile without a home.
   const files = () => openFileStore(ctx, 'hosts', Stored)
   const callsOf = async (sessionId: string) => (await files().read(sessionId))?.calls ?? []
@@ -76,10 +75,15 @@ export function openHosts({ ctx, sessions, config }: Scope): Hosts {
       soleHost(byTurn.get(`${turn} ${header?.config.provider}`)?.map(({ host }) => host) ?? [])
   }
 
-  onTurnCall(ctx, ({ sessionId, turn, provider }) => {
+  return { current, record, callsOf, servedBy }
+}
+
+/** Records the host of each turn's calls, whichever features are on: it cannot be found out later. */
+export function recordHosts(scope: Omit<Scope, 'fail'>): void {
+  const { current, record } = openHosts(scope)
+  onTurnCall(scope.ctx, ({ sessionId, turn, provider }) => {
     record(sessionId, { turn, provider, host: current(provider) ?? null }).catch((error: unknown) =>
       reportFailure("recording a call's host", errorMessage(error)),
     )
   })
-  return { current, record, callsOf, servedBy }
 }

@@ -11,6 +11,7 @@ import { type Feature, mountFeature, reportFailure } from './harness/feature.ts'
 import { HTTP_SERVICES, serve } from './harness/http.ts'
 import { defaultModeId } from './harness/modes.ts'
 import { createSessions } from './harness/sessions.ts'
+import { recordHosts } from './hosts.ts'
 import { MODES } from './modes.ts'
 import { FEATURE_NAMES, type FeatureStatus, type Status, statusRoute } from './protocol.ts'
 import { suggest } from './suggest/feature.ts'
@@ -34,6 +35,7 @@ function mountFeatures(ctx: Context, rawConfig: unknown): StatusReader {
   const config = <Name extends keyof Config>(section: Name) => readSection(rawConfig, section)
   const switches = config('features')
   const shared = { config, sessions: createSessions(ctx) }
+  recordHosts({ ctx, ...shared })
   const mounted = new Map(
     Object.entries(FEATURES)
       .filter(([feature]) => switches[feature as FeatureName])

@@ -11,20 +11,15 @@ export interface TurnCall {
 
 /** Outside any context, so that a config edit in mid-turn does not lose the turn. */
 const currentTurns = new WeakMap<LiveSession, number>()
-const heard = new WeakSet<Call>()
 
-/**
- * Hears each model call of a turn as it is sent, but not a title or a summary. However many listeners there are, one
- * hears each call. `listener` must not throw.
- */
+/** Hears each model call of a turn as it is sent, but not a title or a summary. `listener` must not throw. */
 export function onTurnCall(ctx: Context, listener: (call: TurnCall) => void): void {
   ctx.on('session/event', (session: LiveSession, { type, data }: LogEvent) => {
     if (type === 'step/start') currentTurns.set(session, (data as { turn: number }).turn)
   })
   function hear(call: Call, next: () => unknown): unknown {
-    const session = call.sessionId && !call.purpose && !heard.has(call) ? liveSession(ctx, call.sessionId) : undefined
+    const session = call.sessionId && !call.purpose ? liveSession(ctx, call.sessionId) : undefined
     const turn = session && currentTurns.get(session)
-    heard.add(call)
     if (session && turn) listener({ sessionId: session.id, turn, provider: call.provider })
     return next()
   }
