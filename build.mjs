@@ -52,6 +52,26 @@ const keepLongLineHeights = {
     }),
 }
 
+/**
+ * The libraries for atomic writes and locks hook the process's signals and patch `fs` as they load. Inside dsh, one of those
+ * hooks would send SIGINT again and so cut short dsh's own shutdown. What they would tidy at exit is tidied at the next start.
+ */
+const leaveProcessAlone = {
+  name: 'leave-process-alone',
+  setup(bundler) {
+    const standIns = {
+      'when-exit': 'export default () => {}',
+      'signal-exit': 'module.exports = () => {}',
+      'graceful-fs': "export * from 'node:fs'",
+      // A module has no `require` for Node's own.
+      path: "export * from 'node:path'",
+    }
+    const filter = new RegExp(`^(${Object.keys(standIns).join('|')})$`)
+    bundler.onResolve({ filter }, ({ path }) => ({ path, namespace: 'stand-in' }))
+    bundler.onLoad({ filter, namespace: 'stand-in' }, ({ path }) => ({ contents: standIns[path] }))
+  },
+}
+
 /** Keeps the CLI's commands out of the file that checks Node's version. */
 const commandsApart = {
   name: 'commands-apart',
@@ -155,7 +175,12 @@ async function writeLicences(builds) {
 
 await rm('lib', { recursive: true, force: true })
 const builds = await Promise.all([
-  build({ ...forDsh, entryPoints: { index: 'src/index.ts', mode: 'src/mode-row.ts' }, outdir: 'lib' }),
+  build({
+    ...forDsh,
+    entryPoints: { index: 'src/index.ts', mode: 'src/mode-row.ts' },
+    outdir: 'lib',
+    plugins: [leaveProcessAlone],
+  }),
   build({
     ...forNode,
     entryPoints: { cli: 'src/cli/bin.ts', commands: 'src/cli/main.ts' },

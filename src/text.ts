@@ -11,6 +11,14 @@ export function commonPrefixLength(a: string, b: string): number {
   return splitsPair(a, length) || splitsPair(b, length) ? length - 1 : length
 }
 
+/** How many UTF-16 units two texts share at their end, in whole characters and not counting their first `skipped`. */
+export function commonSuffixLength(a: string, b: string, skipped: number): number {
+  const limit = Math.min(a.length, b.length) - skipped
+  let length = 0
+  while (length < limit && a.charCodeAt(a.length - 1 - length) === b.charCodeAt(b.length - 1 - length)) length++
+  return length > 0 && (splitsPair(a, a.length - length) || splitsPair(b, b.length - length)) ? length - 1 : length
+}
+
 /** At most `length` UTF-16 units from the start, in whole characters. */
 export const head = (text: string, length: number): string => text.slice(0, length).replace(/[\ud800-\udbff]$/, '')
 

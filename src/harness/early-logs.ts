@@ -8,7 +8,8 @@ import { errorMessage } from '../error-message.ts'
 import { isZstd, scanFrames } from '../log/zstd.ts'
 import { type Context, requireService } from './context.ts'
 import { reportFailure } from './feature.ts'
-import { openFileStore, writeAtomically } from './files.ts'
+import { openFileStore } from './files.ts'
+import { writeAtomically } from './safe-writes.ts'
 import { OWN_EARLY_SOURCE, OWN_KIND } from './steps.ts'
 
 /** With its quotes, this cannot occur inside a JSON string. */

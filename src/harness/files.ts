@@ -1,16 +1,43 @@
-import { mkdir, open, readFile, rename, rm } from 'node:fs/promises'
+import { unwatchFile, watchFile } from 'node:fs'
+import { readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { nanoid } from 'nanoid'
 import * as v from 'valibot'
 import { errorMessage } from '../error-message.ts'
 import { type Context, requireService } from './context.ts'
+import { RouteError } from './route.ts'
+import { errorCode, namesIn, removeLeftovers, withLock, writeAtomically } from './safe-writes.ts'
 
 export interface FileStore<Value> {
   read(key: string): Promise<Value | undefined>
-  /** Replaces the file atomically, or deletes it for `undefined`. No other access to the key comes between. */
-  update(key: string, change: (current: Value | undefined) => Value | undefined): Promise<void>
+  /** Replaces the file atomically, or deletes it for `undefined`. No other change to the key comes between, from any process. */
+  update(
+    key: string,
+    change: (current: Value | undefined) => Value | undefined | Promise<Value | undefined>,
+  ): Promise<void>
+  /** Deletes the file whatever it holds. */
+  remove(key: string): Promise<void>
+  keys(): Promise<string[]>
+  /** Hears within a second of a change to the file, whoever made it. Returns its undo. */
+  watch(key: string, listener: () => void): () => void
   clear(): Promise<void>
 }
+
+/** A file that is damaged, of a later format or closed to us. The message names it. */
+export class UnreadableFile extends RouteError {
+  constructor(path: string, cause: unknown) {
+    super(500, 'unreadable', `Cannot read ${path}: ${whyUnreadable(cause)}`)
+  }
+}
+
+/** For a `catch`: gives `report` the message of an unreadable file, and throws anything else again. */
+export const ifUnreadable =
+  (report: (message: string) => unknown) =>
+  (error: unknown): undefined => {
+    if (!(error instanceof UnreadableFile)) throw error
+    report(error.message)
+  }
+
+const WATCH_MS = 500
 
 /** The last access to each path. Shared by all stores, since a config edit makes new ones while old writes finish. */
 const queues = new Map<string, Promise<unknown>>()
@@ -24,21 +51,6 @@ function inTurn<Result>(path: string, access: () => Promise<Result>): Promise<Re
   return result
 }
 
-export async function writeAtomically(path: string, content: string | Uint8Array): Promise<void> {
-  const temporary = `${path}.${nanoid(8)}.tmp`
-  try {
-    const file = await open(temporary, 'wx', 0o600)
-    await file
-      .writeFile(content)
-      .then(() => file.sync())
-      .finally(() => file.close())
-    await rename(temporary, path)
-  } catch (error) {
-    await rm(temporary, { force: true })
-    throw error
-  }
-}
-
 function whyUnreadable(error: unknown): string {
   const issue = v.isValiError(error) ? error.issues[0] : undefined
   if (issue && v.getDotPath(issue) === 'format' && typeof issue.input === 'number') {
@@ -46,6 +58,23 @@ function whyUnreadable(error: unknown): string {
   }
   const cause = issue || error instanceof SyntaxError ? 'it is damaged' : errorMessage(error)
   return `${cause}. Repair it, or move that file away.`
+}
+
+export const fileNameOf = (key: string): string =>
+  `${key.replace(/[^\w-]/g, (char) => `~${char.charCodeAt(0).toString(16).padStart(4, '0')}`)}.json`
+
+const keyOf = (fileName: string): string =>
+  fileName
+    .replace(/\.json$/, '')
+    .replace(/~([\da-f]{4})/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)))
+
+async function readJson<Value>(path: string, schema: v.GenericSchema<unknown, Value>): Promise<Value | undefined> {
+  try {
+    return v.parse(schema, JSON.parse(await readFile(path, 'utf8')))
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined
+    throw new UnreadableFile(path, error)
+  }
 }
 
 /**
@@ -58,29 +87,31 @@ export function openFileStore<Value>(
   schema: v.GenericSchema<unknown, Value>,
 ): FileStore<Value> {
   const root = requireService<(...parts: string[]) => string>(ctx, 'dshHomePath')('promptlab', folder)
-  const escape = (char: string) => `~${char.charCodeAt(0).toString(16).padStart(4, '0')}`
-  const pathOf = (key: string) => join(root, `${key.replace(/[^\w-]/g, escape)}.json`)
+  const pathOf = (key: string) => join(root, fileNameOf(key))
+  // What cannot be tidied now is tried again at the next start.
+  removeLeftovers(root).catch(() => {})
 
-  async function read(path: string): Promise<Value | undefined> {
-    try {
-      return v.parse(schema, JSON.parse(await readFile(path, 'utf8')))
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined
-      throw new Error(`Cannot read ${path}: ${whyUnreadable(error)}`)
-    }
+  function update(key: string, change: Parameters<FileStore<Value>['update']>[1]): Promise<void> {
+    const path = pathOf(key)
+    return inTurn(path, () =>
+      withLock(path, async () => {
+        const current = await readJson(path, schema)
+        const next = await change(current)
+        if (next !== current) await (next === undefined ? rm(path) : writeAtomically(path, JSON.stringify(next)))
+      }),
+    )
   }
 
   return {
-    read: (key) => inTurn(pathOf(key), () => read(pathOf(key))),
-    update: (key, change) =>
-      inTurn(pathOf(key), async () => {
-        const current = await read(pathOf(key))
-        const next = change(current)
-        if (next === current) return
-        if (next === undefined) return rm(pathOf(key))
-        await mkdir(root, { recursive: true, mode: 0o700 })
-        await writeAtomically(pathOf(key), JSON.stringify(next))
-      }),
+    update,
+    read: (key) => inTurn(pathOf(key), () => readJson(pathOf(key), schema)),
+    remove: (key) => inTurn(pathOf(key), () => rm(pathOf(key), { force: true })),
+    keys: async () => (await namesIn(root)).filter((name) => name.endsWith('.json')).map(keyOf),
+    watch(key, listener) {
+      const onChange = () => listener()
+      watchFile(pathOf(key), { persistent: false, interval: WATCH_MS }, onChange)
+      return () => unwatchFile(pathOf(key), onChange)
+    },
     clear: () => rm(root, { recursive: true, force: true }),
   }
 }

@@ -25,6 +25,8 @@ export interface Sessions extends SessionList {
   read(id: string, options?: { cache?: boolean }): Promise<SessionLog | undefined>
   /** `onChange` runs after each event or delta, inside dsh's own append: do no more there than schedule work. */
   follow(id: string, onChange: (log: SessionLog) => void): Promise<Following | undefined>
+  /** Drops our copy of a session that another process has written to. The next read or follow gives a new log. */
+  forget(id: string): void
   /** Hears the end of every turn of every session. Returns its undo. */
   onTurnEnd(listener: (end: TurnEnd) => void): () => void
 }
@@ -107,6 +109,8 @@ export function createSessions(ctx: SessionsContext): Sessions {
         if (!log) stop()
       }
     },
+
+    forget: (id) => void mirrors.delete(id),
 
     onTurnEnd(listener) {
       turnEndListeners.add(listener)

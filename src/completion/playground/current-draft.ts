@@ -5,8 +5,8 @@ import { DEFAULT_LOGPROB_SETTINGS } from './settings.ts'
 import type { Tickets } from './tickets.ts'
 
 /**
- * A session's draft. A fork has none, and gets an empty one with the settings of its last run: with the defaults, text that
- * was kept on a local model would go to the default endpoint.
+ * A session's draft. One that has runs but no draft gets an empty one with the settings of its last run: with the defaults,
+ * text that was kept on a local model would go to the default endpoint.
  */
 export async function currentDraft(
   sessions: Sessions,

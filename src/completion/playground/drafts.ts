@@ -1,78 +1,122 @@
+import { hash } from 'node:crypto'
 import { nanoid } from 'nanoid'
 import * as v from 'valibot'
 import type { Context } from '../../harness/context.ts'
-import { openFileStore } from '../../harness/files.ts'
-import { tail } from '../../text.ts'
+import { ifUnreadable, openFileStore } from '../../harness/files.ts'
+import { commonPrefixLength, commonSuffixLength } from '../../text.ts'
 import { type Changes, createChanges } from './changes.ts'
-import { Document, Draft, type DraftSave, type ShelfItem } from './protocol.ts'
+import { Draft, type DraftSave, type RunsLine, type SaveOrigin } from './protocol.ts'
+import { openShelves, type Shelf, shelfIn } from './shelf.ts'
 
 const StoredDraft = v.object({ format: v.literal(1), revision: v.number(), writer: v.string(), draft: Draft })
-
-const StoredShelf = v.object({
-  format: v.literal(1),
-  items: v.array(v.object({ id: v.string(), savedAt: v.number(), conflict: v.boolean(), document: Document })),
-})
+type StoredDraft = v.InferOutput<typeof StoredDraft>
 
 export interface Drafts {
+  shelf: Shelf
   read(sessionId: string): Promise<{ revision: number; draft?: Draft }>
-  /** Gives the new revision. A text that the saving page has not seen goes to the shelf first. */
-  save(save: DraftSave): Promise<number>
-  shelve(sessionId: string, document: Document): Promise<void>
-  shelf(sessionId: string): Promise<ShelfItem[]>
-  shelved(sessionId: string, id: string): Promise<Document | undefined>
-  discard(sessionId: string, id: string): Promise<void>
+  /** What a page needs to know to follow the draft and the shelf. An unreadable file is named in it. */
+  news(sessionId: string): Promise<Extract<RunsLine, { kind: 'draft' }>>
+  /** Gives the revision that the page now has. Of two texts that have grown apart, one goes to the shelf first. */
+  save(save: DraftSave, origin?: SaveOrigin): Promise<number>
+  /** Gives a session its first draft, if `making` has one. Reads wait for it. */
+  seed(sessionId: string, making: Promise<Draft | undefined>): Promise<void>
+  /** Those that have a draft or a shelf. */
+  sessionIds(): Promise<string[]>
+  remove(sessionId: string): Promise<void>
+  /** Hears also of what another process writes. */
   watch: Changes['watch']
+  /** Hears of each write by this process. */
+  onWrite(listener: (sessionId: string) => void): void
 }
+
+/** `text` is `earlier` with at most one stretch put in, so nothing of `earlier` is lost with it. */
+function holds(text: string, earlier: string): boolean {
+  const start = commonPrefixLength(text, earlier)
+  return start + commonSuffixLength(text, earlier, start) >= earlier.length
+}
+
+/** The shelf's id for what a page saved as this revision. */
+const idOf = ({ writer, revision }: Pick<DraftSave, 'writer' | 'revision'>): string =>
+  hash('sha256', `${writer} ${revision}`, 'base64url').slice(0, 21)
 
 export function openDrafts(ctx: Context): Drafts {
   const drafts = openFileStore(ctx, 'drafts', StoredDraft)
-  const shelves = openFileStore(ctx, 'shelves', StoredShelf)
+  const shelves = openShelves(ctx)
+  const stores = [drafts, ...shelves]
   const changes = createChanges()
-  const itemsOf = async (sessionId: string) => (await shelves.read(sessionId))?.items ?? []
+  const seeding = new Map<string, Promise<unknown>>()
+  const writeListeners: ((sessionId: string) => void)[] = []
+  const shelf = shelfIn(shelves, announce)
 
-  async function shelve(sessionId: string, { text, spans, node }: Document, conflict = false): Promise<void> {
-    const item = { id: nanoid(), savedAt: Date.now(), conflict, document: { text, spans, node } }
-    await shelves.update(sessionId, (shelf) => ({
-      format: 1 as const,
-      items: [item, ...(shelf?.items ?? []).filter(({ document }) => document.text !== text)],
-    }))
+  function announce(sessionId: string): void {
     changes.emit(sessionId)
+    for (const listener of writeListeners) listener(sessionId)
   }
 
-  async function save(request: DraftSave): Promise<number> {
-    const { sessionId, writer, draft } = request
-    const seen = await drafts.read(sessionId)
+  /** For a save from another revision than the stored one. Shelves the text that loses, and says whether the save wins. */
+  async function overrules(request: DraftSave, origin: SaveOrigin, stored: StoredDraft): Promise<boolean> {
+    const { sessionId, draft } = request
+    const isOwn = stored.writer === request.writer
+    if (origin === 'streamed') return false
     // A page's own last save is never a conflict, even if the answer to it was lost.
-    const isUnseen = seen && seen.revision !== request.revision && seen.writer !== writer
-    if (isUnseen && !draft.text.startsWith(seen.draft.text)) await shelve(sessionId, seen.draft, true)
-    const revision = (seen?.revision ?? 0) + 1
+    if ((isOwn && origin === 'typed') || holds(draft.text, stored.draft.text)) return true
+    if (origin === 'typed' || isOwn) {
+      await shelf.add(sessionId, stored.draft, { id: idOf(stored), conflict: !isOwn })
+      return true
+    }
+    if (!holds(stored.draft.text, draft.text)) await shelf.add(sessionId, draft, { conflict: true })
+    return false
+  }
+
+  async function save(request: DraftSave, origin: SaveOrigin = 'typed'): Promise<number> {
+    const { sessionId, draft } = request
+    let { revision } = request
     let wasOvertaken = false
-    await drafts.update(sessionId, (current) => {
-      wasOvertaken = current?.revision !== seen?.revision
-      return wasOvertaken ? current : { format: 1 as const, revision, writer, draft }
+    await drafts.update(sessionId, async (stored) => {
+      const isStale = stored !== undefined && stored.revision !== request.revision
+      if (isStale && !(await overrules(request, origin, stored))) return stored
+      wasOvertaken = isStale
+      revision = (stored?.revision ?? 0) + 1
+      // A page that only showed a run has edited nothing, so the page that was typing meets no conflict with it.
+      const writer = (origin === 'streamed' && stored?.writer) || request.writer
+      return { format: 1 as const, revision, writer, draft }
     })
-    if (wasOvertaken) return save(request)
-    changes.emit(sessionId)
+    announce(sessionId)
+    // The page went on from the text of its own that was shelved, and the draft now has what became of it.
+    if (wasOvertaken && origin === 'typed') await shelf.discard(sessionId, idOf(request)).catch(() => {})
     return revision
   }
 
+  async function read(sessionId: string): ReturnType<Drafts['read']> {
+    await seeding.get(sessionId)
+    const stored = await drafts.read(sessionId)
+    return { revision: stored?.revision ?? 0, draft: stored?.draft }
+  }
+
   return {
+    shelf,
     save,
-    shelve,
-    async read(sessionId) {
-      const stored = await drafts.read(sessionId)
-      return { revision: stored?.revision ?? 0, draft: stored?.draft }
+    read,
+    async news(sessionId) {
+      const listed = await shelf.list(sessionId)
+      const saved = await read(sessionId).catch(ifUnreadable((message) => listed.unreadable.push(message)))
+      return { kind: 'draft', revision: saved?.revision ?? 0, ...listed }
     },
-    shelf: async (sessionId) =>
-      (await itemsOf(sessionId)).map(({ document, ...item }) => ({ ...item, preview: tail(document.text, 60) })),
-    shelved: async (sessionId, id) => (await itemsOf(sessionId)).find((item) => item.id === id)?.document,
-    async discard(sessionId, id) {
-      await shelves.update(
-        sessionId,
-        (shelf) => shelf && { ...shelf, items: shelf.items.filter((item) => item.id !== id) },
-      )
-      changes.emit(sessionId)
+    seed(sessionId, making) {
+      const seeded = making.then(async (draft) => {
+        if (!draft) return
+        await drafts.update(sessionId, (stored) => stored ?? { format: 1, revision: 1, writer: nanoid(), draft })
+        announce(sessionId)
+      })
+      seeding.set(sessionId, Promise.allSettled([seeded]))
+      return seeded.finally(() => seeding.delete(sessionId))
     },
-    watch: changes.watch,
+    sessionIds: async () => [...new Set((await Promise.all(stores.map((store) => store.keys()))).flat())],
+    remove: async (sessionId) => void (await Promise.all(stores.map((store) => store.remove(sessionId)))),
+    watch(sessionId, listener) {
+      const undos = [changes, ...stores].map((source) => source.watch(sessionId, listener))
+      return () => undos.forEach((undo) => undo())
+    },
+    onWrite: (listener) => void writeListeners.push(listener),
   }
 }

@@ -6,15 +6,18 @@ import { addPinnedMode, PINNED_MODE_SERVICES } from '../../harness/pinned-mode.t
 import { promptSession } from '../../harness/prompt.ts'
 import { readSession } from '../../harness/read-session.ts'
 import { RouteError } from '../../harness/route.ts'
+import { tellingOtherProcesses } from '../../harness/shared-home.ts'
 import { errorMessage } from '../../error-message.ts'
 import { type SessionLog, textOf } from '../../log/index.ts'
 import { completionViewsRoute } from '../../protocol.ts'
 import { PLAYGROUND_MODE } from '../ids.ts'
 import { openEndpoints } from '../targets.ts'
 import { type Playground, playgroundRoute, withModel } from './adapter.ts'
+import { type Belongings, openBelongings } from './belongings.ts'
 import { currentDraft } from './current-draft.ts'
 import { openDrafts } from './drafts.ts'
 import { exportTree } from './export-tree.ts'
+import { passDraftsToForks } from './fork-draft.ts'
 import { liveRuns } from './live-run.ts'
 import { playgroundMode } from './mode.ts'
 import * as protocol from './protocol.ts'
@@ -22,7 +25,15 @@ import { openRunsFeed } from './runs-feed.ts'
 import { packedSamples, readRun, type Run } from './runs.ts'
 import { openTickets } from './tickets.ts'
 
-function serveRunning({ ctx, sessions }: Scope, { endpoints, tickets }: Playground, maxDocumentBytes: number): void {
+interface Parts extends Playground {
+  belongings: Belongings
+}
+
+function serveRunning(
+  { ctx, sessions }: Scope,
+  { endpoints, tickets, belongings }: Parts,
+  maxDocumentBytes: number,
+): void {
   serve(
     ctx,
     { ...protocol.runRoute, maxBodyBytes: protocol.bodyLimitFor(maxDocumentBytes) },
@@ -44,6 +55,7 @@ function serveRunning({ ctx, sessions }: Scope, { endpoints, tickets }: Playgrou
         await tickets.remove(id)
         throw new RouteError(409, 'refused', `dsh refused the run: ${errorMessage(error)}`)
       })
+      belongings.note(sessionId, id)
       return {}
     },
   )
@@ -79,21 +91,29 @@ function serveRuns(scope: Scope, playground: Playground): void {
 
   serve(ctx, protocol.treeRoute, async ({ sessionId }) => {
     const runs = await Promise.all((await readSession(sessions, sessionId)).turns.map((turn) => readRun(turn, find)))
-    return exportTree(
+    const unreadable = runs.flatMap((run) => run?.unreadable ?? [])
+    const tree = exportTree(
       sessionId,
       runs.filter((run) => run !== undefined),
     )
+    return { ...tree, ...(unreadable.length > 0 && { unreadable }) }
   })
 }
 
-function serveDrafts({ ctx, sessions }: Scope, playground: Playground): void {
-  const { drafts } = playground
-  serve(ctx, protocol.draftRoute, ({ sessionId }) => currentDraft(sessions, playground, sessionId))
-  serve(ctx, protocol.saveDraftRoute, async (save) => ({ revision: await drafts.save(save) }))
-  serve(ctx, protocol.shelveRoute, ({ sessionId, document }) => drafts.shelve(sessionId, document).then(() => ({})))
-  serve(ctx, protocol.discardRoute, ({ sessionId, id }) => drafts.discard(sessionId, id).then(() => ({})))
+function serveDrafts({ ctx, sessions }: Scope, parts: Parts): void {
+  const { drafts, belongings } = parts
+  serve(ctx, protocol.draftRoute, async ({ sessionId }) => {
+    await belongings.removeIfGone(sessionId)
+    return currentDraft(sessions, parts, sessionId)
+  })
+  serve(ctx, protocol.saveDraftRoute, async ({ origin, ...save }) => ({ revision: await drafts.save(save, origin) }))
+  serve(ctx, protocol.shelveRoute, async ({ sessionId, document }) => ({
+    id: await drafts.shelf.add(sessionId, document),
+  }))
+  serve(ctx, protocol.discardRoute, ({ sessionId, id }) => drafts.shelf.discard(sessionId, id).then(() => ({})))
   serve(ctx, protocol.shelvedRoute, async ({ sessionId, id }) => {
-    const document = await drafts.shelved(sessionId, id)
+    await belongings.removeIfGone(sessionId)
+    const document = await drafts.shelf.find(sessionId, id)
     if (!document) throw new RouteError(404, 'unknown-draft', 'That text has been discarded.')
     return document
   })
@@ -104,16 +124,14 @@ export const playground: Feature = {
   async mount(scope): Promise<protocol.PlaygroundView> {
     const { ctx } = scope
     const config = scope.config('completion')
-    const parts: Playground = {
-      endpoints: openEndpoints(ctx, config),
-      drafts: openDrafts(ctx),
-      tickets: openTickets(ctx),
-    }
+    const stores = { drafts: openDrafts(ctx), tickets: openTickets(ctx) }
+    const parts: Parts = { ...stores, endpoints: openEndpoints(ctx, config), belongings: openBelongings(scope, stores) }
+    passDraftsToForks(scope, stores)
     serveRunning(scope, parts, config.maxDocumentBytes)
     serveRuns(scope, parts)
     serveDrafts(scope, parts)
     serve(ctx, completionViewsRoute, () => scriptResponse('views-completion'))
-    await addPinnedMode(scope, playgroundMode, playgroundRoute(parts, scope.sessions))
+    await addPinnedMode(scope, playgroundMode, tellingOtherProcesses(scope, playgroundRoute(parts, scope.sessions)))
     return { endpoints: parts.endpoints.list, maxDocumentBytes: config.maxDocumentBytes }
   },
 }

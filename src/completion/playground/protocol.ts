@@ -60,6 +60,8 @@ export interface RunSummary {
   /** The end of the prompt, as far as the user typed or chose it. */
   lead: string
   fillsMiddle: boolean
+  /** Why the file with its settings, suffix and parent cannot be read. */
+  unreadable?: string
   /** Those that were asked for, then what attempts wrote that failed before them. */
   samples: (RunSample['facts'] & { preview: string })[]
   /** Of the run as a whole. A sample's own follow from its facts. */
@@ -70,7 +72,8 @@ export type RunsLine =
   | { kind: 'settled'; runs: RunSummary[] }
   /** `tokens` adds to those sent before, unless `restart` says that it takes their place. */
   | { kind: 'live'; summary: RunSummary; restart: boolean; tokens: PackedTokens[] }
-  | { kind: 'draft'; revision: number; shelf: ShelfItem[] }
+  /** `unreadable` names each of the session's files that cannot be read, with the reason. */
+  | { kind: 'draft'; revision: number; shelf: ShelfItem[]; unreadable: string[] }
 
 export interface RunInput extends Pick<Ticket, 'suffix' | 'spans'> {
   prompt: string
@@ -124,14 +127,22 @@ export const draftRoute = defineRoute<{ revision: number; draft?: Draft }>()({
 /** `revision` is the one that the page last saw, and `writer` stands for that page. */
 export const DraftSave = inSession({ revision: Index, writer: Id, draft: Draft })
 export type DraftSave = v.InferOutput<typeof DraftSave>
+
+/**
+ * `typed` is what the user has in front of them. `recovered` is what an earlier page left unsaved, and `streamed` adds only a
+ * run's text. Those two give way to a draft that has been saved since, and the answer then has the `revision` that was sent.
+ */
+const SaveOrigin = v.picklist(['typed', 'recovered', 'streamed'])
+export type SaveOrigin = v.InferOutput<typeof SaveOrigin>
+
 export const saveDraftRoute = defineRoute<{ revision: number }>()({
   name: 'save-draft',
   method: 'POST',
-  input: DraftSave,
+  input: v.object({ ...DraftSave.entries, origin: v.optional(SaveOrigin, 'typed') }),
   maxBodyBytes,
 })
 
-export const shelveRoute = defineRoute<object>()({
+export const shelveRoute = defineRoute<{ id: string }>()({
   name: 'shelve',
   method: 'POST',
   input: inSession({ document: Document }),

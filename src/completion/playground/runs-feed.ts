@@ -2,7 +2,7 @@ import type { Scope } from '../../harness/feature.ts'
 import type { FeedSource } from '../../harness/feed.ts'
 import { unknownSession } from '../../harness/route.ts'
 import { isRunning } from '../../harness/running.ts'
-import type { Turn } from '../../log/index.ts'
+import { followAcrossProcesses } from '../../harness/shared-home.ts'
 import type { Playground } from './adapter.ts'
 import { LiveCursor } from './live-cursor.ts'
 import { liveChanges } from './live-run.ts'
@@ -14,7 +14,7 @@ const TICK_MS = 1000
 
 /** Tells a page of the runs after `after`, of the one under way, and of changes to the draft. */
 export async function openRunsFeed(
-  { ctx, sessions }: Scope,
+  scope: Scope,
   { tickets, drafts }: Playground,
   { sessionId, after }: { sessionId: string; after: number },
   wake: () => void,
@@ -38,32 +38,27 @@ export async function openRunsFeed(
       .then(wake)
   }
 
-  let turns: Turn[] = []
-  const following = await sessions.follow(sessionId, () => schedule(readRuns))
+  const following = await followAcrossProcesses(scope, sessionId, () => schedule(readRuns))
   if (!following) throw unknownSession(sessionId)
-  const { log } = following
-  turns = log.turns
 
   async function readRuns(): Promise<void> {
+    const { turns, deltas } = following!.log
     for (; nextTurn < turns.length; nextTurn++) {
       const turn = turns[nextTurn]
       if (turn.turn < after) continue
-      const isOpen = !turn.end && nextTurn === turns.length - 1 && isRunning(ctx, sessionId)
+      if (following!.isWrittenElsewhere(turn)) return
+      const isOpen = !turn.end && nextTurn === turns.length - 1 && isRunning(scope.ctx, sessionId)
       if (isOpen && live) return
       const run = await readRun(turn, tickets.find)
-      if (isOpen) return void (live = run && new LiveCursor(sessionId, run, summarize(run, previous, log.deltas)))
+      if (isOpen) return void (live = run && new LiveCursor(sessionId, run, summarize(run, previous, deltas)))
       live = undefined
-      if (run && turn.turn > after) (settled ??= []).push(summarize(run, previous, log.deltas))
+      if (run && turn.turn > after) (settled ??= []).push(summarize(run, previous, deltas))
       previous = run
     }
   }
 
   async function readDraft(): Promise<void> {
-    draftLine = {
-      kind: 'draft',
-      revision: (await drafts.read(sessionId)).revision,
-      shelf: await drafts.shelf(sessionId),
-    }
+    draftLine = await drafts.news(sessionId)
   }
 
   const stopWatchingDraft = drafts.watch(sessionId, () => schedule(readDraft))
@@ -86,7 +81,7 @@ export async function openRunsFeed(
     const line = draftLine ?? (settled && { kind: 'settled' as const, runs: settled })
     if (draftLine) draftLine = undefined
     else settled = undefined
-    return line ?? live?.next(log.deltas)
+    return line ?? live?.next(following!.log.deltas)
   }
 
   if (failure) {

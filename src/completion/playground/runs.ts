@@ -1,4 +1,5 @@
 // A session's runs, derived from its log: one for each turn that has a prompt.
+import { ifUnreadable } from '../../harness/files.ts'
 import { type Deltas, isPrompt, type Message, textOf, type Turn } from '../../log/index.ts'
 import { head, tail } from '../../text.ts'
 import { attemptNotes, failureNotes, type Note, retriedAttempts } from '../notes.ts'
@@ -14,6 +15,8 @@ export interface Run {
   turn: Turn
   message: Message
   ticket?: Ticket
+  /** Why the ticket cannot be read. The run then has only what dsh logged. */
+  unreadable?: string
   host?: string
   samples: RunSample[]
 }
@@ -44,14 +47,16 @@ export async function readRun(
   if (!message) return undefined
   const recordOf = () => readRecord(turn.attempts.at(-1)?.message?.source.replayState)
   let record = recordOf()
-  const ticket = record?.ticket ?? (await findTicket(message.source.rpcId))
+  let unreadable: string | undefined
+  const ticket =
+    record?.ticket ?? (await findTicket(message.source.rpcId).catch(ifUnreadable((why) => (unreadable = why))))
   // The run may have settled, and its ticket been removed, while the ticket was looked for.
   record ??= recordOf()
   const latest =
     record?.samples.map(({ facts, tokens }) => ({ facts, tokens, text: tokens.text })) ??
     unrecordedSamples(turn, ticket?.settings.samples)
   const samples = withEarlierSamples(latest, earlierAttempts(turn))
-  return { turn, message, ticket: record?.ticket ?? ticket, host: record?.host, samples }
+  return { turn, message, ticket: record?.ticket ?? ticket, unreadable, host: record?.host, samples }
 }
 
 /** A prompt from outside our editor names no parent, but may well go on from the run before it. */
@@ -94,6 +99,7 @@ export function summarize(run: Run, previous: Run | undefined, deltas: Deltas): 
     settings: ticket?.settings ?? logged,
     host: run.host,
     lead: leadOf(textOf(message.content), ticket),
+    unreadable: run.unreadable,
     fillsMiddle: Boolean(ticket?.suffix),
     samples: run.samples.map(sampleSummary),
     ...(notes.length > 0 && { notes }),

@@ -15,6 +15,7 @@ export interface Tickets {
   find(id: string | undefined): Promise<Ticket | undefined>
   /** Without waiting, for a ticket that was added since the feature started. */
   modelOf(id: string | undefined): string | undefined
+  ids(): Promise<string[]>
   remove(id: string): Promise<void>
 }
 
@@ -33,9 +34,10 @@ export function openTickets(ctx: Context): Tickets {
       }),
     find: async (id) => (id && id.length <= MAX_ID_LENGTH ? (await store.read(id))?.ticket : undefined),
     modelOf: (id) => models.get(id),
+    ids: store.keys,
     remove(id) {
       models.delete(id)
-      return store.update(id, () => undefined)
+      return store.remove(id)
     },
   }
 }

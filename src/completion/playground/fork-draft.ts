@@ -1,0 +1,51 @@
+// dsh forks a session's log. The document is not in the log, so it is passed on here.
+import { errorMessage } from '../../error-message.ts'
+import { reportFailure, type Scope } from '../../harness/feature.ts'
+import { onFork } from '../../harness/session-life.ts'
+import { textOf, type Turn } from '../../log/index.ts'
+import type { Drafts } from './drafts.ts'
+import type { Document, Draft } from './protocol.ts'
+import { readRun } from './runs.ts'
+import { splice } from './spans.ts'
+import type { Tickets } from './tickets.ts'
+
+/** The fork will give the numbers after `lastRun` to runs of its own, so nothing may refer to them. */
+function upTo(lastRun: number, { text, spans, node }: Document): Document {
+  const kept = spans.filter(([, , run]) => run <= lastRun)
+  const [, , run, sample = 0] = kept.at(-1) ?? []
+  const lastSource = run === undefined ? undefined : { run, sample }
+  return { text, spans: kept, node: node && node.run > lastRun ? lastSource : node }
+}
+
+/** The document as `turn` left it, with the sample that the parent's document went on from. */
+async function draftAt(turn: Turn, parent: Draft, tickets: Tickets): Promise<Draft | undefined> {
+  const run = await readRun(turn, tickets.find)
+  if (!run?.ticket) return undefined
+  const { settings, suffix, spans } = run.ticket
+  const node = { run: turn.turn, sample: parent.spans.find(([, , from]) => from === turn.turn)?.[3] ?? 0 }
+  const prompt = textOf(run.message.content)
+  const written = run.samples[node.sample]?.text ?? ''
+  const text = splice({ text: prompt + suffix, spans }, prompt.length, prompt.length, written, { ...node, offset: 0 })
+  return { ...text, node, settings, logprob: parent.logprob }
+}
+
+/** A fork of the whole session gets the document that was on screen, and a fork at an earlier turn that of its last run. */
+export function passDraftsToForks(
+  { ctx, sessions }: Scope,
+  { drafts, tickets }: { drafts: Drafts; tickets: Tickets },
+): void {
+  async function inherited(forkId: string, parentId: string): Promise<Draft | undefined> {
+    const { draft } = await drafts.read(parentId)
+    const last = draft && (await sessions.read(forkId))?.turns.at(-1)
+    if (!draft || !last) return undefined
+    const isEarlier = (await sessions.read(parentId))?.turns.some(({ turn, end }) => end && turn > last.turn)
+    if (isEarlier && draft.node?.run !== last.turn) return draftAt(last, draft, tickets)
+    return { ...upTo(last.turn, draft), settings: draft.settings, logprob: draft.logprob }
+  }
+
+  onFork(ctx, (forkId, parentId) => {
+    drafts
+      .seed(forkId, inherited(forkId, parentId))
+      .catch((error) => reportFailure('copying the document to a fork', errorMessage(error)))
+  })
+}

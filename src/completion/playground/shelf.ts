@@ -1,0 +1,74 @@
+import { nanoid } from 'nanoid'
+import * as v from 'valibot'
+import type { Context } from '../../harness/context.ts'
+import { ifUnreadable, openFileStore, UnreadableFile } from '../../harness/files.ts'
+import { tail } from '../../text.ts'
+import { Document, type ShelfItem } from './protocol.ts'
+
+const Item = v.object({ id: v.string(), savedAt: v.number(), conflict: v.boolean(), document: Document })
+type Item = v.InferOutput<typeof Item>
+const StoredShelf = v.object({ format: v.literal(1), items: v.array(Item) })
+
+const PREVIEW_LENGTH = 60
+
+/** The texts that each session has set aside. */
+export interface Shelf {
+  /** Gives the id under which the text is kept. Each text is there once. */
+  add(sessionId: string, document: Document, options?: { id?: string; conflict?: boolean }): Promise<string>
+  /** Newest first. */
+  list(sessionId: string): Promise<{ shelf: ShelfItem[]; unreadable: string[] }>
+  find(sessionId: string, id: string): Promise<Document | undefined>
+  discard(sessionId: string, id: string): Promise<void>
+}
+
+const storedAs = (items: Item[]) => (items.length > 0 ? { format: 1 as const, items } : undefined)
+
+/** A shelf that cannot be read is left as it is, for repair. New texts then go on a spare one, and both are listed. */
+export function openShelves(ctx: Context) {
+  return [openFileStore(ctx, 'shelves', StoredShelf), openFileStore(ctx, 'spare-shelves', StoredShelf)] as const
+}
+
+export function shelfIn(stores: ReturnType<typeof openShelves>, onChange: (sessionId: string) => void): Shelf {
+  async function read(sessionId: string): Promise<{ items: Item[]; unreadable: string[] }> {
+    const unreadable: string[] = []
+    const note = ifUnreadable((message) => unreadable.push(message))
+    const shelves = await Promise.all(stores.map((store) => store.read(sessionId).catch(note)))
+    return { items: shelves.flatMap((shelf) => shelf?.items ?? []).sort((a, b) => b.savedAt - a.savedAt), unreadable }
+  }
+
+  const add: Shelf['add'] = async (sessionId, { text, spans, node }, options = {}) => {
+    let id = options.id ?? nanoid()
+    function withText(shelf: { items: Item[] } | undefined) {
+      const items = shelf?.items ?? []
+      const twin = items.find(({ document }) => document.text === text)
+      // An id that was given can be discarded by its giver, which must not take an entry of the user's along.
+      if (twin && options.id) id = twin.id
+      const item = { id, savedAt: Date.now(), conflict: options.conflict ?? false, document: { text, spans, node } }
+      return storedAs([item, ...items.filter((other) => other !== twin)])
+    }
+    const [main, spare] = stores
+    await main
+      .update(sessionId, withText)
+      .catch((error) => (error instanceof UnreadableFile ? spare.update(sessionId, withText) : Promise.reject(error)))
+    onChange(sessionId)
+    return id
+  }
+
+  return {
+    add,
+    async list(sessionId) {
+      const { items, unreadable } = await read(sessionId)
+      const shelf = items.map(({ document, ...item }) => ({ ...item, preview: tail(document.text, PREVIEW_LENGTH) }))
+      return { shelf, unreadable }
+    },
+    find: async (sessionId, id) => (await read(sessionId)).items.find((item) => item.id === id)?.document,
+    async discard(sessionId, id) {
+      for (const store of stores) {
+        const stored = await store.read(sessionId).catch(ifUnreadable(() => {}))
+        if (!stored?.items.some((item) => item.id === id)) continue
+        await store.update(sessionId, (shelf) => shelf && storedAs(shelf.items.filter((item) => item.id !== id)))
+      }
+      onChange(sessionId)
+    },
+  }
+}

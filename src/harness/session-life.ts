@@ -1,0 +1,66 @@
+// How sessions come to be, and whether one is still there. dsh announces no deletion.
+import { readdir, stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import { newestLog, type SessionHeader } from '../log/index.ts'
+import { type Context, requireService } from './context.ts'
+import { namesIn } from './safe-writes.ts'
+import { liveSession, type LiveSession } from './session-source.ts'
+
+/** dsh announces a session also when it resumes one, so only one that is this young has just been forked. */
+const JUST_FORKED_MS = 30_000
+
+const isFork = ({ parentSession, origin }: SessionHeader): boolean =>
+  parentSession !== undefined && origin !== 'subagent'
+
+/** `listener` runs inside dsh's creation of the session and must not throw. */
+export function onFork(ctx: Context, listener: (forkId: string, parentId: string) => void): void {
+  ctx.on('session/created', ({ id, header }: LiveSession) => {
+    if (isFork(header) && Date.now() - (header.createdAt ?? 0) < JUST_FORKED_MS) listener(id, header.parentSession!)
+  })
+}
+
+export async function forkIds(ctx: Context): Promise<string[]> {
+  const query = requireService<{ listSessions(): Promise<{ header: SessionHeader }[]> }>(ctx, 'sessionQuery')
+  return (await query.listSessions()).filter(({ header }) => isFork(header)).map(({ header }) => header.id)
+}
+
+/** The folder of all session logs. Undefined where sessions are not files. */
+const logRoot = (ctx: Context): string | undefined => ctx.get<{ root?: string }>('sessionPersistence')?.root
+
+/** As dsh spells an id in a path. */
+const folderNameOf = (id: string): string =>
+  id.replace(/[^\w.-]/g, (char) => `~${char.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`)
+
+/** Rejects when it cannot tell. dsh's own look-up will not do: it gives nothing also for a damaged log or a missing disk. */
+async function findLog(root: string, id: string): Promise<string | undefined> {
+  const projects: string[] = []
+  for (const name of await readdir(root)) if ((await stat(join(root, name))).isDirectory()) projects.push(name)
+  if (projects.length === 0) throw new Error(`${root} is empty, as the folder of a disk that is not mounted would be.`)
+  for (const folder of projects.map((project) => join(root, project, folderNameOf(id)))) {
+    const name = newestLog(await namesIn(folder))
+    if (name) return join(folder, name)
+  }
+  return undefined
+}
+
+/** Changes whenever any process writes to the session's log. Undefined if there is none to look at. */
+export async function logStamp(ctx: Context, id: string): Promise<string | undefined> {
+  const root = logRoot(ctx)
+  const path = root && (await findLog(root, id).catch(() => undefined))
+  const stats = path ? await stat(path).catch(() => undefined) : undefined
+  return stats && `${path} ${stats.size} ${stats.mtimeMs}`
+}
+
+/** The folder of all session logs, if this session's log is in it now. */
+export async function rootHolding(ctx: Context, id: string): Promise<string | undefined> {
+  return (await logStamp(ctx, id)) && logRoot(ctx)
+}
+
+/** True only if dsh still keeps its logs in `seenIn`, where this session's once was, and that was searched without a fault. */
+export async function isGone(ctx: Context, id: string, seenIn: string | undefined): Promise<boolean> {
+  if (seenIn === undefined || seenIn !== logRoot(ctx) || liveSession(ctx, id)) return false
+  return findLog(seenIn, id).then(
+    (path) => path === undefined,
+    () => false,
+  )
+}
