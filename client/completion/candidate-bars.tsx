@@ -2,6 +2,7 @@ import { Index, type JSX, Show } from 'solid-js'
 import { leftoverMass } from '../../src/completion/playground/positions.ts'
 import { displayToken } from '../../src/completion/tokens/display.ts'
 import type { Candidate } from '../../src/completion/tokens/table.ts'
+import { onePress } from './presses.ts'
 import { formatProbability } from './probability.ts'
 import { t } from './strings.ts'
 
@@ -34,7 +35,7 @@ export function CandidateBars(props: BarsProps): JSX.Element {
             title={t(!candidate().insertable ? 'notInsertable' : candidate().sampled ? 'sampledToken' : 'branchHere', {
               token: displayToken(candidate().token),
             })}
-            onClick={() => candidate().insertable && props.onChoose(candidate())}
+            onClick={onePress(() => candidate().insertable && props.onChoose(candidate()))}
           >
             <bdi>{displayToken(candidate().token)}</bdi>
             {formatProbability(Math.exp(candidate().logprob))}

@@ -8,11 +8,12 @@ import { SEARCH } from '../ui/icons.ts'
 import { BranchTree } from './branch-tree.tsx'
 import { Editor } from './editor/editor.tsx'
 import { OpenFileButton, SaveFileButton } from './file-buttons.tsx'
+import { onePress } from './presses.ts'
 import { SHADE_FLOORS } from './probability.ts'
-import { createStart, MOD_KEY, Problems, RunButton, WhenLoaded } from './run-controls.tsx'
+import { createStart, MOD_KEY, Problems, RunButton, runOnKeys, WhenLoaded } from './run-controls.tsx'
 import { Samples } from './samples.tsx'
 import { SettingsFields } from './settings-form.tsx'
-import { ConflictNotice, Shelf } from './shelf.tsx'
+import { Shelf, ShelfNotices } from './shelf.tsx'
 import { StatusLine } from './status-line.tsx'
 import { t } from './strings.ts'
 import { useWorkbench, type Workbench } from './workbench/workbench.ts'
@@ -41,6 +42,7 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
   let view!: EditorView
   const start = createStart(workbench, () => root, workbench.settings)
   const run = (at?: number) => start((settings) => actions.run(settings, at))
+  onMount(() => runOnKeys(workbench, root, run))
   // A keyboard user who is walking dsh's tabs keeps their place.
   onMount(() => document.activeElement?.matches(':focus-visible') || view.focus())
 
@@ -52,7 +54,7 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
           variant="outline"
           title={t('fillHint', { keys: `${MOD_KEY}+Shift+Enter` })}
           disabled={isBusy() || buffer.state.selection.main.head === buffer.state.doc.length}
-          onClick={() => run(buffer.state.selection.main.head)}
+          onClick={onePress(() => run(buffer.state.selection.main.head))}
         >
           {t('fill')}
         </Button>
@@ -60,7 +62,7 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
           variant="outline"
           title={t('regenerateHint')}
           disabled={isBusy() || !node()}
-          onClick={() => start(actions.regenerate)}
+          onClick={onePress(() => start(actions.regenerate))}
         >
           {t('regenerate')}
         </Button>
@@ -96,11 +98,10 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
             ref={(editor) => (view = editor)}
             workbench={workbench}
             shaded={isShaded()}
-            onRun={run}
             onBranch={(choice, at) => start((settings) => actions.branch(settings, choice, at))}
           />
           <Problems workbench={workbench} />
-          <ConflictNotice workbench={workbench} />
+          <ShelfNotices workbench={workbench} />
           <Samples workbench={workbench} />
         </div>
         <Show when={showsPanel()}>

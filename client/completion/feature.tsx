@@ -1,6 +1,7 @@
 import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, Show } from 'solid-js'
 import { PLAYGROUND_MODE } from '../../src/completion/ids.ts'
 import { completionViewsRoute } from '../../src/protocol.ts'
+import { hasChosenTab } from '../harness/chosen-tab.ts'
 import { fetchedView, viewsLoader } from '../harness/fetched-views.tsx'
 import type { Session } from '../harness/session.ts'
 import { addSessionView, addTab, replaceComposer, selectTab } from '../harness/slots.tsx'
@@ -19,8 +20,9 @@ const LogprobTab = fetchedView(async () => (await views()).LogprobTab)
 const FirstPrompt = fetchedView(async () => (await views()).FirstPrompt)
 
 /** dsh draws the tab bar some frames after a session stops being blank. */
-function openEditor(framesLeft = 120): void {
-  if (!selectTab(t('completionTab')) && framesLeft > 0) requestAnimationFrame(() => openEditor(framesLeft - 1))
+function openEditor(isCalledOff = () => false, framesLeft = 120): void {
+  if (isCalledOff() || selectTab(t('completionTab')) || framesLeft === 0) return
+  requestAnimationFrame(() => openEditor(isCalledOff, framesLeft - 1))
 }
 
 /** dsh's composer would trim the text and run `/commands`, so it must not stand in a Playground session. */
@@ -54,7 +56,10 @@ export function mountPlayground(): void {
     setShownSessions((count) => count + 1)
     onCleanup(() => setShownSessions((count) => count - 1))
     createEffect(() => blank() || replaceComposer(id, OpenEditorBar))
-    createEffect(on(blank, (isBlank) => isBlank || openEditor(), { defer: true }))
+    const left = new AbortController()
+    onCleanup(() => left.abort())
+    createEffect(on(blank, (isBlank) => isBlank || openEditor(() => left.signal.aborted), { defer: true }))
+    if (!blank()) requestAnimationFrame(() => openEditor(() => left.signal.aborted || hasChosenTab(id)))
     return (
       <Show when={blank()}>
         <FirstPrompt {...props} />

@@ -4,9 +4,11 @@ import { PLAYGROUND_MODE } from '../../src/completion/ids.ts'
 import type { Session } from '../harness/session.ts'
 import { Button } from '../ui/controls.tsx'
 import { Editor } from './editor/editor.tsx'
+import { holdKeys } from './editor/keys.ts'
 import { OpenFileButton } from './file-buttons.tsx'
-import { createStart, Problems, RunButton, WhenLoaded } from './run-controls.tsx'
+import { createStart, Problems, RunButton, runOnKeys, WhenLoaded } from './run-controls.tsx'
 import { SettingsFields } from './settings-form.tsx'
+import { Shelf, ShelfNotices } from './shelf.tsx'
 import { destinationOf } from './status-line.tsx'
 import { t } from './strings.ts'
 import { useWorkbench, type Workbench } from './workbench/workbench.ts'
@@ -23,12 +25,13 @@ const withoutWhitespace = (text: string): string => text.replace(/\s+/g, '')
 let lastShared = { sessionId: '', text: '' }
 
 /** Opens what dsh's composer holds, unless that is only an earlier copy of this document. */
-function takeFromComposer({ buffer, actions, attempt }: Workbench, { session, wasPicked }: Props): void {
+function takeFromComposer({ buffer, draft, actions, attempt }: Workbench, { session, wasPicked }: Props): void {
   const carried = session.input()?.draft ?? ''
   // The composer may have changed the whitespace of its copy, and then ours is the exact one.
   const isCopyOf = (text: string) => withoutWhitespace(carried) === withoutWhitespace(text)
   const { text } = buffer.document
-  const isNews = text === '' || wasPicked || (lastShared.sessionId !== session.id && isCopyOf(lastShared.text))
+  const isNews =
+    (text === '' && draft.isNew) || wasPicked || (lastShared.sessionId !== session.id && isCopyOf(lastShared.text))
   if (carried && isNews && !isCopyOf(text)) attempt(() => actions.open(carried))
 }
 
@@ -59,16 +62,20 @@ function Card(props: Props & { workbench: Workbench }): JSX.Element {
   onMount(() => {
     takeFromComposer(workbench, props)
     shareWithComposer(workbench, props.session, view)
+    runOnKeys(workbench, root, run)
     view.focus()
   })
+  onCleanup(() => props.session.blank() || holdKeys(workbench.buffer))
 
   return (
     <div ref={root}>
-      <Editor ref={(editor) => (view = editor)} workbench={workbench} shaded={false} onRun={run} onBranch={() => {}} />
+      <Editor ref={(editor) => (view = editor)} workbench={workbench} shaded={false} onBranch={() => {}} />
       <Show when={showsSettings()}>
         <SettingsFields workbench={workbench} />
       </Show>
       <Problems workbench={workbench} />
+      <ShelfNotices workbench={workbench} />
+      <Shelf workbench={workbench} />
       <div class="pl-toolbar">
         <OpenFileButton workbench={workbench} />
         <Button aria-expanded={showsSettings()} onClick={() => setShowsSettings(!showsSettings())}>

@@ -1,47 +1,68 @@
-import { createEffect, createSignal, type JSX, Show, untrack } from 'solid-js'
-import { isInRange, type Range } from '../../src/completion/playground/settings.ts'
+import { batch, createEffect, type JSX, onMount, Show } from 'solid-js'
+import { isInRange, type Range, RANGES } from '../../src/completion/playground/settings.ts'
 import { t } from './strings.ts'
+import type { NumberFieldName, Workbench } from './workbench/workbench.ts'
 
-/** Passes on valid numbers only. Any other stays in the field, which then makes its form invalid. */
-export function NumberField(props: {
-  label: string
-  hint: string
-  range: Range
-  value: number
-  onChange(value: number): void
-}): JSX.Element {
-  const [isInvalid, setInvalid] = createSignal(false)
-  const rule = () => t(props.range.step < 1 ? 'numberRule' : 'wholeNumberRule', props.range)
+type Name = keyof typeof RANGES
+
+export const SETTINGS_FIELDS = (Object.keys(RANGES) as Name[]).map((name): NumberFieldName => `settings.${name}`)
+
+const partsOf = (field: NumberFieldName) => field.split('.') as [group: 'settings' | 'logprob', name: Name]
+
+/** Without candidates the Logprob tab would have nothing to show. */
+const rangeOf = (field: NumberFieldName): Range =>
+  field === 'logprob.candidates' ? { ...RANGES.candidates, min: 1 } : RANGES[partsOf(field)[1]]
+
+export function describeField(field: NumberFieldName): { label: string; rule: string } {
+  const range = rangeOf(field)
+  return { label: t(partsOf(field)[1]), rule: t(range.step < 1 ? 'numberRule' : 'wholeNumberRule', range) }
+}
+
+/** Passes on valid numbers only. Any other entry stays in the field, and among the workbench's `wrongEntries`. */
+export function NumberField(props: { workbench: Workbench; field: NumberFieldName }): JSX.Element {
+  const { workbench, field } = props
+  const [group, name] = partsOf(field)
+  const range = rangeOf(field)
+  const value = () => (workbench[group]() as Record<Name, number>)[name]
+  const wrongEntry = () => workbench.wrongEntries()[field]
+  let valueAtFocus = value()
   let input!: HTMLInputElement
 
-  function check(): boolean {
-    const isValid = isInRange(input.valueAsNumber, props.range)
-    input.setCustomValidity(isValid ? '' : rule())
-    setInvalid(!isValid)
-    return isValid
+  function onInput(): void {
+    const typed = input.valueAsNumber
+    const isValid = isInRange(typed, range)
+    // On the way to 8192 the field held 819, which nobody meant.
+    const next = isValid ? typed : valueAtFocus
+    batch(() => {
+      workbench.setWrongEntry(field, isValid ? undefined : input.value)
+      if (next !== value()) workbench.configure({ [group]: { [name]: next } })
+    })
   }
 
+  onMount(() => (input.value = wrongEntry() ?? ''))
   // Writing an equal number back would turn a half-typed "0.0" into "0".
   createEffect(() => {
-    if (input.valueAsNumber !== props.value) input.valueAsNumber = props.value
-    untrack(check)
+    const wanted = value()
+    if (wrongEntry() === undefined && input.valueAsNumber !== wanted) input.valueAsNumber = wanted
   })
 
   return (
-    <label class="pl-field" title={props.hint}>
-      <span>{props.label}</span>
+    <label class="pl-field" title={t(`${name}Hint`)}>
+      <span>{t(name)}</span>
       <input
         ref={input}
         class="pl-input"
         type="number"
-        min={props.range.min}
-        max={props.range.max}
-        step={props.range.step < 1 ? 'any' : 1}
-        aria-invalid={isInvalid()}
-        onInput={() => check() && props.onChange(input.valueAsNumber)}
+        name={field}
+        min={range.min}
+        max={range.max}
+        step={range.step < 1 ? 'any' : 1}
+        aria-invalid={wrongEntry() !== undefined}
+        onFocus={() => (valueAtFocus = value())}
+        onInput={onInput}
       />
-      <Show when={isInvalid()}>
-        <small role="alert">{rule()}</small>
+      <Show when={wrongEntry() !== undefined}>
+        <small role="alert">{describeField(field).rule}</small>
       </Show>
     </label>
   )

@@ -1,31 +1,58 @@
 // What every view that can start a run shares.
-import { createSignal, type JSX, Show } from 'solid-js'
+import { createSignal, For, type JSX, Show } from 'solid-js'
 import type { Settings } from '../../src/completion/playground/settings.ts'
 import { errorMessage } from '../../src/error-message.ts'
 import { Button, Icon, Notice, Placeholder } from '../ui/controls.tsx'
 import { PLAY } from '../ui/icons.ts'
+import { describeField, SETTINGS_FIELDS } from './number-field.tsx'
+import { onePress } from './presses.ts'
 import { RunNotes } from './run-notes.tsx'
 import { t } from './strings.ts'
-import type { Workbench } from './workbench/workbench.ts'
+import type { NumberFieldName, Workbench } from './workbench/workbench.ts'
 
 const STOP = 'M4.5 4.5h7v7h-7z'
-export const MOD_KEY = /Mac|iP/.test(navigator.platform) ? '⌘' : 'Ctrl'
+const IS_APPLE = /Mac|iP/.test(navigator.platform)
+export const MOD_KEY = IS_APPLE ? '⌘' : 'Ctrl'
 
-/** Starts an action with the settings of this moment, unless a run is under way or a field in `root` is wrong. */
+/** Starts an action with the settings of this moment, unless a run is under way or a field is wrong. */
 export type Start = (action: (settings: Settings) => Promise<void>) => void
 
-export function createStart(workbench: Workbench, root: () => HTMLElement, settings: () => Settings): Start {
+/** `fields` are those that `settings` come from, whether they are on screen or not. */
+export function createStart(
+  workbench: Workbench,
+  root: () => HTMLElement,
+  settings: () => Settings,
+  fields: NumberFieldName[] = SETTINGS_FIELDS,
+): Start {
   const [isStarting, setStarting] = createSignal(false)
+
+  function refuse(field: NumberFieldName): void {
+    const input = root().querySelector<HTMLInputElement>(`input[name="${field}"]`)
+    input?.closest('details')?.setAttribute('open', '')
+    if (input) return input.focus()
+    const message = t('wrongSetting', { ...describeField(field), entry: workbench.wrongEntries()[field]! })
+    workbench.attempt(() => Promise.reject(new Error(message)))
+  }
+
   return (action) => {
     if (workbench.isBusy() || isStarting()) return
-    const wrong = root().querySelector<HTMLInputElement>('input:invalid')
-    if (wrong) {
-      wrong.closest('details')?.setAttribute('open', '')
-      return wrong.focus()
-    }
+    const wrong = fields.find((field) => workbench.wrongEntries()[field] !== undefined)
+    if (wrong) return refuse(wrong)
     setStarting(true)
     workbench.attempt(() => action(settings()).finally(() => setStarting(false)))
   }
+}
+
+/** Mod+Enter runs from anywhere in `root`. With Shift it fills in at the cursor. */
+export function runOnKeys({ buffer }: Workbench, root: HTMLElement, run: (at?: number) => void): void {
+  function onKeyDown(event: KeyboardEvent): void {
+    const hasMod = IS_APPLE ? event.metaKey : event.ctrlKey
+    if (event.key !== 'Enter' || !hasMod || event.altKey || event.isComposing) return
+    event.preventDefault()
+    event.stopPropagation()
+    if (!event.repeat) run(event.shiftKey ? buffer.state.selection.main.head : undefined)
+  }
+  root.addEventListener('keydown', onKeyDown, { capture: true })
 }
 
 /** One button for both, so that the keyboard's focus stays on it. */
@@ -37,7 +64,10 @@ export function RunButton(props: { workbench: Workbench; onRun(): void }): JSX.E
       class="pl-run"
       title={isBusy() ? t('stopHintButton') : `${MOD_KEY}+Enter`}
       disabled={!isBusy() && buffer.state.doc.length === 0}
-      onClick={() => (isBusy() ? attempt(actions.stop) : props.onRun())}
+      ref={(button) =>
+        button.addEventListener('keydown', (event) => event.repeat && event.key === 'Enter' && event.preventDefault())
+      }
+      onClick={onePress(() => (isBusy() ? attempt(actions.stop) : props.onRun()))}
     >
       <Icon path={isBusy() ? STOP : PLAY} filled />
       {t(isBusy() ? 'stop' : 'run')}
@@ -63,11 +93,21 @@ export function WhenLoaded(props: { workbench: Workbench; children: JSX.Element 
 }
 
 export function Problems(props: { workbench: Workbench }): JSX.Element {
-  const { problem, runs, node, isBusy } = props.workbench
+  const { problem, runs, node, isBusy, draft, unreadable, isReconnected } = props.workbench
   const failure = () => (isBusy() ? undefined : runs.summary(node()?.run)?.samples[node()!.sample]?.error)
+  const unsaved = () => (draft.error && !draft.isSaved ? errorMessage(draft.error) : undefined)
+  /** One cause can show in several ways, and is said once. */
+  const errors = () =>
+    [...new Set([problem(), failure(), ...unreadable()].filter(Boolean).map(errorMessage))].filter(
+      (message) => message !== unsaved(),
+    )
   return (
     <>
-      <Show when={problem() ?? failure()}>{(error) => <Notice tone="error">{errorMessage(error())}</Notice>}</Show>
+      <For each={errors()}>{(message) => <Notice tone="error">{message}</Notice>}</For>
+      <Show when={unsaved()}>{(reason) => <Notice tone="warn">{t('unsaved', { reason: reason() })}</Notice>}</Show>
+      <Show when={isReconnected()}>
+        <Notice tone="info">{t('reconnected')}</Notice>
+      </Show>
       <RunNotes workbench={props.workbench} />
     </>
   )

@@ -1,4 +1,6 @@
 import { createEffect, createMemo, Index, type JSX, Show } from 'solid-js'
+import { isSameNode } from '../../src/completion/playground/spans.ts'
+import { unlessSelecting } from './presses.ts'
 import { formatProbability } from './probability.ts'
 import { t } from './strings.ts'
 import type { Workbench } from './workbench/workbench.ts'
@@ -14,9 +16,10 @@ function SampleCard(props: { workbench: Workbench; run: number; sample: number }
   const attemptNumber = () => (isExtra() ? facts()?.attempt : undefined)
   let body!: HTMLDivElement
   createEffect(() => text() && isStreaming() && body.scrollTo(0, body.scrollHeight))
+  const choose = () => isSameNode(node(), props) || attempt(() => actions.switchTo(props))
   return (
     // The heading's button makes this click work by keyboard.
-    <div class="pl-sample" onClick={() => attempt(() => actions.switchTo({ run: props.run, sample: props.sample }))}>
+    <div class="pl-sample" onClick={unlessSelecting(choose)}>
       <button type="button" class="pl-sample-head" aria-pressed={node()?.sample === props.sample}>
         <strong>
           {attemptNumber()

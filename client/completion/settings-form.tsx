@@ -1,12 +1,12 @@
 import { createEffect, createSignal, For, Index, type JSX, Show, untrack } from 'solid-js'
 import type { PlaygroundView } from '../../src/completion/playground/protocol.ts'
-import { MAX_STOPS, RANGES, type Settings } from '../../src/completion/playground/settings.ts'
+import { MAX_STOPS, type Settings } from '../../src/completion/playground/settings.ts'
 import { formatStop, parseStops } from '../../src/completion/stops.ts'
 import type { EndpointInfo } from '../../src/completion/targets.ts'
 import { viewConfig } from '../harness/status.ts'
 import { Button, IconButton } from '../ui/controls.tsx'
 import { CLOSE } from '../ui/icons.ts'
-import { NumberField } from './number-field.tsx'
+import { NumberField, SETTINGS_FIELDS } from './number-field.tsx'
 import { t } from './strings.ts'
 import type { Workbench } from './workbench/workbench.ts'
 
@@ -60,7 +60,6 @@ function StopRows(props: { stops: string[]; onChange(stops: string[]): void }): 
 export function SettingsFields(props: { workbench: Workbench }): JSX.Element {
   const { settings, configure } = props.workbench
   const set = (changes: Partial<Settings>) => configure({ settings: changes })
-  const numbers = Object.keys(RANGES) as (keyof typeof RANGES)[]
   return (
     <div class="pl-fields">
       <label class="pl-field pl-wide">
@@ -91,17 +90,7 @@ export function SettingsFields(props: { workbench: Workbench }): JSX.Element {
           onInput={(event) => set({ model: event.currentTarget.value })}
         />
       </label>
-      <For each={numbers}>
-        {(name) => (
-          <NumberField
-            label={t(name)}
-            hint={t(`${name}Hint`)}
-            range={RANGES[name]}
-            value={settings()[name]}
-            onChange={(value) => set({ [name]: value })}
-          />
-        )}
-      </For>
+      <For each={SETTINGS_FIELDS}>{(field) => <NumberField workbench={props.workbench} field={field} />}</For>
       <StopRows stops={settings().stops} onChange={(stops) => set({ stops })} />
     </div>
   )

@@ -1,4 +1,4 @@
-import { onCleanup } from 'solid-js'
+import { createSignal, onCleanup } from 'solid-js'
 import type * as v from 'valibot'
 import { type Route, ROUTE_PREFIX, RouteError } from '../../src/harness/route.ts'
 import { statusRoute } from '../../src/protocol.ts'
@@ -13,6 +13,17 @@ const CHECK_MS = 1000
 const GIVE_WAY_MS = 60_000
 
 let givesWayUntil = 0
+
+const [isReachable, setReachable] = createSignal(true)
+/** False from a request that got no answer until the next one that gets any. */
+export { isReachable }
+
+export const isUnanswered = (error: unknown): boolean => error instanceof RouteError && error.code === 'unreachable'
+
+function unanswered(): RouteError {
+  setReachable(false)
+  return new RouteError(0, 'unreachable', t('unreachable'))
+}
 
 /** Relative to the page, so that a proxy's path prefix and the desktop app both work. */
 export function routeUrl<Input extends v.GenericSchema>(route: Route<Input, unknown>, input: v.InferInput<Input>): URL {
@@ -36,8 +47,9 @@ export async function request<Input extends v.GenericSchema>(
     body: JSON.stringify(input),
   }
   const response = await fetch(routeUrl(route, input), { method: route.method, signal, ...post }).catch(() => {
-    throw signal?.aborted ? signal.reason : new RouteError(0, 'unreachable', t('unreachable'))
+    throw signal?.aborted ? signal.reason : unanswered()
   })
+  setReachable(true)
   if (response.ok) return response
   const answer = (await response.json().catch(() => undefined)) as
     | { error?: { code: string; message: string } }
@@ -129,7 +141,7 @@ export function follow<Input extends v.GenericSchema<object, unknown>, Line>(
       if (signal.aborted) return
       hasFailed = true
       // A connection that breaks in mid-answer is a bare TypeError.
-      follower.onError(error instanceof TypeError ? new RouteError(0, 'unreachable', t('unreachable')) : error)
+      follower.onError(error instanceof TypeError ? unanswered() : error)
     }
     if (!signal.aborted) reconnectIn(hasFailed ? RETRY_MS : RECONNECT_MS)
   }

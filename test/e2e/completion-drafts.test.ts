@@ -111,6 +111,20 @@ test('when dsh is killed in mid-run, nothing hangs and what is typed meanwhile i
   await expectDocument(page, 'Count: one two [offline] on')
 })
 
+test('after a kill, each sample that the page had is in a node, the document or under Set aside', async () => {
+  await page.getByLabel('Samples', { exact: true }).fill('2')
+  dsh.endpoint.script(...[' left', ' right'].map((word) => ({ text: [word, ' never'], hold: { after: 1 } })))
+  await button(page, 'Run').click()
+  for (const word of ['left', 'right']) await page.locator('.pl-sample').getByText(word).waitFor()
+  await (await dsh.request(`/api/session.export?sessionId=${sessionId}`)).arrayBuffer()
+  await dsh.restart({ signal: 'SIGKILL' })
+  await runEnded(page, 'interrupted')
+  await until(async () => {
+    const kept = [await savedText(), ...(await page.locator('.pl-node, .pl-shelf li').allTextContents())].join()
+    return kept.includes('left') && kept.includes('right')
+  })
+})
+
 test('a second tab follows the first, and edits made in both at once are both kept', async () => {
   const second = await browser.newPage(dsh, { context: page.context() })
   await openEditor(second, dsh, sessionId)

@@ -9,7 +9,7 @@ import { startDsh } from '../rig/dsh.ts'
 import { scratch } from '../rig/paths.ts'
 import { button, expectDocument, openEditor, PLAYGROUND, runEnded } from '../rig/playground.ts'
 import { until } from '../rig/until.ts'
-import { answeredSession, completeRun, GEMINI, getJson } from './faults-support.ts'
+import { answeredSession, completeRun, feedLines, GEMINI, getJson } from './faults-support.ts'
 import { openTheater } from './theater-support.ts'
 
 /** Short enough for a title, and it closes whatever it may be put into. */
@@ -28,14 +28,17 @@ function plant(file, content) {
   writeFileSync(file, content)
 }
 
+function expectNamed(message, file, content) {
+  for (const part of [file, content === LATER ? 'format 2' : 'damaged', 'move that file away'])
+    assert.match(message ?? '', part)
+}
+
 /** With each kind of damage in `file`, every request fails with its name, the cause and the remedy, and it stays as it is. */
 async function expectRefusals(file, requests) {
   for (const content of DAMAGE) {
     plant(file, content)
     for (const request of requests) {
-      const { error } = await (await request()).json()
-      for (const part of [file, content === LATER ? 'format 2' : 'damaged', 'move that file away'])
-        assert.match(error?.message ?? '', part, String(request))
+      expectNamed((await (await request()).json()).error?.message, file, content)
     }
     assert.is(readFileSync(file, 'utf8'), content)
   }
@@ -53,16 +56,18 @@ test.before(async () => {
 test.after.each(() => assert.equal(page.errors.splice(0), []))
 test.after(() => Promise.all([browser.close(), dsh.stop()]))
 
-test('a damaged or later draft is named and kept, and the editor opens once it is moved away', async () => {
+test('a damaged or later draft is named and kept, and the editor opens on the last run meanwhile', async () => {
   const sessionId = await answeredSession(dsh, PLAYGROUND, ' One')
   const file = fileOf('drafts', sessionId)
   await expectRefusals(file, [() => dsh.route(`draft?sessionId=${sessionId}`), () => saveDraft(sessionId, 'New')])
   await openSession(page, dsh, sessionId)
   await openTab(page, 'Completion')
   await page.locator('.pl').getByText(file).waitFor()
+  await expectDocument(page, 'Begin. One')
   await screenshot(page, 'damaged-draft')
   assert.is(readFileSync(file, 'utf8'), LATER)
   rmSync(file)
+  await page.getByText(file).waitFor({ state: 'detached' })
   await expectDocument(page, 'Begin. One')
 })
 
@@ -89,16 +94,33 @@ test('when a draft is damaged under an open editor and then moved away, typing g
   assert.is(loads, 0, 'the page never takes its own save for that of another')
 })
 
-test('a damaged or later shelf is named and kept, and no text is replaced that it should have taken', async () => {
-  const sessionId = await answeredSession(dsh, PLAYGROUND)
-  await saveDraft(sessionId, 'Mine')
-  await expectRefusals(fileOf('shelves', sessionId), [
-    () => dsh.route('shelve', { sessionId, document: { text: 'New', spans: [] } }),
-    () => dsh.route('discard-shelved', { sessionId, id: '12345678' }),
-    () => dsh.route(`runs?after=0&sessionId=${sessionId}`),
-    () => saveDraft(sessionId, 'Theirs', 'second-page'),
-  ])
-  assert.is((await getJson(dsh, `draft?sessionId=${sessionId}`)).draft.text, 'Mine')
+test('a damaged or later shelf is named and kept, and the session goes on setting texts aside', async () => {
+  const sessionId = await answeredSession(dsh, PLAYGROUND, ' One')
+  const file = fileOf('shelves', sessionId)
+  const news = async () => (await feedLines(dsh, `runs?after=0&sessionId=${sessionId}`, Boolean))[0]
+  await dsh.route('shelve', { sessionId, document: { text: 'From before', spans: [] } })
+  const intact = readFileSync(file, 'utf8')
+  for (const content of DAMAGE) {
+    plant(file, content)
+    await saveDraft(sessionId, 'Mine')
+    await saveDraft(sessionId, 'Theirs', 'second-page')
+    const { shelf, unreadable } = await news()
+    expectNamed(unreadable[0], file, content)
+    assert.is(shelf[0].preview, 'Mine')
+    for (const { id } of shelf) assert.is((await dsh.route('discard-shelved', { sessionId, id })).status, 200)
+    assert.is(readFileSync(file, 'utf8'), content)
+  }
+
+  await openEditor(page, dsh, sessionId)
+  await page.getByRole('alert').getByText(file).waitFor()
+  await page.locator('.pl-node').click()
+  await expectDocument(page, 'Begin. One')
+  dsh.endpoint.script({ text: ' Two' })
+  await button(page, 'Run').click()
+  await expectDocument(page, 'Begin. One Two')
+  writeFileSync(file, intact)
+  await page.getByText(file).waitFor({ state: 'detached' })
+  assert.equal(await page.locator('.pl-shelf bdi').allTextContents(), ['Theirs', 'From before'])
 })
 
 test('a damaged or later ticket is named and kept, and its run is never sent with other settings', async () => {
@@ -110,11 +132,22 @@ test('a damaged or later ticket is named and kept, and its run is never sent wit
   await expectRefusals(file, [() => dsh.route('run', { sessionId, id, prompt: 'Begin.', ticket })])
   assert.match((await dsh.turn(sessionId, 'Begin.', id)).reason.error.message, file)
   assert.equal(dsh.endpoint.requests, [])
-  await expectRefusals(file, [() => dsh.route(`run-tree?sessionId=${sessionId}`)])
+  for (const content of DAMAGE) {
+    plant(file, content)
+    expectNamed((await getJson(dsh, `run-tree?sessionId=${sessionId}`)).unreadable[0], file, content)
+    assert.is(readFileSync(file, 'utf8'), content)
+  }
+  await openEditor(page, dsh, sessionId)
+  await page.getByRole('alert').getByText(file).first().waitFor()
+  dsh.endpoint.script({ text: ' On' })
+  await expectDocument(page, 'Begin.')
+  await button(page, 'Run').click()
+  await expectDocument(page, 'Begin. On')
+  await runEnded(page)
 
   rmSync(file)
-  await completeRun(dsh, sessionId, 2, 'Again.')
-  assert.is((await getJson(dsh, `run-tree?sessionId=${sessionId}`)).runs.length, 2)
+  await completeRun(dsh, sessionId, 3, 'Again.')
+  assert.is((await getJson(dsh, `run-tree?sessionId=${sessionId}`)).runs.length, 3)
   await until(() => readdirSync(dirname(file)).length === 0, 'the tickets of finished runs to go')
 })
 

@@ -1,4 +1,3 @@
-import { historyKeymap, insertNewline, standardKeymap } from '@codemirror/commands'
 import { search, searchKeymap } from '@codemirror/search'
 import { EditorState, type Extension, StateEffect } from '@codemirror/state'
 import { EditorView, keymap, placeholder } from '@codemirror/view'
@@ -9,6 +8,7 @@ import type { Workbench } from '../workbench/workbench.ts'
 import { createAlternatives } from './alternatives.tsx'
 import type { Choice } from '../workbench/actions.ts'
 import { followStream } from './follow-stream.ts'
+import { releaseKeys, typingKeys } from './keys.ts'
 import { onScreen } from './on-screen.ts'
 import { shading, tokensArrived } from './shading.ts'
 import { visibleWhitespace } from './whitespace.ts'
@@ -16,8 +16,6 @@ import { visibleWhitespace } from './whitespace.ts'
 export interface EditorProps {
   workbench: Workbench
   shaded: boolean
-  /** `at` is the cursor, when the user asks to fill in the middle. */
-  onRun(at?: number): void
   onBranch(choice: Choice, at: number): void
   ref?: (view: EditorView) => void
 }
@@ -38,7 +36,8 @@ const phrases = (): Record<string, string> => ({
 })
 
 export function Editor(props: EditorProps): JSX.Element {
-  const { buffer, runs, setComposing } = props.workbench
+  const { buffer, runs, draft, setComposing } = props.workbench
+  const hadKeys = releaseKeys()
   const view = new EditorView({
     state: buffer.state,
     dispatchTransactions: (transactions) => buffer.apply(transactions),
@@ -60,21 +59,16 @@ export function Editor(props: EditorProps): JSX.Element {
     visibleWhitespace,
     followStream,
     EditorView.domEventObservers({
+      // The next click may be on Fork, which copies what is saved.
+      blur: () => void draft.sync(),
       compositionstart: () => setComposing(true),
       // CodeMirror reads the committed text just after this event.
       compositionend: () => void setTimeout(() => setComposing(view.compositionStarted)),
     }),
     alternatives.extension,
     search({ top: true }),
-    keymap.of([
-      { key: 'Mod-Enter', run: () => (props.onRun(), true) },
-      { key: 'Mod-Shift-Enter', run: ({ state }) => (props.onRun(state.selection.main.head), true) },
-      // The standard binding would add indentation that the user did not type.
-      { key: 'Enter', run: insertNewline, shift: insertNewline },
-      ...standardKeymap,
-      ...historyKeymap,
-      ...searchKeymap,
-    ]),
+    typingKeys,
+    keymap.of(searchKeymap),
   ]
 
   createEffect(
@@ -90,9 +84,10 @@ export function Editor(props: EditorProps): JSX.Element {
     ),
   )
   createEffect(on(runs.tablesVersion, () => buffer.dispatch({ effects: tokensArrived.of(null) }), { defer: true }))
-  onMount(() =>
-    buffer.dispatch({ effects: EditorView.scrollIntoView(buffer.state.selection.main.head, { yMargin: 48 }) }),
-  )
+  onMount(() => {
+    buffer.dispatch({ effects: EditorView.scrollIntoView(buffer.state.selection.main.head, { yMargin: 48 }) })
+    if (hadKeys) view.focus()
+  })
 
   return (
     <div class="pl-editor">

@@ -22,12 +22,12 @@ interface AnalysisProps {
 
 /** One sample's positions, with their plot, perplexity and exports. */
 export function Analysis(props: AnalysisProps): JSX.Element {
-  const [position, setPosition] = createSignal(0)
+  const [chosen, setPosition] = createSignal(0)
+  // A retry can replace the sample with a shorter one.
+  const position = createMemo(() => Math.min(chosen(), props.count - 1))
   const moveTo = (next: number) => setPosition(Math.max(0, Math.min(props.count - 1, next)))
-  const series = createMemo<Series>((known) => (props.count, extendSeries(known, props.table)), {
-    surprisal: [],
-    entropy: [],
-  })
+  const known = createMemo((): Series => (props.table, { surprisal: [], entropy: [] }))
+  const series = createMemo(() => (props.count, extendSeries(known(), props.table)))
   const perplexity = createMemo(() => Math.exp(-props.table.meanLogprob(0, props.count)))
   const label = () => nodeLabel(props.node, props.summary.samples.length)
   let jumpedTo: number | undefined

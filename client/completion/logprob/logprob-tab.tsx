@@ -1,33 +1,35 @@
-import { createEffect, createMemo, createSignal, type JSX, on, Show } from 'solid-js'
-import { RANGES } from '../../../src/completion/playground/settings.ts'
-import type { NodeId } from '../../../src/completion/playground/spans.ts'
+import { createEffect, createMemo, createSignal, type JSX, on, onMount, Show } from 'solid-js'
+import { isSameNode, type NodeId } from '../../../src/completion/playground/spans.ts'
 import type { Session } from '../../harness/session.ts'
 import { Placeholder } from '../../ui/controls.tsx'
 import { BranchTree } from '../branch-tree.tsx'
 import { Editor } from '../editor/editor.tsx'
 import { NumberField } from '../number-field.tsx'
-import { createStart, Problems, RunButton, WhenLoaded } from '../run-controls.tsx'
-import { ConflictNotice, Shelf } from '../shelf.tsx'
+import { createStart, Problems, RunButton, runOnKeys, WhenLoaded } from '../run-controls.tsx'
+import { Shelf, ShelfNotices } from '../shelf.tsx'
 import { StatusLine, whyNoProbabilities } from '../status-line.tsx'
 import { t } from '../strings.ts'
 import type { Choice } from '../workbench/actions.ts'
 import { useWorkbench, type Workbench } from '../workbench/workbench.ts'
 import { Analysis } from './analysis.tsx'
+import { KeepingFocus } from './keeping-focus.tsx'
 
 function Bench(props: { workbench: Workbench }): JSX.Element {
   const { workbench } = props
-  const { runs, actions, logprob, configure } = workbench
+  const { runs, actions, logprob } = workbench
   let root!: HTMLDivElement
   const start = createStart(
     workbench,
     () => root,
     () => ({ ...workbench.settings(), ...logprob(), samples: 1 }),
+    ['logprob.maxTokens', 'logprob.candidates', 'settings.temperature', 'settings.topP'],
   )
   const run = (at?: number) => start((settings) => actions.run(settings, at))
   const branch = (choice: Choice, at?: number) => start((settings) => actions.branch(settings, choice, at))
+  onMount(() => runOnKeys(workbench, root, run))
 
   // Opening an earlier run leaves the document alone. The next run is shown as soon as it starts.
-  const [opened, setOpened] = createSignal<NodeId>()
+  const [opened, setOpened] = createSignal<NodeId | undefined>(undefined, { equals: isSameNode })
   createEffect(on(workbench.node, setOpened))
   const summary = () => runs.summary(opened()?.run)
   const facts = () => summary()?.samples[opened()!.sample]
@@ -38,50 +40,39 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
   function Empty(): JSX.Element {
     const isWaiting = () => facts()?.end === 'streaming' || (facts() && !tableNow())
     const reason = () => facts() && whyNoProbabilities(summary()!, facts()!)
-    return (
-      <Placeholder title={isWaiting() ? t('loading') : (reason() ?? t('noPositions'))}>
-        {isWaiting() ? undefined : t('noPositionsHint')}
-      </Placeholder>
-    )
+    const isEmptyRun = () => facts() && !facts()!.preview
+    const title = () => (isWaiting() ? t('loading') : isEmptyRun() ? t('wroteNothing') : (reason() ?? t('noPositions')))
+    function hint(): string | undefined {
+      if (isWaiting() || workbench.problem()) return undefined
+      if (!isEmptyRun()) return facts() ? undefined : t('noPositionsHint')
+      // The error of the document's own run already stands above.
+      return (!isSameNode(opened(), workbench.node()) && facts()!.error) || t(`end.${facts()!.end}`)
+    }
+    return <Placeholder title={title()}>{hint()}</Placeholder>
   }
 
   return (
     <div ref={root} class="pl-bench pl-logprob">
       <div class="pl-toolbar">
         <RunButton workbench={workbench} onRun={run} />
-        <NumberField
-          label={t('maxTokens')}
-          hint={t('maxTokensHint')}
-          range={RANGES.maxTokens}
-          value={logprob().maxTokens}
-          onChange={(maxTokens) => configure({ logprob: { maxTokens } })}
-        />
-        <NumberField
-          label={t('candidates')}
-          hint={t('candidatesHint')}
-          range={{ ...RANGES.candidates, min: 1 }}
-          value={logprob().candidates}
-          onChange={(candidates) => configure({ logprob: { candidates } })}
-        />
+        <NumberField workbench={workbench} field="logprob.maxTokens" />
+        <NumberField workbench={workbench} field="logprob.candidates" />
         <span class="pl-spacer" />
-        <span class="pl-muted">{t('logprobHint')}</span>
+        <span class="pl-muted pl-logprob-hint">{t('logprobHint')}</span>
       </div>
       <div class="pl-bench-body">
         <div class="pl-bench-main">
-          <Editor workbench={workbench} shaded onRun={run} onBranch={branch} />
+          <Editor workbench={workbench} shaded onBranch={branch} />
           <Problems workbench={workbench} />
-          <ConflictNotice workbench={workbench} />
-          <Show when={table()} keyed fallback={<Empty />}>
-            {(shown) => (
-              <Analysis
-                node={opened()!}
-                summary={summary()!}
-                table={shown}
-                count={Math.min(count(), shown.count)}
-                onBranch={branch}
-              />
-            )}
-          </Show>
+          <ShelfNotices workbench={workbench} />
+          <KeepingFocus on=".pl-positions">
+            {/* Keyed by the node, because a run's table is replaced when it ends and the place in it must stay. */}
+            <Show when={table() && opened()} keyed fallback={<Empty />}>
+              {(node) => (
+                <Analysis node={node} summary={summary()!} table={table()!} count={count()} onBranch={branch} />
+              )}
+            </Show>
+          </KeepingFocus>
         </div>
         <aside class="pl-side" aria-label={t('branches')}>
           <BranchTree workbench={workbench} current={opened()} onChoose={setOpened} />

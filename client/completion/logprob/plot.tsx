@@ -1,4 +1,4 @@
-import { createMemo, type JSX } from 'solid-js'
+import { createMemo, For, type JSX } from 'solid-js'
 import type { TokenTable } from '../../../src/completion/tokens/table.ts'
 import { t } from '../strings.ts'
 
@@ -30,6 +30,11 @@ function steps(values: number[]): string {
   return `${path}V0`
 }
 
+/** The positions that get a figure on the axis: the first, the last, and up to three evenly between. */
+const marked = (count: number): number[] => [
+  ...new Set([0, 0.25, 0.5, 0.75, 1].map((share) => Math.max(1, Math.round(count * share)))),
+]
+
 export function Plot(props: { series: Series; position: number; onPick(position: number): void }): JSX.Element {
   const count = () => props.series.surprisal.length
   const top = createMemo(() =>
@@ -51,6 +56,9 @@ export function Plot(props: { series: Series; position: number; onPick(position:
         </span>
         <span>{t('plotRange', { bits: top(), count: count().toLocaleString() })}</span>
       </figcaption>
+      <div class="pl-plot-bits" aria-hidden="true">
+        <For each={[top(), top() / 2, 0]}>{(bits) => <span>{bits}</span>}</For>
+      </div>
       <svg
         viewBox={`0 ${-top()} ${count()} ${top()}`}
         preserveAspectRatio="none"
@@ -63,6 +71,11 @@ export function Plot(props: { series: Series; position: number; onPick(position:
         <path data-series="entropy" d={steps(props.series.entropy)} />
         <path data-series="cursor" d={`M${props.position + 0.5} 0V${-top()}`} />
       </svg>
+      <div class="pl-plot-positions" aria-hidden="true">
+        <For each={marked(count())}>
+          {(number) => <span style={{ left: `${((number - 0.5) / count()) * 100}%` }}>{number.toLocaleString()}</span>}
+        </For>
+      </div>
     </figure>
   )
 }

@@ -1,10 +1,12 @@
 import { nanoid } from 'nanoid'
 import { type Accessor, batch, createSignal } from 'solid-js'
 import {
+  discardRoute,
   type Document,
   type PlaygroundView,
   runRoute,
   shelvedRoute,
+  shelveRoute,
   stopRoute,
 } from '../../../src/completion/playground/protocol.ts'
 import type { Settings } from '../../../src/completion/playground/settings.ts'
@@ -14,7 +16,8 @@ import { call } from '../../harness/api.ts'
 import { cancelTurn } from '../../harness/session.ts'
 import { viewConfig } from '../../harness/status.ts'
 import { t } from '../strings.ts'
-import { createNavigation, type Destination, documentBefore } from './navigation.ts'
+import type { DraftSync } from './draft-sync.ts'
+import { createNavigation, type Destination, documentBefore, type Navigation } from './navigation.ts'
 import type { RunStore } from './run-store.ts'
 import type { TextBuffer } from './text-buffer.ts'
 
@@ -39,7 +42,7 @@ export function choiceAt(node: NodeId, table: TokenTable, index: number, { token
 }
 
 /** Each rejects with a message for the user, and then leaves the document as it was or on the shelf. */
-export interface Actions {
+export interface Actions extends Pick<Navigation, 'departure' | 'forgetDeparture' | 'prepare'> {
   /** The id of a run that this page has sent and the feed has not shown yet. */
   starting: Accessor<string | undefined>
   forgetStart(): void
@@ -53,10 +56,14 @@ export interface Actions {
   switchTo(node: NodeId): Promise<void>
   restore(shelfId: string): Promise<void>
   open(text: string): Promise<void>
+  /** Sets aside the run's document with each of these texts in it. */
+  shelveSamples(run: number, samples: { text: string }[]): Promise<void>
+  /** Goes back to the `departure`, whose text leaves the shelf once it is saved as the document. */
+  undoMove(): Promise<void>
 }
 
-export function createActions(sessionId: string, buffer: TextBuffer, runs: RunStore): Actions {
-  const { prepare, moveTo } = createNavigation(sessionId, buffer, runs)
+export function createActions(sessionId: string, buffer: TextBuffer, runs: RunStore, draft: DraftSync): Actions {
+  const { departure, forgetDeparture, prepare, moveTo } = createNavigation(sessionId, buffer, runs)
   const [starting, setStarting] = createSignal<string>()
   const moveToFixed = (destination: Destination) => moveTo(async () => () => destination)
 
@@ -96,7 +103,26 @@ export function createActions(sessionId: string, buffer: TextBuffer, runs: RunSt
   return {
     starting,
     forgetStart: () => setStarting(undefined),
-    run,
+    prepare,
+    departure,
+    forgetDeparture,
+    run(settings, at) {
+      forgetDeparture()
+      return run(settings, at)
+    },
+    async shelveSamples(run, samples) {
+      const { prompt, suffix } = await runs.input(run)
+      for (const { text } of samples)
+        await call(shelveRoute, { sessionId, document: { text: prompt + text + suffix, spans: [] } })
+    },
+    async undoMove() {
+      const left = departure()
+      if (!left || !(await moveToFixed(left))) return
+      if (departure() === left) forgetDeparture()
+      const { edits } = buffer
+      await draft.sync()
+      if (draft.isSaved && edits === buffer.edits) await call(discardRoute, { sessionId, id: left.shelfId })
+    },
     async stop() {
       const { stopped } = await call(stopRoute, { sessionId })
       if (!stopped) await cancelTurn(sessionId)

@@ -21,11 +21,26 @@ export const addSpan = StateEffect.define<Span>()
 export const setNode = StateEffect.define<NodeId | undefined>()
 export const setPending = StateEffect.define<Pending | undefined>()
 
+/** Where the stretch starts that the user has typed over or deleted, if the character before `at` is in it. */
+function replacedUpTo(at: number, transaction: Transaction): number | undefined {
+  const isByHand = ['input', 'delete'].some((event) => transaction.isUserEvent(event))
+  if (!isByHand || transaction.isUserEvent('input.replace')) return undefined
+  let start: number | undefined
+  transaction.changes.iterChangedRanges((from, to) => {
+    if (from < at && to >= at) start = from
+  })
+  return start
+}
+
 function mapPending(pending: Pending, transaction: Transaction): Pending | undefined {
-  // Once its beginning is undone, the rest of a sample would follow text that it was not written for.
+  const { changes } = transaction
+  const replaced = replacedUpTo(pending.at, transaction)
+  // With its beginning gone, as after Select all, the rest of a sample would follow text that it was not written for.
+  if (replaced !== undefined && replaced <= (pending.written ? pending.at - pending.written.length : 0))
+    return undefined
   const endsWithItsText = pending.written !== '' && transaction.isUserEvent('undo')
-  // Text typed where a sample is arriving goes after it, so that the sample stays in one piece.
-  const at = transaction.changes.mapPos(pending.at, -1, endsWithItsText ? MapMode.TrackBefore : MapMode.Simple)
+  // Text typed where a sample is arriving goes after it, so that each stays in one piece.
+  const at = changes.mapPos(replaced ?? pending.at, -1, endsWithItsText ? MapMode.TrackBefore : MapMode.Simple)
   return at === null ? undefined : { ...pending, at }
 }
 

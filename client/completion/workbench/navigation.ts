@@ -1,4 +1,5 @@
 // Moving the document between nodes, without losing what was typed.
+import { type Accessor, createSignal } from 'solid-js'
 import { type Document, type Pending, type RunInput, shelveRoute } from '../../../src/completion/playground/protocol.ts'
 import { type NodeId, splice } from '../../../src/completion/playground/spans.ts'
 import { call } from '../../harness/api.ts'
@@ -11,7 +12,15 @@ export interface Destination {
   pending?: Pending
 }
 
+/** Where the editor stood before a move that put its text on the shelf. */
+export interface Departure extends Destination {
+  shelfId: string
+}
+
 export interface Navigation {
+  /** The last such move, until it is forgotten. */
+  departure: Accessor<Departure | undefined>
+  forgetDeparture(): void
   /** Fetches what a node's document is made of. The function that it gives builds it as it stands at that moment. */
   prepare(node: NodeId): Promise<() => Destination>
   /** Shelves the present text unless a run holds it, then shows the destination. False if a later move took over. */
@@ -26,6 +35,7 @@ export const documentBefore = ({ prompt, suffix, spans }: RunInput, parent: Node
 })
 
 export function createNavigation(sessionId: string, buffer: TextBuffer, runs: RunStore): Navigation {
+  const [departure, setDeparture] = createSignal<Departure>()
   let latestMove = 0
 
   const prepare: Navigation['prepare'] = async (node) => {
@@ -44,27 +54,31 @@ export function createNavigation(sessionId: string, buffer: TextBuffer, runs: Ru
     }
   }
 
-  async function shelveUnsent(destination: () => Destination): Promise<void> {
+  async function shelveUnsent(destination: () => Destination): Promise<Departure | undefined> {
     const { node } = buffer.marks
     const origin = node && runs.summary(node.run) && (await prepare(node))
-    const { document } = buffer
+    const { document, marks, state } = buffer
     const isKept = [destination, origin].some((build) => build && build().document.text.startsWith(document.text))
-    if (!isKept) await call(shelveRoute, { sessionId, document })
+    if (isKept) return undefined
+    const { id } = await call(shelveRoute, { sessionId, document })
+    return { shelfId: id, document, pending: marks.pending, cursor: state.selection.main.head }
   }
 
   async function moveTo(prepareDestination: () => Promise<() => Destination>): Promise<boolean> {
     const move = ++latestMove
     const destination = await prepareDestination()
+    let shelved: Departure | undefined
     // Again, if the user typed while the host was being asked.
     for (let edits = -1; edits !== buffer.edits && move === latestMove;) {
       edits = buffer.edits
-      await shelveUnsent(destination)
+      shelved = await shelveUnsent(destination)
     }
     if (move !== latestMove) return false
     const { document, ...options } = destination()
     buffer.replace(document, options)
+    if (shelved) setDeparture(shelved)
     return true
   }
 
-  return { prepare, moveTo }
+  return { departure, forgetDeparture: () => setDeparture(undefined), prepare, moveTo }
 }

@@ -20,6 +20,12 @@ export function unstash({ sessionId, writer }: DraftSave): void {
   localStorage.removeItem(prefixOf(sessionId) + writer)
 }
 
+/** For another page's save. That page may still be open, and have stashed a newer one since. */
+export function unstashIfUnchanged(save: DraftSave): void {
+  const text = JSON.stringify(save)
+  if (stashedSaves(save.sessionId).some((other) => JSON.stringify(other) === text)) unstash(save)
+}
+
 export function stashedSaves(sessionId: string): DraftSave[] {
   return Object.keys(localStorage)
     .filter((key) => key.startsWith(prefixOf(sessionId)))

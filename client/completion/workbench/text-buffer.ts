@@ -4,13 +4,14 @@ import {
   EditorState,
   type Extension,
   type StateCommand,
+  type StateEffect,
   Transaction,
   type TransactionSpec,
 } from '@codemirror/state'
 import { createSignal } from 'solid-js'
 import type { Document, Pending } from '../../../src/completion/playground/protocol.ts'
 import { isSameNode, type NodeId } from '../../../src/completion/playground/spans.ts'
-import { commonPrefixLength } from '../../../src/text.ts'
+import { commonPrefixLength, commonSuffixLength, splitsPair } from '../../../src/text.ts'
 import { addSpan, type Marks, marks, marksField, setNode, setPending, setSpans } from './marks.ts'
 
 /** On changes that the host can make again from what it has, which therefore need no save. */
@@ -18,6 +19,19 @@ const derived = Annotation.define<true>()
 
 /** Without a fixed line separator, CodeMirror would turn CRLF into LF. */
 export const BUFFER_EXTENSIONS: Extension = [EditorState.lineSeparator.of('\n'), history(), marks]
+
+const marksOf = ({ spans, node }: Document, pending: Pending | undefined): StateEffect<unknown>[] => [
+  setSpans.of(spans),
+  setNode.of(node),
+  setPending.of(pending),
+]
+
+/** A cursor where `length` characters arrive moves on with them, and a selection of everything stays one. */
+function selectionAfter({ selection, doc }: EditorState, at: number, length: number): TransactionSpec['selection'] {
+  const { from, to, empty } = selection.main
+  if (empty) return from === at ? { anchor: at + length } : undefined
+  return from === 0 && to === doc.length ? { anchor: 0, head: to + length } : undefined
+}
 
 interface Screen {
   update(transactions: readonly Transaction[]): void
@@ -80,13 +94,11 @@ export class TextBuffer {
     document: Document,
     options: { cursor?: number; pending?: Pending; saved?: boolean; undoable?: boolean } = {},
   ): void {
-    const { text, spans, node } = document
-    const { cursor = text.length, pending, saved, undoable = true } = options
-    const from = commonPrefixLength(this.state.doc.toString(), text)
+    const { cursor = document.text.length, pending, saved, undoable = true } = options
     this.#streamingSince = undefined
     this.dispatch({
-      changes: { from, to: this.state.doc.length, insert: text.slice(from) },
-      effects: [setSpans.of(spans), setNode.of(node), setPending.of(pending)],
+      changes: this.#changeTo(document.text),
+      effects: marksOf(document, pending),
       selection: { anchor: cursor },
       scrollIntoView: true,
       annotations: [
@@ -95,6 +107,32 @@ export class TextBuffer {
         ...(saved ? [derived.of(true)] : []),
       ],
     })
+  }
+
+  /** Shows what another page has saved. The selection and the scroll position stay with their text. */
+  follow(document: Document, pending: Pending | undefined): void {
+    const change = this.#changeTo(document.text)
+    const end = change.from + change.insert.length
+    function moved(position: number): number {
+      if (position > change.from && position >= change.to) return position - change.to + end
+      const kept = Math.min(position, end)
+      return splitsPair(document.text, kept) ? kept - 1 : kept
+    }
+    const { anchor, head } = this.state.selection.main
+    this.#streamingSince = undefined
+    this.dispatch({
+      changes: change,
+      effects: marksOf(document, pending),
+      selection: { anchor: moved(anchor), head: moved(head) },
+      annotations: [isolateHistory.of('full'), derived.of(true)],
+    })
+  }
+
+  #changeTo(text: string): { from: number; to: number; insert: string } {
+    const old = this.state.doc.toString()
+    const from = commonPrefixLength(old, text)
+    const kept = commonSuffixLength(old, text, from)
+    return { from, to: old.length - kept, insert: text.slice(from, text.length - kept) }
   }
 
   expect(pending: Pending): void {
@@ -116,7 +154,6 @@ export class TextBuffer {
     const isNewNode = !isSameNode(node, this.marks.node)
     if (!insert && !isNewNode) return
     const end = at + insert.length
-    const cursor = this.state.selection.main
     const startsStep = this.#streamingSince === undefined
     this.#streamingSince ??= Date.now()
     this.dispatch({
@@ -126,7 +163,7 @@ export class TextBuffer {
         setPending.of({ ...pending, at: end, written: text }),
         ...(isNewNode ? [setNode.of(node)] : []),
       ],
-      selection: cursor.empty && cursor.head === at ? { anchor: end } : undefined,
+      selection: selectionAfter(this.state, at, insert.length),
       // The history joins changes that are close in time, so one time for all makes a sample one undo step.
       annotations: [
         derived.of(true),
@@ -134,6 +171,12 @@ export class TextBuffer {
         ...(startsStep ? [isolateHistory.of('before')] : []),
       ],
     })
+  }
+
+  /** What the sample has written stays, but counts as typed text from now on. */
+  disown(node: NodeId): void {
+    const spans = this.marks.spans.filter(([, , run, sample]) => !isSameNode(node, { run, sample }))
+    this.dispatch({ effects: setSpans.of(spans) })
   }
 
   #withdraw(node: NodeId): void {

@@ -9,21 +9,31 @@ import {
   onCleanup,
   untrack,
 } from 'solid-js'
-import { type RunsLine, runsRoute, type ShelfItem } from '../../../src/completion/playground/protocol.ts'
+import {
+  type RunsLine,
+  runsRoute,
+  type RunSummary,
+  type ShelfItem,
+} from '../../../src/completion/playground/protocol.ts'
 import {
   DEFAULT_LOGPROB_SETTINGS,
   DEFAULT_SETTINGS,
   type LogprobSettings,
+  type RANGES,
   type Settings,
 } from '../../../src/completion/playground/settings.ts'
 import { isSameNode, type NodeId } from '../../../src/completion/playground/spans.ts'
-import { follow } from '../../harness/api.ts'
+import { follow, isReachable, isUnanswered } from '../../harness/api.ts'
 import type { Session } from '../../harness/session.ts'
 import { type Actions, createActions } from './actions.ts'
+import { writeArrivingSample } from './arriving-sample.ts'
 import { DraftSync } from './draft-sync.ts'
 import { createPacer } from './pacer.ts'
 import { createRunStore, type RunStore } from './run-store.ts'
 import { TextBuffer } from './text-buffer.ts'
+
+export type NumberFieldName = `settings.${keyof typeof RANGES}` | `logprob.${keyof LogprobSettings}`
+type WrongEntries = Partial<Record<NumberFieldName, string>>
 
 /** Everything about one Playground session that has to outlive a tab switch. Both tabs and the first prompt share it. */
 export interface Workbench {
@@ -37,13 +47,20 @@ export interface Workbench {
   settings: Accessor<Settings>
   logprob: Accessor<LogprobSettings>
   configure(changes: { settings?: Partial<Settings>; logprob?: Partial<LogprobSettings> }): void
+  /** What the user has typed into number fields that do not take it. It outlives the fields, and no run starts on it. */
+  wrongEntries: Accessor<WrongEntries>
+  setWrongEntry(field: NumberFieldName, entry: string | undefined): void
   shelf: Accessor<ShelfItem[]>
+  /** Names each of the session's files that cannot be read. */
+  unreadable: Accessor<string[]>
   /** A run is on its way, or its last text has not reached the document yet. */
   isBusy: Accessor<boolean>
   /** Arriving text waits while an input method composes, since a change beside the composition would break it off. */
   setComposing(isComposing: boolean): void
   /** Why the last action failed, or why the host is out of reach. */
   problem: Accessor<unknown>
+  /** The last action got no answer, and dsh answers again. */
+  isReconnected: Accessor<boolean>
   /** Starts an action and shows its failure. */
   attempt(action: () => Promise<unknown>): void
   /** Follows the host for as long as the current owner lives. */
@@ -54,55 +71,64 @@ function createWorkbench(sessionId: string): Workbench {
   const [settings, setSettings] = createSignal(DEFAULT_SETTINGS)
   const [logprob, setLogprob] = createSignal(DEFAULT_LOGPROB_SETTINGS)
   const [shelf, setShelf] = createSignal<ShelfItem[]>([])
+  const [unreadableFiles, setUnreadableFiles] = createSignal<string[]>([])
+  const [wrongEntries, setWrongEntries] = createSignal<WrongEntries>({})
+  const [isReconnected, setReconnected] = createSignal(false)
   const [actionError, setActionError] = createSignal<unknown>()
   const [feedError, setFeedError] = createSignal<unknown>()
   const [isComposing, setComposing] = createSignal(false)
   const buffer = new TextBuffer(() => draft.touch())
   const runs = createRunStore(sessionId, setActionError)
-  const actions = createActions(sessionId, buffer, runs)
   const draft = new DraftSync(sessionId, {
     current: () => ({ ...buffer.document, pending: buffer.marks.pending, settings: settings(), logprob: logprob() }),
     adopt: ({ pending, settings, logprob, ...document }, isFirst) =>
       batch(() => {
         setSettings(settings)
         setLogprob(logprob)
-        buffer.replace(document, { pending, cursor: pending?.at, saved: true, undoable: !isFirst })
+        if (isFirst) buffer.replace(document, { pending, cursor: pending?.at, saved: true, undoable: false })
+        else buffer.follow(document, pending)
       }),
   })
+  const actions = createActions(sessionId, buffer, runs, draft)
 
   function attempt(action: () => Promise<unknown>): void {
     setActionError(undefined)
+    setReconnected(false)
     action().catch(setActionError)
   }
 
-  const pending = createMemo(() => buffer.marks.pending)
-  const runWithId = (id: string | undefined) =>
-    id === undefined ? undefined : runs.all().findLast((summary) => summary.id === id)
-  const pendingRun = createMemo(() => runWithId(pending()?.id)?.run)
+  createEffect(
+    on(isReachable, (isBack) => {
+      if (!isBack) return
+      if (isUnanswered(draft.error)) void draft.sync()
+      if (isUnanswered(feedError())) setFeedError(undefined)
+      if (!isUnanswered(actionError())) return
+      setActionError(undefined)
+      setReconnected(true)
+    }),
+  )
 
-  createEffect(() => runWithId(actions.starting()) && actions.forgetStart())
-  createEffect(() => {
-    const run = pendingRun()
-    const sample = pending()?.sample
-    const tables = run === undefined ? undefined : runs.tables(run)
-    if (run === undefined || sample === undefined || !tables || isComposing()) return
-    untrack(() => {
-      buffer.write({ run, sample }, tables[sample]?.text ?? '')
-      if (!runs.isFinal(run)) return
-      buffer.settle()
-      draft.touchUnlessStale()
-    })
-  })
-  // A fork, or a session that was prompted from elsewhere, has runs but no draft.
+  const pendingRun = writeArrivingSample({ buffer, runs, draft, actions, attempt }, isComposing)
+
+  // A session that was prompted from elsewhere has runs but no draft, and so has one whose draft cannot be read.
+  const isUntouched = () => draft.isLoaded && draft.isNew && buffer.edits === 0
+  async function openAt({ run, settings: used }: RunSummary): Promise<void> {
+    const { document, ...options } = (await actions.prepare({ run, sample: 0 }))()
+    if (!isUntouched()) return
+    buffer.replace(document, { ...options, saved: true, undoable: false })
+    // With the defaults, text that was kept on a local model would go to the default endpoint.
+    if (settings() === DEFAULT_SETTINGS && used.endpoint !== undefined) setSettings({ ...DEFAULT_SETTINGS, ...used })
+    draft.touch('streamed')
+  }
   createEffect(() => {
     const latest = runs.all().at(-1)
-    const isUntouched = draft.isNew && buffer.edits === 0
-    if (draft.isLoaded && latest && isUntouched) attempt(() => actions.switchTo({ run: latest.run, sample: 0 }))
+    if (isUntouched() && latest) attempt(() => untrack(() => openAt(latest)))
   })
 
   function receive(line: RunsLine): void {
     if (line.kind !== 'draft') return runs.receive(line)
     setShelf(line.shelf)
+    setUnreadableFiles(line.unreadable)
     draft.heard(line.revision)
   }
 
@@ -113,8 +139,8 @@ function createWorkbench(sessionId: string): Workbench {
       return { sessionId, after: String(runs.lastSettled()) }
     }
     follow(runsRoute, { cursor, onLine: lines.push, onError: setFeedError })
-    draft.sync()
-    onCleanup(() => draft.sync())
+    void draft.sync()
+    onCleanup(() => void draft.sync())
   }
 
   return {
@@ -131,7 +157,15 @@ function createWorkbench(sessionId: string): Workbench {
       setLogprob((current) => ({ ...current, ...changes.logprob }))
       draft.touch()
     },
+    wrongEntries,
+    setWrongEntry(field, entry) {
+      if (entry === wrongEntries()[field]) return
+      setWrongEntries((entries) => ({ ...entries, [field]: entry }))
+      setActionError(undefined)
+    },
     shelf,
+    unreadable: createMemo(() => [...unreadableFiles(), ...runs.all().flatMap((run) => run.unreadable ?? [])]),
+    isReconnected,
     isBusy: createMemo(() => (actions.starting() ?? runs.live() ?? pendingRun()) !== undefined),
     setComposing,
     problem: () => actionError() ?? feedError() ?? draft.error,

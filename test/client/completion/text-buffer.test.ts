@@ -35,7 +35,7 @@ function play(steps) {
       buffer.expect({ id: 'a-run-id', sample: 0, at: position(next.at), written: '' })
       for (const [index, token] of next.tokens.entries()) {
         tables[run].append(token, [{ token, logprob: -1, top: [] }])
-        buffer.write({ run, sample: 0 }, tables[run].text)
+        if (buffer.marks.pending) buffer.write({ run, sample: 0 }, tables[run].text)
         if (next.edits[index]) type(next.edits[index])
       }
       buffer.expect(undefined)
@@ -66,6 +66,51 @@ test('undo gives up an arriving sample only when it takes back that sample’s t
   assert.equal([buffer.document.text, buffer.marks.pending.at], ['ran', 3])
   buffer.command(undo)
   assert.equal([buffer.document.text, buffer.marks.pending], ['', undefined])
+})
+
+test('a word that is typed over any selection while a sample arrives stays in one piece', async () => {
+  await fc.assert(
+    fc.property(tokens, fc.nat(12), fc.nat(12), fc.nat(3), (written, from, length, after) => {
+      const buffer = new TextBuffer(() => {})
+      const node = { run: 1, sample: 0 }
+      buffer.replace({ text: `start${'.'.repeat(after)}`, spans: [] })
+      buffer.expect({ id: 'a-run-id', sample: 0, at: 5, written: '' })
+      let sample = written.join('')
+      buffer.write(node, sample)
+      const fromEnd = (distance) => Math.max(0, buffer.state.doc.length - distance)
+      buffer.dispatch({ selection: { anchor: fromEnd(from + length), head: fromEnd(from) } })
+      for (const digit of '1234') {
+        buffer.dispatch({ ...buffer.state.replaceSelection(digit), userEvent: 'input.type' })
+        if (buffer.marks.pending) buffer.write(node, (sample += ' on'))
+      }
+      assert.match(buffer.document.text, '1234')
+    }),
+    OPTIONS,
+  )
+})
+
+test('Select all takes in what arrives before the first key, and the sample then leaves the document', () => {
+  const buffer = new TextBuffer(() => {})
+  buffer.replace({ text: 'The', spans: [] })
+  buffer.expect({ id: 'a-run-id', sample: 0, at: 3, written: '' })
+  buffer.dispatch({ selection: { anchor: 0, head: 3 } })
+  buffer.write({ run: 1, sample: 0 }, ' fox')
+  buffer.dispatch({ ...buffer.state.replaceSelection('1'), userEvent: 'input.type' })
+  assert.equal([buffer.document.text, buffer.marks.pending], ['1', undefined])
+})
+
+test('following another page keeps the cursor with its text', () => {
+  const buffer = new TextBuffer(() => {})
+  buffer.replace({ text: 'one two', spans: [] }, { cursor: 4 })
+  const cursors = ['one two three', 'zero one two three', 'ZERO one 🦊🦊 THREE'].map((text) => {
+    buffer.follow({ text, spans: [] }, undefined)
+    return [buffer.document.text === text, buffer.state.selection.main.head]
+  })
+  assert.equal(cursors, [
+    [true, 4],
+    [true, 9],
+    [true, 9],
+  ])
 })
 
 test('a token is placed only where it stands whole, whatever stretch is asked for', async () => {
