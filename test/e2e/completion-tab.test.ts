@@ -346,7 +346,8 @@ test('an input method composes undisturbed where a sample is arriving', async ()
 
 test('the view follows the stream until the user scrolls away', async () => {
   await startWith('The', STORY, LONG)
-  dsh.endpoint.script({ text: Array.from({ length: 4000 }, (_, line) => `\nline ${line}`), paceMs: 10 })
+  // Few deltas, because dsh's own page works on each, and on a busy machine would fall behind until the stream is over.
+  dsh.endpoint.script({ text: Array(2000).fill('\nline'.repeat(6)), paceMs: 100 })
   const scroller = page.locator('.cm-scroller')
   const scrollTop = () => scroller.evaluate((element) => element.scrollTop)
   const lineCount = async () => (await documentText(page)).split('\n').length
@@ -395,7 +396,7 @@ for (const [script, word] of Object.entries({ Latin: ' lighthouse', Chinese: 'æ˜
           const { offsetNode, offset } = document.caretPositionFromPoint(x + 200, y + 200)
           return offsetNode instanceof Text && view.posAtDOM(offsetNode, offset) / view.state.doc.length
         })
-      await until(async () => Math.abs((await shareAtCentre()) - 0.5) < 0.2, 'the middle of the line', 10_000)
+      await until(async () => Math.abs((await shareAtCentre()) - 0.5) < 0.2, 'the middle of the line')
     })
 
 test('trailing whitespace is visible, and a run without probabilities says so', async () => {

@@ -34,7 +34,7 @@ async function begin() {
 async function typeAfterThirdSample() {
   await begin()
   dsh.endpoint.script(...[' red fox', ' blue owl', ' grey hen', ' wild cat'].map((text) => ({ text })))
-  await page.getByLabel('Samples', { exact: true }).fill('4')
+  await page.getByRole('spinbutton', { name: 'Samples' }).fill('4')
   await button(page, 'Run').click()
   await card(4).waitFor()
   await runEnded(page)
@@ -123,7 +123,7 @@ test('a fork opens in the editor on the document and the node that were on scree
 
 test('a fork at an earlier turn opens on the sample that the document went on from', async () => {
   const text = await typeAfterThirdSample()
-  await page.getByLabel('Samples', { exact: true }).fill('1')
+  await page.getByRole('spinbutton', { name: 'Samples' }).fill('1')
   dsh.endpoint.script({ text: ' on' })
   await page.keyboard.press('Control+Enter')
   await savedAs(`${text} typed on`)
@@ -195,7 +195,15 @@ test('typing in two tabs at once sets one text aside, and moves neither cursor',
 
   await page.keyboard.press('Home')
   const words = ['abcdefghijklmnopqrstuvwxyzabcdefghijklmn', '0123456789012345678901234567890123456789']
-  await Promise.all([page, second].map((tab, at) => tab.keyboard.type(words[at], { delay: 75 })))
+  // With their clocks stopped, neither page takes a stall of this machine for a pause in the typing.
+  const tabs = [page, second]
+  for (const tab of tabs) await tab.evaluate(() => void (performance.now = Number.bind(null, performance.now())))
+  const bothBegan = Promise.withResolvers()
+  await page.route('**/save-draft', (route) => bothBegan.promise.then(() => route.continue()))
+  for (const [at, tab] of tabs.entries()) await tab.keyboard.type(words[at][0])
+  bothBegan.resolve()
+  await Promise.all(tabs.map((tab, at) => tab.keyboard.type(words[at].slice(1), { delay: 75 })))
+  for (const tab of tabs) await tab.evaluate(() => delete performance.now)
   await until(async () => (await documentText(page)) === (await documentText(second)))
   await until(async () => (await shelved()).length === 1)
   assert.equal(
@@ -203,7 +211,7 @@ test('typing in two tabs at once sets one text aside, and moves neither cursor',
     words.map((word) => `${word}>Begin. One`).sort(),
   )
   assert.equal([await cursorOf(page), await cursorOf(second)], [40, 40])
-  await second.close()
+  await page.context().close()
 })
 
 test('while nothing can be stored, a reload shows the text and says that it is unsaved', async () => {

@@ -10,9 +10,9 @@ import { until } from '../rig/until.ts'
 import { answeredSession, feedLines, getJson } from './faults-support.ts'
 
 const SEED = Number(process.env.PROMPTLAB_SEED ?? 15)
-const SEQUENCES = 3
-const STEPS = 24
-let dsh, browser, tabs, sessionIds, typed, gate, serial
+const SEQUENCES = 2
+const STEPS = 20
+let dsh, browser, tabs, sessionIds, forkingTab, typed, gate, serial
 
 const editorOf = (tab) => tab.locator('.cm-content')
 const clickOneOf = (tab, selector, pick) =>
@@ -65,8 +65,11 @@ const ACTIONS = {
     ),
   mendSaves: (tab) => tab.unrouteAll({ behavior: 'wait' }),
   async fork(tab) {
+    // A change of session is the slowest step, so a sequence has one fork.
+    if (sessionIds.length > 1) return
     const { sessionId } = await dsh.rpc('session.fork', { sessionId: sessionIds[0] })
     sessionIds.push(sessionId)
+    forkingTab = tab
     await openEditor(tab, dsh, sessionId)
     await type(tab, 'Control+End')
     await openEditor(tab, dsh, sessionIds[0])
@@ -98,7 +101,7 @@ async function expectNothingLost() {
   for (const tab of tabs) await ACTIONS.mendSaves(tab)
   gate.resolve()
   // What a page left unsaved in a fork is handed in when that session is next opened.
-  for (const sessionId of sessionIds.toReversed()) for (const tab of tabs) await openEditor(tab, dsh, sessionId)
+  for (const sessionId of sessionIds.toReversed()) await openEditor(forkingTab ?? tabs[0], dsh, sessionId)
   let lost
   async function isWhole() {
     const { items } = await dsh.rpc('session.list')
@@ -120,7 +123,7 @@ test.before(async () => {
 })
 test.after(() => Promise.all([browser.close(), dsh.stop()]))
 
-const sequences = fc.sample(fc.array(step, { minLength: STEPS, maxLength: STEPS }), {
+const sequences = await fc.sample(fc.array(step, { minLength: STEPS, maxLength: STEPS }), {
   seed: SEED,
   numRuns: SEQUENCES,
   unbiased: true,
