@@ -102,6 +102,9 @@ test.after(() => Promise.all([browser.close(), dsh.stop()]))
 
 test('every session, run, draft and preference reads as it did, each request in the layout that it was sent in', async () => {
   const after = await everything()
+  // The first release left out what a failed attempt had written, though the log has it.
+  const retried = after.tree.runs[3].samples.pop()
+  assert.deepEqual([retried.text, retried.end], [' lost', 'failed'])
   for (const part of Object.keys(before)) assert.deepEqual(after[part], before[part], part)
   assert.deepEqual(new Set(after.agent.requests.map(([layout]) => layout)), new Set(['chat']))
 })
