@@ -187,8 +187,8 @@ const builds = await Promise.all([
     outdir: 'lib',
     plugins: [commandsApart],
   }),
-  build({ ...forBrowser, entryPoints: ['client/theater/standalone.tsx'], outfile: 'lib/player.js' }),
-  build({ ...forBrowser, entryPoints: ['client/theater/zstd-worker.ts'], outfile: 'lib/zstd-worker.js' }),
+  build({ ...forBrowser, entryPoints: ['client/features/theater/standalone.tsx'], outfile: 'lib/player.js' }),
+  build({ ...forBrowser, entryPoints: ['client/features/theater/zstd-worker.ts'], outfile: 'lib/zstd-worker.js' }),
   buildClient(),
 ])
 await Promise.all([writePresetFolders(), writeLicences(builds.flat())])

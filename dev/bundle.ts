@@ -25,7 +25,9 @@ export function pack(folder) {
 }
 
 function newestSource() {
-  const files = globSync(['{src,client,locale}/**', 'build.mjs', 'package.json', 'cordis.patch.yml'], { cwd: ROOT })
+  const files = globSync(['{src,client,locale,dev/build}/**', 'build.mjs', 'package.json', 'cordis.patch.yml'], {
+    cwd: ROOT,
+  })
   return Math.max(...files.map((file) => statSync(join(ROOT, file)).mtimeMs))
 }
 

@@ -1,4 +1,4 @@
-import { PLAYGROUND, postRun } from './playground.ts'
+import { PLAYGROUND, postRun } from '../test/rig/playground.ts'
 
 const OPENING = 'Once upon a time there was a lighthouse'
 

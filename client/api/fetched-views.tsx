@@ -1,9 +1,9 @@
 // dsh waits for every plugin's client file before it shows its page, so a feature's large views are not in ours.
 import { sharedModules } from 'shared-modules'
 import { type Component, createResource, Show } from 'solid-js'
-import type { ViewsRoute } from '../../src/protocol.ts'
+import type { ViewsRoute } from '../../src/wire/status.ts'
 import { t } from '../ui/strings.ts'
-import { routeUrl } from './api.ts'
+import { routeUrl } from './transport.ts'
 
 /** A browser remembers a failed import by its URL. */
 let attempts = 0

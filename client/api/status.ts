@@ -1,7 +1,7 @@
 import { createSignal, onCleanup } from 'solid-js'
 import type { FeatureName } from '../../src/config.ts'
-import { type Status, statusRoute } from '../../src/protocol.ts'
-import { call } from './api.ts'
+import { type Status, statusRoute } from '../../src/wire/status.ts'
+import { call } from './transport.ts'
 
 /** dsh tells a page nothing of a config edit, and a held response would take one of the browser's six connections. */
 const POLL_MS = 5000

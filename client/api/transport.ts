@@ -1,7 +1,7 @@
 import { createSignal, onCleanup } from 'solid-js'
 import type * as v from 'valibot'
-import { type Route, ROUTE_PREFIX, RouteError } from '../../src/harness/route.ts'
-import { statusRoute } from '../../src/protocol.ts'
+import { type Route, ROUTE_PREFIX, RouteError } from '../../src/wire/route.ts'
+import { statusRoute } from '../../src/wire/status.ts'
 import { t } from '../ui/strings.ts'
 
 /** How soon a feed is asked for again: after the host ended it, and after a failure. */

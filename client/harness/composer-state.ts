@@ -1,6 +1,6 @@
 // What dsh's composer holds, and how to write to it.
 import { type Accessor, createMemo } from 'solid-js'
-import { commonPrefixLength } from '../../src/text.ts'
+import { commonPrefixLength } from '../../src/core/text.ts'
 import { dsh, watch } from './dsh.ts'
 import { boundSession, type InputState, type Session } from './session.ts'
 

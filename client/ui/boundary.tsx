@@ -1,5 +1,5 @@
 import { ErrorBoundary, type JSX } from 'solid-js'
-import { errorMessage } from '../../src/error-message.ts'
+import { errorMessage } from '../../src/core/error-message.ts'
 import { Button, Notice } from './controls.tsx'
 import { t } from './strings.ts'
 

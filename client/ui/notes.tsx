@@ -1,9 +1,9 @@
 import { Index, type JSX, Show } from 'solid-js'
 import { notes as en } from '../../locale/en.json'
 import { notes as zh } from '../../locale/zh.json'
-import type { Note } from '../../src/completion/notes.ts'
-import { addStyles } from '../ui/add-styles.ts'
-import { translator } from '../ui/translate.ts'
+import type { Note } from '../../src/core/endpoint/turn-notes.ts'
+import { addStyles } from './add-styles.ts'
+import { translator } from './translate.ts'
 import css from './notes.css'
 
 const t = translator(en, zh)

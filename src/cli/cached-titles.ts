@@ -1,8 +1,8 @@
 // A rename can stand anywhere in a log. dsh caches each session's current title, which saves reading every log whole.
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { optionalText } from '../log/events.ts'
-import type { SessionHeader } from '../log/index.ts'
+import { optionalText } from '../core/log/events.ts'
+import type { SessionHeader } from '../core/log/index.ts'
 import { dshHome } from './home.ts'
 
 interface CacheRecord {

@@ -1,13 +1,13 @@
 // Everything that `compare` says about a difference. Each text from a log is cut and masked here, and nowhere else.
-import { causeOfParting, type RequestDifference } from '../frame/difference.ts'
-import { commonPrefixLength } from '../text.ts'
-import { explain, type Explanation } from '../theater/cause.ts'
-import type { Difference, Side } from '../theater/compare.ts'
-import { type Excerpt, excerptOf, excerptText, type Secrets, secretsIn } from '../theater/excerpt.ts'
-import type { Pair } from '../theater/parting.ts'
-import type { Recorder } from '../theater/recorder.ts'
-import type { Cue, Tape } from '../theater/tape.ts'
-import { type DiffPart, sideBySide, wordDiff } from '../theater/word-diff.ts'
+import { causeOfParting, type RequestDifference } from '../core/request/difference.ts'
+import { commonPrefixLength } from '../core/text.ts'
+import { explain, type Explanation } from '../core/timeline/cause.ts'
+import type { Difference, Side } from '../core/timeline/compare.ts'
+import { type Excerpt, excerptOf, excerptText, type Secrets, secretsIn } from '../core/timeline/excerpt.ts'
+import type { Pair } from '../core/timeline/parting.ts'
+import type { Recorder } from '../core/timeline/recorder.ts'
+import type { Cue, Tape } from '../core/timeline/tape.ts'
+import { type DiffPart, sideBySide, wordDiff } from '../core/timeline/word-diff.ts'
 import { requestTexts } from './request-texts.ts'
 
 const SIDE_CHARACTERS = 80

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { newestLog } from '../log/index.ts'
+import { newestLog } from '../core/log/index.ts'
 
 export const dshHome = (): string => process.env.DSH_HOME || join(homedir(), '.dsh')
 export const sessionsRoot = (): string => join(dshHome(), 'sessions')

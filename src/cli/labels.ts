@@ -1,6 +1,6 @@
 import en from '../../locale/en.json' with { type: 'json' }
-import { isNoteName } from '../theater/notes.ts'
-import type { Cue } from '../theater/tape.ts'
+import { isNoteName } from '../core/timeline/notes.ts'
+import type { Cue } from '../core/timeline/tape.ts'
 import { oneLine } from './terminal.ts'
 
 const KINDS = {

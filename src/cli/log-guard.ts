@@ -1,7 +1,7 @@
 // No command writes into a session log. A log is known by its content, so its name and any links to it do not matter.
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
-import { isZip } from '../log/zip.ts'
-import { isZstd } from '../log/zstd.ts'
+import { isZip } from '../core/log/zip.ts'
+import { isZstd } from '../core/log/zstd.ts'
 
 const HEAD_BYTES = 2 ** 14
 /** A header or an event. This also fits a log that cannot be read: one that is damaged, or of a later format. */

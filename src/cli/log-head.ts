@@ -1,8 +1,8 @@
 // What a list needs of a log. Parsing its deltas would take most of the time, so only two of its lines are parsed.
 import { closeSync, openSync, readSync } from 'node:fs'
-import { type LogEvent, optionalText } from '../log/events.ts'
-import { readLog, type SessionHeader } from '../log/index.ts'
-import { isZstd, scanFrames } from '../log/zstd.ts'
+import { type LogEvent, optionalText } from '../core/log/events.ts'
+import { readLog, type SessionHeader } from '../core/log/index.ts'
+import { isZstd, scanFrames } from '../core/log/zstd.ts'
 import { unpackZstd } from './native-zstd.ts'
 
 /** dsh names a session during its first turn, so the beginning of the log is enough. */

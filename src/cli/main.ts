@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util'
 import manifest from '../../package.json' with { type: 'json' }
-import { errorMessage } from '../error-message.ts'
+import { errorMessage } from '../core/error-message.ts'
 import type { Command, Flags } from './command.ts'
 import { isLogDescriptor } from './log-guard.ts'
 import { table, warn, write } from './terminal.ts'

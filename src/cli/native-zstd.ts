@@ -1,6 +1,6 @@
 import { constants, createZstdDecompress, zstdDecompressSync } from 'node:zlib'
-import { errorMessage } from '../error-message.ts'
-import { type Frame, frameError, type Piece } from '../log/zstd.ts'
+import { errorMessage } from '../core/error-message.ts'
+import { type Frame, frameError, type Piece } from '../core/log/zstd.ts'
 
 const BATCH_BYTES = 2 ** 18
 const BATCH_FRAMES = 200

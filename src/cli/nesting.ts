@@ -1,5 +1,5 @@
 // JSON.parse reads any depth, but masking and printing recurse, so a log can hold JSON that overflows the stack.
-import type { Entry, SessionLog } from '../log/index.ts'
+import type { Entry, SessionLog } from '../core/log/index.ts'
 
 const MAX_DEPTH = 500
 

@@ -1,9 +1,9 @@
-import { completionOf } from '../frame/completion.ts'
-import { findParting, type RequestDifference } from '../frame/difference.ts'
-import { neutralRequest } from '../frame/neutral.ts'
-import { completionParts, type Meaning, partsOf, wholeText } from '../frame/parts.ts'
-import type { Attempt } from '../log/index.ts'
-import type { Pair } from '../theater/parting.ts'
+import { completionOf } from '../core/request/completion.ts'
+import { findParting, type RequestDifference } from '../core/request/difference.ts'
+import { neutralRequest } from '../core/request/neutral.ts'
+import { completionParts, type Meaning, partsOf, wholeText } from '../core/request/parts.ts'
+import type { Attempt } from '../core/log/index.ts'
+import type { Pair } from '../core/timeline/parting.ts'
 
 function meaningOf(attempt: Attempt): Meaning {
   const completion = completionOf(attempt, undefined)

@@ -2,8 +2,8 @@ import { accessSync, constants, realpathSync, statSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { basename, dirname } from 'node:path'
 import { Readable } from 'node:stream'
-import { errorMessage } from '../error-message.ts'
-import { isLogName } from '../log/index.ts'
+import { errorMessage } from '../core/error-message.ts'
+import { isLogName } from '../core/log/index.ts'
 import { holdsLog } from './log-guard.ts'
 
 async function writeAtomically(path: string, text: string): Promise<void> {

@@ -1,4 +1,4 @@
-import type { LogEvent } from '../log/events.ts'
+import type { LogEvent } from '../core/log/events.ts'
 import type { Context } from './context.ts'
 import type { LiveSession } from './session-source.ts'
 

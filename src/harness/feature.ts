@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Config } from '../config.ts'
-import { errorMessage } from '../error-message.ts'
-import type { FeatureStatus } from '../protocol.ts'
+import { errorMessage } from '../core/error-message.ts'
+import type { FeatureStatus } from '../wire/status.ts'
 import type { Context } from './context.ts'
 import type { Sessions } from './sessions.ts'
 

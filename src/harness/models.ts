@@ -1,5 +1,5 @@
 import { nanoid } from 'nanoid'
-import type { SessionLog } from '../log/index.ts'
+import type { SessionLog } from '../core/log/index.ts'
 import { type Context, requireService } from './context.ts'
 import type { Chunk } from './llm.ts'
 

@@ -1,5 +1,5 @@
 import { join, sep } from 'node:path'
-import { errorMessage } from '../error-message.ts'
+import { errorMessage } from '../core/error-message.ts'
 import { type Context, requireService } from './context.ts'
 import type { Scope } from './feature.ts'
 import { keepPickersCurrent } from './mode-pickers.ts'

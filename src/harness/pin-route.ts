@@ -1,4 +1,4 @@
-import { errorMessage } from '../error-message.ts'
+import { errorMessage } from '../core/error-message.ts'
 import type { Context } from './context.ts'
 import { type CallConfig, type CallMessage, isHuman } from './llm.ts'
 import { type Agent, type Mode, modeRuntime, offMessage } from './modes.ts'

@@ -1,8 +1,8 @@
-import { removeTools, replaceSystemPrompt } from '../harness/bare-request.ts'
-import type { Context } from '../harness/context.ts'
-import type { Mode } from '../harness/modes.ts'
-import { pinRoute } from '../harness/pin-route.ts'
-import { callOnlyForHumans } from '../harness/steps.ts'
+import { removeTools, replaceSystemPrompt } from './bare-request.ts'
+import type { Context } from './context.ts'
+import type { Mode } from './modes.ts'
+import { pinRoute } from './pin-route.ts'
+import { callOnlyForHumans } from './steps.ts'
 
 /** The preset row of a mode that runs on the completions endpoint. */
 export function mountRawModeRow(ctx: Context, mode: Mode, routeId: string): void {

@@ -1,5 +1,5 @@
-import type { SessionLog } from '../log/index.ts'
-import { unknownSession } from './route.ts'
+import type { SessionLog } from '../core/log/index.ts'
+import { unknownSession } from '../wire/route.ts'
 import type { Sessions } from './sessions.ts'
 
 /** For a route: an unknown id is answered with a 404. */

@@ -1,6 +1,6 @@
 import * as v from 'valibot'
-import { errorMessage } from '../error-message.ts'
-import { type Route, RouteError } from './route.ts'
+import { errorMessage } from '../core/error-message.ts'
+import { type Route, RouteError } from '../wire/route.ts'
 
 const DEFAULT_MAX_BODY_BYTES = 64 * 1024
 

@@ -1,7 +1,7 @@
 // How sessions come to be, and whether one is still there. dsh announces no deletion.
 import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { newestLog, type SessionHeader } from '../log/index.ts'
+import { newestLog, type SessionHeader } from '../core/log/index.ts'
 import { type Context, requireService } from './context.ts'
 import { namesIn } from './safe-writes.ts'
 import { liveSession, type LiveSession } from './session-source.ts'

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import type { SessionHeader, SessionLog } from '../log/index.ts'
+import type { SessionHeader, SessionLog } from '../core/log/index.ts'
 import { report } from './session-mirror.ts'
 import { liveSession, type LiveSession, type SessionsContext } from './session-source.ts'
 

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { LogBuilder } from '../log/builder.ts'
-import type { Chunk, LogEvent } from '../log/events.ts'
-import type { SessionLog } from '../log/index.ts'
-import { LineParser } from '../log/lines.ts'
+import { LogBuilder } from '../core/log/builder.ts'
+import type { Chunk, LogEvent } from '../core/log/events.ts'
+import type { SessionLog } from '../core/log/index.ts'
+import { LineParser } from '../core/log/lines.ts'
 import { canObserve, fetchSession, liveSession, type SessionsContext } from './session-source.ts'
 
 /** How newer dsh tells of an attempt in progress, which it logs only when the attempt ends. */

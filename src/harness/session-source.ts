@@ -1,6 +1,6 @@
 // Where each generation of dsh keeps a session's events. No call here resumes or changes a session.
-import type { LogEvent } from '../log/events.ts'
-import type { SessionHeader } from '../log/index.ts'
+import type { LogEvent } from '../core/log/events.ts'
+import type { SessionHeader } from '../core/log/index.ts'
 
 /** The part of a Cordis context that sessions need. */
 export interface SessionsContext {

@@ -1,5 +1,5 @@
-import type { LogEvent } from '../log/events.ts'
-import type { SessionLog } from '../log/index.ts'
+import type { LogEvent } from '../core/log/events.ts'
+import type { SessionLog } from '../core/log/index.ts'
 import { createSessionList, type SessionList, type SessionSummary } from './session-list.ts'
 import { report, SessionMirror, type StreamFrame } from './session-mirror.ts'
 import type { LiveSession, SessionsContext } from './session-source.ts'

@@ -2,7 +2,7 @@
 // crash interrupted. So a process holds a lock while it runs a turn, and readers look at the lock and at the log's file.
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { isPrompt, type SessionLog, type Turn } from '../log/index.ts'
+import { isPrompt, type SessionLog, type Turn } from '../core/log/index.ts'
 import { type Context, requireService } from './context.ts'
 import type { Scope } from './feature.ts'
 import { fileNameOf } from './files.ts'

@@ -1,4 +1,4 @@
-import type { LogEvent } from '../log/events.ts'
+import type { LogEvent } from '../core/log/events.ts'
 import type { Context } from './context.ts'
 import type { Call } from './llm.ts'
 import { type LiveSession, liveSession } from './session-source.ts'

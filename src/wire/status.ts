@@ -1,6 +1,6 @@
 import * as v from 'valibot'
-import type { FeatureName } from './config.ts'
-import { defineRoute } from './harness/route.ts'
+import type { FeatureName } from '../config.ts'
+import { defineRoute } from './route.ts'
 
 export const FEATURE_NAMES: readonly FeatureName[] = [
   'playground',

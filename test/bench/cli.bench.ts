@@ -2,10 +2,10 @@
 import { execFileSync } from 'node:child_process'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { zip, zstdFrames } from '../log/containers.ts'
-import { installedBundle } from '../rig/bundle.ts'
+import { zip, zstdFrames } from '../core/log/containers.ts'
+import { installedBundle } from '../../dev/bundle.ts'
 import { makeLog } from '../rig/make-log.ts'
-import { ROOT, scratch } from '../rig/paths.ts'
+import { ROOT, scratch } from '../../dev/paths.ts'
 import { bestOf } from './measure.ts'
 import { createGrowth, SEED, SHAPES } from './sizes.ts'
 

@@ -3,11 +3,11 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { isSuggestion } from '../e2e/suggest-support.ts'
+import { isSuggestion } from '../features/suggest/support.ts'
 import { openSession, startBrowser } from '../rig/browser.ts'
 import { COMPOSER } from '../rig/composer.ts'
 import { startDsh } from '../rig/dsh.ts'
-import { ROOT, scratch } from '../rig/paths.ts'
+import { ROOT, scratch } from '../../dev/paths.ts'
 import { median, report } from './measure.ts'
 
 const ROUNDS = 39

@@ -7,7 +7,7 @@ import { plantSession } from '../rig/stored-sessions.ts'
 import { sessionRow, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { makeLog } from '../rig/make-log.ts'
-import { ROOT, scratch } from '../rig/paths.ts'
+import { ROOT, scratch } from '../../dev/paths.ts'
 import { bestOf, median, ms, report } from './measure.ts'
 import { createGrowth, SEED, SHAPES } from './sizes.ts'
 

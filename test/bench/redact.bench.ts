@@ -1,7 +1,7 @@
 import { globSync, readFileSync } from 'node:fs'
-import { findSecrets, redact } from '../../src/redact.ts'
-import { failures, HELD_OUT } from '../redact/corpus.ts'
-import { fakes, fence } from '../redact/fakes.ts'
+import { findSecrets, redact } from '../../src/core/redact/index.ts'
+import { failures, HELD_OUT } from '../core/redact/corpus.ts'
+import { fakes, fence } from '../core/redact/fakes.ts'
 import { report } from './measure.ts'
 import { SEED } from './sizes.ts'
 

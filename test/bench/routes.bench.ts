@@ -1,5 +1,5 @@
 // Every route that reads a session, in the real dsh. The floor is parsing the session's lines.
-import { isSuggestion } from '../e2e/suggest-support.ts'
+import { isSuggestion } from '../features/suggest/support.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { makeLog } from '../rig/make-log.ts'
 import { storeSession } from '../rig/stored-sessions.ts'

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process'
 import { globSync } from 'node:fs'
 import { cpus } from 'node:os'
-import { installedBundle } from '../rig/bundle.ts'
+import { installedBundle } from '../../dev/bundle.ts'
 
 const filters = process.argv.slice(2)
 installedBundle()

@@ -1,9 +1,9 @@
 // The Theater's core. The floor is splitting the same text into lines and keeping JSON.parse of each.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { parseLog, readLog } from '../../src/log/index.ts'
-import { Player } from '../../src/theater/player.ts'
-import { record } from '../../src/theater/recorder.ts'
-import { rowsOf } from '../../src/theater/rows.ts'
+import { parseLog, readLog } from '../../src/core/log/index.ts'
+import { Player } from '../../src/core/timeline/player.ts'
+import { record } from '../../src/core/timeline/recorder.ts'
+import { rowsOf } from '../../src/core/timeline/rows.ts'
 import { makeLog } from '../rig/make-log.ts'
 import { bestOf, ms, report } from './measure.ts'
 import { parseLines, SEED, SHAPES } from './sizes.ts'

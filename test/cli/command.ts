@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { installedBundle } from '../rig/bundle.ts'
-import { scratch } from '../rig/paths.ts'
+import { installedBundle } from '../../dev/bundle.ts'
+import { scratch } from '../../dev/paths.ts'
 
 export const CLI = join(installedBundle().home, 'profiles/web/node_modules/dsh-promptlab/lib/cli.js')
 export const home = scratch()

@@ -1,6 +1,6 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { answered, atLimit, failed, retried, running, sampled, stopped } from '../theater/one-turn.ts'
+import { answered, atLimit, failed, retried, running, sampled, stopped } from '../core/timeline/one-turn.ts'
 import { run, save } from './command.ts'
 
 const FULL = 'One two three'

@@ -4,8 +4,8 @@ import { chmodSync, existsSync, linkSync, lstatSync, readdirSync, readFileSync, 
 import { join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { zip, zstdFrames } from '../log/containers.ts'
-import { answered, oneTurn } from '../theater/one-turn.ts'
+import { zip, zstdFrames } from '../core/log/containers.ts'
+import { answered, oneTurn } from '../core/timeline/one-turn.ts'
 import { CLI, home, run, save, shell } from './command.ts'
 
 const LOG = answered('Hello')

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { test } from 'uvu'
-import { installedBundle } from '../rig/bundle.ts'
+import { installedBundle } from '../../dev/bundle.ts'
 import { writeLog } from '../rig/make-log-writer.ts'
-import { ROOT } from '../rig/paths.ts'
-import { KEY } from './support.ts'
+import { ROOT } from '../../dev/paths.ts'
+import { KEY } from '../core/request/support.ts'
 
 installedBundle()
 

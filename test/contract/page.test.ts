@@ -1,9 +1,9 @@
 // Each feature's main path in the real page of every release.
 import * as assert from 'uvu/assert'
-import { callsTo, composerOf, openFresh, willReply, willSuggest } from '../e2e/suggest-support.ts'
+import { callsTo, composerOf, openFresh, willReply, willSuggest } from '../features/suggest/support.ts'
 import { openSession, openSettings, openTab, screenshot, startBrowser } from '../rig/browser.ts'
 import { button, expectDocument, PLAYGROUND, runEnded } from '../rig/playground.ts'
-import { until } from '../rig/until.ts'
+import { until } from '../../dev/until.ts'
 import { onEveryDsh, requestsOf } from './every-release.ts'
 
 onEveryDsh({ stockWatcher: true }, (test, release) => {

@@ -1,5 +1,5 @@
 import * as assert from 'uvu/assert'
-import { until } from '../rig/until.ts'
+import { until } from '../../dev/until.ts'
 import { requestsOf } from './every-release.ts'
 
 const GEMINI = 'completion-gemini'

@@ -5,9 +5,9 @@ import { serveFeed } from '../../src/harness/feed.ts'
 import { openFileStore } from '../../src/harness/files.ts'
 import { HTTP_SERVICES, serve } from '../../src/harness/http.ts'
 import { promptSession } from '../../src/harness/prompt.ts'
-import { SessionId, unknownSession } from '../../src/harness/route.ts'
+import { SessionId, unknownSession } from '../../src/wire/route.ts'
 import { createSessions } from '../../src/harness/sessions.ts'
-import { isPrompt, textOf } from '../../src/log/index.ts'
+import { isPrompt, textOf } from '../../src/core/log/index.ts'
 
 const InSession = v.object({ id: SessionId })
 const get = (name, input = v.object({})) => ({ name: `probe-${name}`, method: 'GET', input })

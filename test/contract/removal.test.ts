@@ -1,13 +1,13 @@
 import { suite } from 'uvu'
 import * as assert from 'uvu/assert'
-import { DEFAULT_LOGPROB_SETTINGS, DEFAULT_SETTINGS } from '../../src/completion/playground/settings.ts'
+import { DEFAULT_LOGPROB_SETTINGS, DEFAULT_SETTINGS } from '../../src/core/request/playground/settings.ts'
 import { startBrowser } from '../rig/browser.ts'
-import { dshPlugin, packedBundle } from '../rig/bundle.ts'
+import { dshPlugin, packedBundle } from '../../dev/bundle.ts'
 import { startDsh } from '../rig/dsh.ts'
-import { scratch } from '../rig/paths.ts'
+import { scratch } from '../../dev/paths.ts'
 import { expectDocument, openEditor, PLAYGROUND } from '../rig/playground.ts'
 import { answeredSession, CHAT, completeRun, GEMINI, getJson, USES } from '../e2e/faults-support.ts'
-import { willReply } from '../e2e/suggest-support.ts'
+import { willReply } from '../features/suggest/support.ts'
 import { releasesUnderTest } from './every-release.ts'
 
 const ROUTE_OF = { [PLAYGROUND]: 'completion-beta', [GEMINI]: 'completion-gemini', [CHAT]: 'deepseek-official' }

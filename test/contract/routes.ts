@@ -5,8 +5,8 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import * as assert from 'uvu/assert'
 import { API_KEY } from '../rig/dsh.ts'
-import { ROOT } from '../rig/paths.ts'
-import { OLDEST } from '../rig/releases.ts'
+import { ROOT } from '../../dev/paths.ts'
+import { OLDEST } from '../../dev/releases.ts'
 
 export const TRUSTED_HOST = 'lab.example'
 
@@ -26,9 +26,9 @@ async function statusOf(outgoing) {
 const send = (dsh, method, path, headers, body) =>
   statusOf(open(dsh, method, `promptlab/${path}`, headers).end(method === 'POST' ? (body ?? '{}') : undefined))
 
-/** `[method, name]` of whatever a protocol file defines, so that a new route is covered without being listed. */
+/** `[method, name]` of whatever a file of routes defines, so that a new route is covered without being listed. */
 const protocols = await Promise.all(
-  globSync(join(ROOT, 'src/**/protocol.ts')).map((file) => import(pathToFileURL(file).href)),
+  globSync(join(ROOT, 'src/{wire/status,features/*/routes}.ts')).map((file) => import(pathToFileURL(file).href)),
 )
 const routes = protocols.flatMap(Object.values).flatMap(({ method, name }) => (method ? [[method, name]] : []))
 

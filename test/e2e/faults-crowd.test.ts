@@ -11,9 +11,9 @@ import {
   postRun,
   runEnded,
 } from '../rig/playground.ts'
-import { until } from '../rig/until.ts'
+import { until } from '../../dev/until.ts'
 import { answeredSession, CHAT, feedLines, GEMINI, getJson } from './faults-support.ts'
-import { newest, openTheater, press } from './theater-support.ts'
+import { newest, openTheater, press } from '../features/theater/support.ts'
 
 const config = { features: { suggest: false } }
 let dsh, browser

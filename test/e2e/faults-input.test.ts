@@ -3,14 +3,14 @@ import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { DEFAULT_LOGPROB_SETTINGS, DEFAULT_SETTINGS } from '../../src/completion/playground/settings.ts'
+import { DEFAULT_LOGPROB_SETTINGS, DEFAULT_SETTINGS } from '../../src/core/request/playground/settings.ts'
 import { openSession, openSettings, openTab, screenshot, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
-import { scratch } from '../rig/paths.ts'
+import { scratch } from '../../dev/paths.ts'
 import { button, expectDocument, openEditor, PLAYGROUND, runEnded } from '../rig/playground.ts'
-import { until } from '../rig/until.ts'
+import { until } from '../../dev/until.ts'
 import { answeredSession, completeRun, feedLines, GEMINI, getJson } from './faults-support.ts'
-import { openTheater } from './theater-support.ts'
+import { openTheater } from '../features/theater/support.ts'
 
 /** Short enough for a title, and it closes whatever it may be put into. */
 const MARKUP = `"'></title></script><img src=x onerror=owned=1>`

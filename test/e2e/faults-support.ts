@@ -2,16 +2,16 @@ import { globSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import * as assert from 'uvu/assert'
-import { ROOT } from '../rig/paths.ts'
+import { ROOT } from '../../dev/paths.ts'
 import { PLAYGROUND, postRun } from '../rig/playground.ts'
-import { ask, willReply, willSuggest } from './suggest-support.ts'
+import { ask, willReply, willSuggest } from '../features/suggest/support.ts'
 
 export const GEMINI = 'completion-gemini'
 export const CHAT = 'chatmode'
 
 /** Every route that a protocol file exports, so that a new one is tested without being listed. */
 export async function allRoutes() {
-  const files = globSync('src/**/protocol.ts', { cwd: ROOT })
+  const files = globSync('src/{wire/status,features/*/routes}.ts', { cwd: ROOT })
   const modules = await Promise.all(files.map((file) => import(pathToFileURL(join(ROOT, file)).href)))
   return modules.flatMap(Object.values).filter((value) => value?.name && value.method && value.input)
 }

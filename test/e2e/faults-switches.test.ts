@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { FEATURE_NAMES } from '../../src/protocol.ts'
+import { FEATURE_NAMES } from '../../src/wire/status.ts'
 import { openSession, openSettings, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { PLAYGROUND } from '../rig/playground.ts'

@@ -4,7 +4,7 @@ import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { accessibilityFaults, openSession, openTab, screenshot, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
-import { ROOT } from '../rig/paths.ts'
+import { ROOT } from '../../dev/paths.ts'
 
 const SCRIPTS = /promptlab\/views-(\w+)/
 let dsh, browser, sessionId

@@ -4,9 +4,9 @@ import { join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { startDsh } from '../rig/dsh.ts'
-import { startEndpoint } from '../rig/endpoint/index.ts'
-import { until } from '../rig/until.ts'
-import { ask, callsTo, contextOf, willSuggest } from './suggest-support.ts'
+import { startEndpoint } from '../../dev/endpoint/index.ts'
+import { until } from '../../dev/until.ts'
+import { ask, callsTo, contextOf, willSuggest } from '../features/suggest/support.ts'
 
 const LOCAL = { provider: 'local', model: 'tiny' }
 const UNKNOWN = /"\$BASE_URL\/[^]*\$API_KEY/

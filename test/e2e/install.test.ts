@@ -5,14 +5,14 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { dshPlugin, installedBundle } from '../rig/bundle.ts'
-import { dshApi } from '../rig/dsh-api.ts'
-import { logIn } from '../rig/dsh-process.ts'
+import { dshPlugin, installedBundle } from '../../dev/bundle.ts'
+import { dshApi } from '../../dev/dsh-api.ts'
+import { logIn } from '../../dev/dsh-process.ts'
 import { startDsh } from '../rig/dsh.ts'
-import { ROOT, scratch } from '../rig/paths.ts'
+import { ROOT, scratch } from '../../dev/paths.ts'
 import { PLAYGROUND } from '../rig/playground.ts'
-import { CURRENT } from '../rig/releases.ts'
-import { until } from '../rig/until.ts'
+import { CURRENT } from '../../dev/releases.ts'
+import { until } from '../../dev/until.ts'
 
 const statesOf = (status) => [...new Set(Object.values(status.features).map(({ state }) => state))]
 
@@ -35,7 +35,7 @@ async function completeIn(home) {
 }
 
 test('no lockfile holds a download address', () => {
-  for (const file of ['package-lock.json', 'test/rig/package-lock.json', 'test/rig/dsh/pnpm-lock.yaml']) {
+  for (const file of ['package-lock.json', 'dev/package-lock.json', 'dev/dsh/pnpm-lock.yaml']) {
     assert.not.match(readFileSync(join(ROOT, file), 'utf8'), /"resolved"|tarball:/, file)
   }
 })
@@ -73,6 +73,7 @@ test('it installs from a git URL, which builds it', () => {
     '.gitignore',
     'src',
     'client',
+    'dev/build',
     'locale',
   ]
   for (const source of sources) cpSync(join(ROOT, source), join(repository, source), { recursive: true })
@@ -89,7 +90,7 @@ test('it installs from a git URL, which builds it', () => {
 })
 
 async function sessionsOfOneStart(home, env) {
-  const child = spawn(process.execPath, [join(ROOT, 'test/rig/start.ts'), '--home', home], {
+  const child = spawn(process.execPath, [join(ROOT, 'dev/start.ts'), '--home', home], {
     env,
     stdio: ['ignore', 'pipe', 'inherit'],
   })

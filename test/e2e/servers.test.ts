@@ -13,7 +13,7 @@ import {
   postRun,
   runEnded,
 } from '../rig/playground.ts'
-import { until } from '../rig/until.ts'
+import { until } from '../../dev/until.ts'
 
 const GEMINI = 'completion-gemini'
 const TWELVE = Array.from({ length: 12 }, (_, at) => ` w${at}`)

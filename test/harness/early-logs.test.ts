@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { zstdDecompressSync } from 'node:zlib'
 import { test } from 'uvu'
 import { mendLog } from '../../src/harness/early-logs.ts'
-import { zstdFrames } from '../log/containers.ts'
+import { zstdFrames } from '../core/log/containers.ts'
 
 const REFUSED = { kind: 'plugin:dsh-promptlab' }
 const ACCEPTED = { kind: 'plugin', plugin: 'dsh-promptlab' }

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
-import { completionBody, type CompletionParams } from '../../src/completion/body.ts'
-import { CompletionError } from '../../src/completion/endpoint/failure.ts'
-import { streamCompletion } from '../../src/completion/endpoint/stream.ts'
-import type { Target } from '../../src/completion/endpoint/target.ts'
-import { complete, indices, piecesOf } from '../completion/support.ts'
+import { completionBody, type CompletionParams } from '../../src/core/endpoint/body.ts'
+import { CompletionError } from '../../src/core/endpoint/failure.ts'
+import { streamCompletion } from '../../src/core/endpoint/stream.ts'
+import type { Target } from '../../src/core/endpoint/target.ts'
+import { complete, indices, piecesOf } from '../core/endpoint/support.ts'
 
 const STORY = 'Once upon a time, in a village at the edge of the sea, there was a'
 const FOXES = `${'a🦊b 狐狸 '.repeat(6)}a`

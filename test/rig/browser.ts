@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { chromium } from 'playwright-core'
-import { chromiumPath } from './chromium.ts'
-import { ARTIFACTS } from './paths.ts'
-import { PATIENCE_MS, until } from './until.ts'
+import { chromium, chromiumPath } from './chromium.ts'
+import { ARTIFACTS, ROOT } from '../../dev/paths.ts'
+import { PATIENCE_MS, until } from '../../dev/until.ts'
 
 /** `newPage` opens dsh in a fresh browser context, or in `context` for a second tab of the same browser. */
 export async function startBrowser() {
@@ -104,7 +103,7 @@ export const screenshot = (page, name) => page.screenshot({ path: join(ARTIFACTS
 
 /** What axe-core finds serious or critical in our own elements, one line each. */
 export async function accessibilityFaults(page) {
-  await page.evaluate(readFileSync(join(import.meta.dirname, 'node_modules/axe-core/axe.min.js'), 'utf8'))
+  await page.evaluate(readFileSync(join(ROOT, 'dev/node_modules/axe-core/axe.min.js'), 'utf8'))
   const { violations } = await page.evaluate(() => globalThis.axe.run('.pl'))
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')

@@ -1,7 +1,11 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { delimiter, join } from 'node:path'
-import { chromium } from 'playwright-core'
+import { ROOT } from '../../dev/paths.ts'
+
+/** Playwright is in the manifest of dev/, where an import from test/ would not find it. */
+export const { chromium } = createRequire(join(ROOT, 'dev/package.json'))('playwright-core')
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable']
 const USUAL_PLACES = [
@@ -30,7 +34,7 @@ function install() {
   if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
     run('apt-get', 'update', '-qq')
     run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', 'chromium', ...FONTS)
-  } else run(process.execPath, join(import.meta.dirname, 'node_modules/playwright-core/cli.js'), 'install', 'chromium')
+  } else run(process.execPath, join(ROOT, 'dev/node_modules/playwright-core/cli.js'), 'install', 'chromium')
 }
 
 /** The browser named by CHROME_PATH, else one that is found, else one that is installed now. */

@@ -1,12 +1,12 @@
 import { cpSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { installedBundle } from './bundle.ts'
-import { dshApi } from './dsh-api.ts'
-import { onLoopback, spawnDsh } from './dsh-process.ts'
-import { startEndpoint } from './endpoint/index.ts'
-import { scratch } from './paths.ts'
-import { chosenRelease } from './releases.ts'
-import { until } from './until.ts'
+import { installedBundle } from '../../dev/bundle.ts'
+import { dshApi } from '../../dev/dsh-api.ts'
+import { onLoopback, spawnDsh } from '../../dev/dsh-process.ts'
+import { startEndpoint } from '../../dev/endpoint/index.ts'
+import { scratch } from '../../dev/paths.ts'
+import { chosenRelease } from '../../dev/releases.ts'
+import { until } from '../../dev/until.ts'
 
 export const API_KEY = ['sk', 'rig0123456789abcdef0123456789abcd'].join('-')
 

@@ -1,7 +1,7 @@
 import { nanoid } from 'nanoid'
-import { DEFAULT_SETTINGS } from '../../src/completion/playground/settings.ts'
+import { DEFAULT_SETTINGS } from '../../src/core/request/playground/settings.ts'
 import { openSession, openTab } from './browser.ts'
-import { until } from './until.ts'
+import { until } from '../../dev/until.ts'
 
 export const PLAYGROUND = 'completion-plan-b'
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { globSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { ARTIFACTS, ROOT, scratch } from './paths.ts'
+import { ARTIFACTS, ROOT, scratch } from '../../dev/paths.ts'
 
 /** The tarball of dsh-promptlab as it was at `commit`, built from the checkout's history on first use. */
 export function releasedBundle(commit) {

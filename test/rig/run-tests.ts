@@ -3,9 +3,9 @@ import { execFile } from 'node:child_process'
 import { globSync, statSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import { promisify, stripVTControlCharacters } from 'node:util'
-import { installedBundle } from './bundle.ts'
+import { installedBundle } from '../../dev/bundle.ts'
 import { chromiumPath } from './chromium.ts'
-import { RELEASES } from './releases.ts'
+import { RELEASES } from '../../dev/releases.ts'
 
 const FILE_TIMEOUT_MS = 420_000
 const filters = process.argv.slice(2)

@@ -5,9 +5,9 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { accessibilityFaults, clickSession, openSettings, openTab, screenshot, startBrowser } from './browser.ts'
 import { COMPOSER } from './composer.ts'
-import { addDemoSessions } from './demo-sessions.ts'
+import { addDemoSessions } from '../../dev/demo-sessions.ts'
 import { startDsh } from './dsh.ts'
-import { ROOT, scratch } from './paths.ts'
+import { ROOT, scratch } from '../../dev/paths.ts'
 import { hoverShaded } from './playground.ts'
 
 const workspacePath = join(scratch(), 'demo')
@@ -21,15 +21,15 @@ const VIEWS = {
   playground: [
     'Demo: Playground',
     async (page, t) => {
-      await openTab(page, t.completion.completionTab)
+      await openTab(page, t.playground.completionTab)
       await hoverShaded(page, ({ shade, x }) => shade >= 2 && x > page.viewportSize().width * 0.4)
     },
   ],
   logprob: [
     'Demo: Playground',
     async (page, t) => {
-      await openTab(page, t.completion.logprobTab)
-      await page.getByRole('button', { name: t.completion.leastCertain }).click()
+      await openTab(page, t.playground.logprobTab)
+      await page.getByRole('button', { name: t.playground.leastCertain }).click()
     },
   ],
   // dsh folds the reasoning of a finished turn behind its duration.
@@ -57,8 +57,8 @@ const VIEWS = {
   preview: [
     'Demo: agent',
     async (page, t) => {
-      await page.getByRole('button', { name: t.frame.title }).click()
-      await page.getByRole('tab', { name: t.frame['tab.tokens'] }).click()
+      await page.getByRole('button', { name: t.preview.title }).click()
+      await page.getByRole('tab', { name: t.preview['tab.tokens'] }).click()
     },
   ],
   theater: [

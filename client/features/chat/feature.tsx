@@ -1,10 +1,10 @@
-import { chat as en } from '../../locale/en.json'
-import { chat as zh } from '../../locale/zh.json'
-import { CHAT_MODE } from '../../src/chat/id.ts'
-import { holdsToolMarkup } from '../../src/chat/tool-markup.ts'
-import { addTurnNote } from '../harness/turn-notes.tsx'
-import { addStyles } from '../ui/add-styles.ts'
-import { translator } from '../ui/translate.ts'
+import { chat as en } from '../../../locale/en.json'
+import { chat as zh } from '../../../locale/zh.json'
+import { CHAT_MODE } from '../../../src/features/chat/id.ts'
+import { holdsToolMarkup } from '../../../src/features/chat/tool-markup.ts'
+import { addTurnNote } from '../../harness/turn-notes.tsx'
+import { addStyles } from '../../ui/add-styles.ts'
+import { translator } from '../../ui/translate.ts'
 import css from './chat.css'
 
 const t = translator(en, zh)

@@ -1,13 +1,13 @@
 import { type JSX, Show } from 'solid-js'
-import { gemini as en } from '../../locale/en.json'
-import { gemini as zh } from '../../locale/zh.json'
-import { GEMINI_MODE } from '../../src/completion/ids.ts'
-import type { EndpointInfo } from '../../src/completion/targets.ts'
-import { replaceModelButton } from '../harness/model-button.tsx'
-import { addSessionView } from '../harness/slots.tsx'
-import { viewConfig } from '../harness/status.ts'
-import { translator } from '../ui/translate.ts'
-import { GeminiNotes } from './gemini-notes.tsx'
+import { gemini as en } from '../../../locale/en.json'
+import { gemini as zh } from '../../../locale/zh.json'
+import { GEMINI_MODE } from '../../../src/core/ids.ts'
+import type { EndpointInfo } from '../../../src/harness/endpoints.ts'
+import { replaceModelButton } from '../../harness/model-button.tsx'
+import { addSessionView } from '../../harness/slots.tsx'
+import { viewConfig } from '../../api/status.ts'
+import { translator } from '../../ui/translate.ts'
+import { GeminiNotes } from './notes.tsx'
 
 const t = translator(en, zh)
 

@@ -1,11 +1,11 @@
 import { type Accessor, createEffect, createSignal, Index, type JSX, onCleanup, Show } from 'solid-js'
-import { gemini as en } from '../../locale/en.json'
-import { gemini as zh } from '../../locale/zh.json'
-import { type ChatNotes, geminiNotesRoute } from '../../src/completion/gemini/protocol.ts'
-import { call } from '../harness/api.ts'
-import type { Session } from '../harness/session.ts'
-import { translator } from '../ui/translate.ts'
-import { NoteLines, Notes } from './notes.tsx'
+import { gemini as en } from '../../../locale/en.json'
+import { gemini as zh } from '../../../locale/zh.json'
+import { type ChatNotes, geminiNotesRoute } from '../../../src/features/gemini/routes.ts'
+import { call } from '../../api/transport.ts'
+import type { Session } from '../../harness/session.ts'
+import { translator } from '../../ui/translate.ts'
+import { NoteLines, Notes } from '../../ui/notes.tsx'
 
 const t = translator(en, zh)
 

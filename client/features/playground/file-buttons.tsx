@@ -1,8 +1,8 @@
 import type { JSX } from 'solid-js'
-import { MAX_DRAFT_BYTES } from '../../src/completion/playground/protocol.ts'
-import { IconButton } from '../ui/controls.tsx'
-import { download } from '../ui/download.ts'
-import { DOWNLOAD, UPLOAD } from '../ui/icons.ts'
+import { MAX_DRAFT_BYTES } from '../../../src/features/playground/routes.ts'
+import { IconButton } from '../../ui/controls.tsx'
+import { download } from '../../ui/download.ts'
+import { DOWNLOAD, UPLOAD } from '../../ui/icons.ts'
 import { t } from './strings.ts'
 import type { Workbench } from './workbench/workbench.ts'
 

@@ -1,5 +1,5 @@
 import { batch, createEffect, type JSX, onMount, Show } from 'solid-js'
-import { isInRange, type Range, RANGES } from '../../src/completion/playground/settings.ts'
+import { isInRange, type Range, RANGES } from '../../../src/core/request/playground/settings.ts'
 import { t } from './strings.ts'
 import type { NumberFieldName, Workbench } from './workbench/workbench.ts'
 

@@ -1,9 +1,9 @@
 // What every view that can start a run shares.
 import { createSignal, For, type JSX, Show } from 'solid-js'
-import type { Settings } from '../../src/completion/playground/settings.ts'
-import { errorMessage } from '../../src/error-message.ts'
-import { Button, Icon, Notice, Placeholder } from '../ui/controls.tsx'
-import { PLAY } from '../ui/icons.ts'
+import type { Settings } from '../../../src/core/request/playground/settings.ts'
+import { errorMessage } from '../../../src/core/error-message.ts'
+import { Button, Icon, Notice, Placeholder } from '../../ui/controls.tsx'
+import { PLAY } from '../../ui/icons.ts'
 import { describeField, SETTINGS_FIELDS } from './number-field.tsx'
 import { onePress } from './presses.ts'
 import { RunNotes } from './run-notes.tsx'

@@ -1,7 +1,7 @@
 import type { JSX } from 'solid-js'
-import { type Note, replyNotes } from '../../src/completion/notes.ts'
-import type { RunSummary } from '../../src/completion/playground/protocol.ts'
-import { Notes } from './notes.tsx'
+import { type Note, replyNotes } from '../../../src/core/endpoint/turn-notes.ts'
+import type { RunSummary } from '../../../src/features/playground/routes.ts'
+import { Notes } from '../../ui/notes.tsx'
 import type { Workbench } from './workbench/workbench.ts'
 
 /** What several samples have in common is said once. */

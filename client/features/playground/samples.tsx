@@ -1,5 +1,5 @@
 import { createEffect, createMemo, Index, type JSX, Show } from 'solid-js'
-import { isSameNode } from '../../src/completion/playground/spans.ts'
+import { isSameNode } from '../../../src/core/request/playground/spans.ts'
 import { unlessSelecting } from './presses.ts'
 import { formatProbability } from './probability.ts'
 import { t } from './strings.ts'

@@ -1,5 +1,5 @@
-import { completion as en } from '../../locale/en.json'
-import { completion as zh } from '../../locale/zh.json'
-import { translator } from '../ui/translate.ts'
+import { playground as en } from '../../../locale/en.json'
+import { playground as zh } from '../../../locale/zh.json'
+import { translator } from '../../ui/translate.ts'
 
 export const t = translator(en, zh)

@@ -1,8 +1,8 @@
 import { createVirtualizer } from '@tanstack/solid-virtual'
 import { createEffect, createMemo, For, type JSX, on, Show } from 'solid-js'
-import type { AttemptSummary } from '../../src/frame/protocol.ts'
-import { IconButton } from '../ui/controls.tsx'
-import { LEFT, RIGHT } from '../ui/icons.ts'
+import type { AttemptSummary } from '../../../src/features/preview/routes.ts'
+import { IconButton } from '../../ui/controls.tsx'
+import { LEFT, RIGHT } from '../../ui/icons.ts'
 import { percent, t } from './strings.ts'
 import type { Viewer } from './viewer.ts'
 

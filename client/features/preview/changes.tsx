@@ -1,5 +1,5 @@
 import { For, type JSX, Show } from 'solid-js'
-import type { Change, View } from '../../src/frame/protocol.ts'
+import type { Change, View } from '../../../src/features/preview/routes.ts'
 import { Meter } from './meter.tsx'
 import { count, placeName, roleName, t } from './strings.ts'
 

@@ -1,7 +1,7 @@
 import { type JSX, Show } from 'solid-js'
-import { type Excerpt, EXCERPT_LENGTH } from '../../src/frame/protocol.ts'
-import { Button, IconButton } from '../ui/controls.tsx'
-import { LEFT, RIGHT } from '../ui/icons.ts'
+import { type Excerpt, EXCERPT_LENGTH } from '../../../src/features/preview/routes.ts'
+import { Button, IconButton } from '../../ui/controls.tsx'
+import { LEFT, RIGHT } from '../../ui/icons.ts'
 import { count, t } from './strings.ts'
 
 /** Opens a long text, and turns the pages of one that is longer than an excerpt. */

@@ -1,6 +1,6 @@
 import { batch, createMemo, createSignal, For, type JSX, Match, Show, Switch } from 'solid-js'
-import type { Layout, Tab, View } from '../../src/frame/protocol.ts'
-import { Button } from '../ui/controls.tsx'
+import type { Layout, Tab, View } from '../../../src/features/preview/routes.ts'
+import { Button } from '../../ui/controls.tsx'
 import { ChangeSummary } from './changes.tsx'
 import type { Exporter } from './exports.tsx'
 import { RowList } from './row-list.tsx'

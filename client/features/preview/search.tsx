@@ -1,8 +1,8 @@
 import { createEffect, createSignal, type JSX, on, Show } from 'solid-js'
-import { MAX_QUERY_LENGTH, searchRoute } from '../../src/frame/protocol.ts'
-import { call } from '../harness/api.ts'
-import { IconButton } from '../ui/controls.tsx'
-import { createLatest } from './latest.ts'
+import { MAX_QUERY_LENGTH, searchRoute } from '../../../src/features/preview/routes.ts'
+import { call } from '../../api/transport.ts'
+import { IconButton } from '../../ui/controls.tsx'
+import { createLatest } from '../../api/latest.ts'
 import { count, t } from './strings.ts'
 import type { Shown } from './viewer.ts'
 

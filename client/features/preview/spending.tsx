@@ -1,5 +1,5 @@
 import { For, type JSX, Show } from 'solid-js'
-import type { Head, Spending, View } from '../../src/frame/protocol.ts'
+import type { Head, Spending, View } from '../../../src/features/preview/routes.ts'
 import { detailOf, HeadLabel } from './head.tsx'
 import { Meter } from './meter.tsx'
 import { count, percent, t } from './strings.ts'

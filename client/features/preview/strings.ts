@@ -1,7 +1,7 @@
-import { frame as en } from '../../locale/en.json'
-import { frame as zh } from '../../locale/zh.json'
-import type { Numbers } from '../../src/frame/protocol.ts'
-import { translator } from '../ui/translate.ts'
+import { preview as en } from '../../../locale/en.json'
+import { preview as zh } from '../../../locale/zh.json'
+import type { Numbers } from '../../../src/features/preview/routes.ts'
+import { translator } from '../../ui/translate.ts'
 
 export const t = translator(en, zh)
 

@@ -1,5 +1,5 @@
 import { For, type JSX, Show } from 'solid-js'
-import type { Tab, View } from '../../src/frame/protocol.ts'
+import type { Tab, View } from '../../../src/features/preview/routes.ts'
 import { count, placeName, t } from './strings.ts'
 
 /** Which request this is, what it cost, and what the log cannot tell of it. */

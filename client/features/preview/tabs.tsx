@@ -1,5 +1,5 @@
 import { For, type JSX } from 'solid-js'
-import { type Tab, TABS } from '../../src/frame/protocol.ts'
+import { type Tab, TABS } from '../../../src/features/preview/routes.ts'
 import { t } from './strings.ts'
 
 export const PANEL_ID = 'pl-frame-panel'

@@ -1,9 +1,9 @@
 // Which request the dialog shows, and how.
 import { createEffect, createMemo, createSignal, on, onCleanup } from 'solid-js'
-import { attemptsRoute, viewRoute } from '../../src/frame/protocol.ts'
-import type { AttemptSummary, Layout, RequestInput, Tab, View } from '../../src/frame/protocol.ts'
-import { call } from '../harness/api.ts'
-import { createLatest } from './latest.ts'
+import { attemptsRoute, viewRoute } from '../../../src/features/preview/routes.ts'
+import type { AttemptSummary, Layout, RequestInput, Tab, View } from '../../../src/features/preview/routes.ts'
+import { call } from '../../api/transport.ts'
+import { createLatest } from '../../api/latest.ts'
 import type { PreviewTarget } from './open.ts'
 
 /** While a turn runs, the list is asked for again. A held response would take one of the browser's six connections. */

@@ -1,8 +1,8 @@
 import { type JSX, Show } from 'solid-js'
-import type { Session } from '../harness/session.ts'
-import { IconButton } from '../ui/controls.tsx'
-import { CHECK } from '../ui/icons.ts'
-import type { Seat } from './seat.ts'
+import type { Session } from '../../harness/session.ts'
+import { IconButton } from '../../ui/controls.tsx'
+import { CHECK } from '../../ui/icons.ts'
+import type { Seat } from './session-state.ts'
 import { isApple, settings } from './settings.ts'
 import { t } from './strings.ts'
 

@@ -1,11 +1,16 @@
 /* The suggestions of one session between two turns. No DOM, and nothing of dsh but `Session`. */
 import { batch, createSignal } from 'solid-js'
-import { errorMessage } from '../../src/error-message.ts'
-import { type Outcome, type SuggestRequest, type Suggestion, suggestRoute } from '../../src/suggest/protocol.ts'
-import { firstWord, isEditOf } from '../../src/suggest/words.ts'
-import { call } from '../harness/api.ts'
-import { writeDraft } from '../harness/composer-state.ts'
-import type { Session } from '../harness/session.ts'
+import { errorMessage } from '../../../src/core/error-message.ts'
+import {
+  type Outcome,
+  type SuggestRequest,
+  type Suggestion,
+  suggestRoute,
+} from '../../../src/features/suggest/routes.ts'
+import { firstWord, isEditOf } from '../../../src/features/suggest/words.ts'
+import { call } from '../../api/transport.ts'
+import { writeDraft } from '../../harness/composer-state.ts'
+import type { Session } from '../../harness/session.ts'
 import { readOutcomes, recordOutcome } from './outcome-store.ts'
 import { settings } from './settings.ts'
 import { t } from './strings.ts'

@@ -1,6 +1,6 @@
 import { onCleanup } from 'solid-js'
-import { isPressed, parseShortcut } from '../../src/suggest/shortcut.ts'
-import { composerAround, type Editor, isAnythingOpen, isCaretAtEnd, isMenuOpen } from '../harness/composer.ts'
+import { isPressed, parseShortcut } from '../../../src/features/suggest/shortcut.ts'
+import { composerAround, type Editor, isAnythingOpen, isCaretAtEnd, isMenuOpen } from '../../harness/composer.ts'
 import { isApple, settings } from './settings.ts'
 
 type GhostKey = 'all' | 'word'

@@ -1,5 +1,5 @@
-import { boundOutcomes, parseOutcomes } from '../../src/suggest/outcomes.ts'
-import type { Outcome } from '../../src/suggest/protocol.ts'
+import { boundOutcomes, parseOutcomes } from '../../../src/features/suggest/outcomes.ts'
+import type { Outcome } from '../../../src/features/suggest/routes.ts'
 import { settings } from './settings.ts'
 
 /** Shared with dsh-prompt-for-me, so that someone who switches keeps what it has learnt. */

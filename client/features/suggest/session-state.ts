@@ -1,6 +1,6 @@
 import { createSignal } from 'solid-js'
-import { type Editor, focusEditor } from '../harness/composer.ts'
-import type { Session } from '../harness/session.ts'
+import { type Editor, focusEditor } from '../../harness/composer.ts'
+import type { Session } from '../../harness/session.ts'
 import { createCycle } from './cycle.ts'
 
 export type Seat = ReturnType<typeof createSeat>

@@ -1,5 +1,5 @@
-import type { SuggestView } from '../../src/suggest/protocol.ts'
-import { viewConfig } from '../harness/status.ts'
+import type { SuggestView } from '../../../src/features/suggest/routes.ts'
+import { viewConfig } from '../../api/status.ts'
 
 let latest: SuggestView
 

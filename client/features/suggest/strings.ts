@@ -1,5 +1,5 @@
-import { suggest as en } from '../../locale/en.json'
-import { suggest as zh } from '../../locale/zh.json'
-import { translator } from '../ui/translate.ts'
+import { suggest as en } from '../../../locale/en.json'
+import { suggest as zh } from '../../../locale/zh.json'
+import { translator } from '../../ui/translate.ts'
 
 export const t = translator(en, zh)

@@ -1,6 +1,6 @@
 import { createComputed, createMemo, on } from 'solid-js'
-import { isSending, queuedCount, watchTurnCount } from '../harness/composer-state.ts'
-import type { Session } from '../harness/session.ts'
+import { isSending, queuedCount, watchTurnCount } from '../../harness/composer-state.ts'
+import type { Session } from '../../harness/session.ts'
 import { type Cycle, type Offer, originOf } from './cycle.ts'
 import { recordOutcome } from './outcome-store.ts'
 

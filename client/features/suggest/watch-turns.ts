@@ -1,6 +1,6 @@
 import { type Accessor, createComputed, createEffect, on, untrack } from 'solid-js'
-import { watchTurnCount } from '../harness/composer-state.ts'
-import type { Session } from '../harness/session.ts'
+import { watchTurnCount } from '../../harness/composer-state.ts'
+import type { Session } from '../../harness/session.ts'
 import type { Cycle } from './cycle.ts'
 
 /**

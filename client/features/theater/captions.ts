@@ -1,6 +1,6 @@
 // What the stage writes around a cue's text. The rows and the search both take it from here.
-import type { Shown } from '../../src/theater/search.ts'
-import type { Cue, Tape } from '../../src/theater/tape.ts'
+import type { Shown } from '../../../src/core/timeline/search.ts'
+import type { Cue, Tape } from '../../../src/core/timeline/tape.ts'
 import { isShown } from './settings.ts'
 import { cueLabel } from './strings.ts'
 

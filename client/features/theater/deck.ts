@@ -1,9 +1,9 @@
 import { batch, createSignal, untrack } from 'solid-js'
-import type { Attempt } from '../../src/log/index.ts'
-import { Player } from '../../src/theater/player.ts'
-import { foldedLength } from '../../src/theater/rows.ts'
-import type { Span } from '../../src/theater/search.ts'
-import type { Tape } from '../../src/theater/tape.ts'
+import type { Attempt } from '../../../src/core/log/index.ts'
+import { Player } from '../../../src/core/timeline/player.ts'
+import { foldedLength } from '../../../src/core/timeline/rows.ts'
+import type { Span } from '../../../src/core/timeline/search.ts'
+import type { Tape } from '../../../src/core/timeline/tape.ts'
 import { maxPause } from './settings.ts'
 
 /** What costs a pass over the whole tape is redone no more often than this while a session runs. */

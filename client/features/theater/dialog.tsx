@@ -1,7 +1,7 @@
 import type { JSX } from 'solid-js'
-import { IconButton } from '../ui/controls.tsx'
-import { CLOSE } from '../ui/icons.ts'
-import { Modal } from '../ui/modal.tsx'
+import { IconButton } from '../../ui/controls.tsx'
+import { CLOSE } from '../../ui/icons.ts'
+import { Modal } from '../../ui/modal.tsx'
 import { t } from './strings.ts'
 
 export function Dialog(props: { title: string; onClose(): void; children: JSX.Element }): JSX.Element {

@@ -1,5 +1,5 @@
 import { For, type JSX } from 'solid-js'
-import type { DiffPart } from '../../src/theater/word-diff.ts'
+import type { DiffPart } from '../../../src/core/timeline/word-diff.ts'
 
 /** Shared words as they are, A's struck out and B's underlined. */
 export function Diff(props: { parts: DiffPart[] }): JSX.Element {

@@ -1,6 +1,6 @@
 import { onCleanup } from 'solid-js'
-import { SPEEDS, type Player } from '../../src/theater/player.ts'
-import { nextMark } from '../../src/theater/rail.ts'
+import { SPEEDS, type Player } from '../../../src/core/timeline/player.ts'
+import { nextMark } from '../../../src/core/timeline/rail.ts'
 import type { Deck } from './deck.ts'
 import { setShowsReasoning, setShowsTools, setSpeed } from './settings.ts'
 import { moveAll, togglePlay } from './transport.tsx'

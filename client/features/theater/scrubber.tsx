@@ -1,6 +1,6 @@
 import { createMemo, createSignal, Index, type JSX, Show } from 'solid-js'
-import { formatClock, formatNumber } from '../../src/theater/format.ts'
-import { deltaRates, type Mark, marksOf } from '../../src/theater/rail.ts'
+import { formatClock, formatNumber } from '../../../src/core/timeline/format.ts'
+import { deltaRates, type Mark, marksOf } from '../../../src/core/timeline/rail.ts'
 import type { Deck } from './deck.ts'
 import { cueLabel, t } from './strings.ts'
 

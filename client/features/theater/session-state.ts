@@ -1,6 +1,6 @@
 // What the tab shows for a session. dsh unmounts a tab on every switch, so this is kept outside it.
 import { batch, createSignal } from 'solid-js'
-import { errorMessage } from '../../src/error-message.ts'
+import { errorMessage } from '../../../src/core/error-message.ts'
 import type { Deck } from './deck.ts'
 import { followedSession, type Loading } from './sources.ts'
 import { t } from './strings.ts'

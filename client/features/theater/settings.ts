@@ -1,7 +1,7 @@
 // How the viewer likes to watch. It holds for every session, until the page is reloaded.
 import { createSignal } from 'solid-js'
-import { DEFAULT_MAX_PAUSE } from '../../src/theater/player.ts'
-import type { Cue } from '../../src/theater/tape.ts'
+import { DEFAULT_MAX_PAUSE } from '../../../src/core/timeline/player.ts'
+import type { Cue } from '../../../src/core/timeline/tape.ts'
 
 export const [speed, setSpeed] = createSignal(1)
 export const [maxPause, setMaxPause] = createSignal(DEFAULT_MAX_PAUSE)

@@ -1,6 +1,6 @@
 import { createEffect, createMemo, createSignal, For, type JSX, on, onCleanup, onMount, Show } from 'solid-js'
-import { partAt, rowsOf, type Row, type RowPlace } from '../../src/theater/rows.ts'
-import { Button } from '../ui/controls.tsx'
+import { partAt, rowsOf, type Row, type RowPlace } from '../../../src/core/timeline/rows.ts'
+import { Button } from '../../ui/controls.tsx'
 import type { Deck } from './deck.ts'
 import { type OpenRequest, StageRow } from './row.tsx'
 import { isShown } from './settings.ts'

@@ -1,8 +1,8 @@
-import { theater as en } from '../../locale/en.json'
-import { theater as zh } from '../../locale/zh.json'
-import { isNoteName } from '../../src/theater/notes.ts'
-import type { Cue, Take } from '../../src/theater/tape.ts'
-import { translator } from '../ui/translate.ts'
+import { theater as en } from '../../../locale/en.json'
+import { theater as zh } from '../../../locale/zh.json'
+import { isNoteName } from '../../../src/core/timeline/notes.ts'
+import type { Cue, Take } from '../../../src/core/timeline/tape.ts'
+import { translator } from '../../ui/translate.ts'
 
 export const t = translator(en, zh)
 

@@ -1,6 +1,6 @@
 import { createEffect, createSignal, For, type JSX, on, onCleanup, onMount, Show } from 'solid-js'
-import { Button, Icon, IconButton, Notice } from '../ui/controls.tsx'
-import { PLAY } from '../ui/icons.ts'
+import { Button, Icon, IconButton, Notice } from '../../ui/controls.tsx'
+import { PLAY } from '../../ui/icons.ts'
 import type { Deck } from './deck.ts'
 import { Dialog } from './dialog.tsx'
 import { handleKey, hearStrayKeys, SHORTCUTS } from './keys.ts'

@@ -1,8 +1,8 @@
 // On some corrupt frames fzstd never returns. In a worker, it can be ended.
-import { LogError } from '../../src/log/error.ts'
-import { type Frame, frameError, type Piece } from '../../src/log/zstd.ts'
-import { zstdWorkerRoute } from '../../src/theater/protocol.ts'
-import { routeUrl } from '../harness/api.ts'
+import { LogError } from '../../../src/core/log/error.ts'
+import { type Frame, frameError, type Piece } from '../../../src/core/log/zstd.ts'
+import { zstdWorkerRoute } from '../../../src/features/theater/routes.ts'
+import { routeUrl } from '../../api/transport.ts'
 import { t } from './strings.ts'
 import type { Order, Report } from './zstd-worker.ts'
 

@@ -1,2 +1,2 @@
-export { forgetShowings } from './showing.ts'
+export { forgetShowings } from './session-state.ts'
 export { TheaterTab } from './tab.tsx'

@@ -1,4 +1,4 @@
-import { head } from '../../text.ts'
+import { head } from '../text.ts'
 import type { ReportedToken } from '../tokens/reported.ts'
 
 export interface Delta {

@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import type { CompletionEvent } from './endpoint/stream.ts'
+import type { CompletionEvent } from './stream.ts'
 
 /** What an endpoint's reply showed of itself. Both modes store these members with the text. */
 export const ReplyFacts = v.object({

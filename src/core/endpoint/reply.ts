@@ -1,4 +1,4 @@
-import type { CompletionBody } from '../body.ts'
+import type { CompletionBody } from './body.ts'
 import { Allowance, type Delta } from './allowance.ts'
 import { type Chunk, readChunk, type Usage } from './chunk.ts'
 import { type Complaint, findComplaint, readComplaint } from './complaint.ts'

@@ -1,4 +1,4 @@
-import type { CompletionBody } from '../body.ts'
+import type { CompletionBody } from './body.ts'
 import { readComplaint } from './complaint.ts'
 import { httpFailure, suffixIgnored } from './diagnose.ts'
 import { Exchange } from './exchange.ts'

@@ -1,10 +1,10 @@
 /* The one masker. Its time is linear in the text, and JSON stays valid. */
-import { type Mask, masksFor } from './redact/json-text.ts'
-import { mapJson } from './redact/json-value.ts'
-import { plainOf } from './redact/plain.ts'
-import { repeatFinder } from './redact/repeats.ts'
-import { type Scan, scan } from './redact/scan.ts'
-import { merge, REDACTED_SECRET } from './redact/spans.ts'
+import { type Mask, masksFor } from './json-text.ts'
+import { mapJson } from './json-value.ts'
+import { plainOf } from './plain.ts'
+import { repeatFinder } from './repeats.ts'
+import { type Scan, scan } from './scan.ts'
+import { merge, REDACTED_SECRET } from './spans.ts'
 
 export { type Mask, REDACTED_SECRET }
 

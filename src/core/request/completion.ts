@@ -1,13 +1,13 @@
 // The raw bodies of our own two routes, made by the code that sends them.
-import { type CompletionBody, completionBody } from '../completion/body.ts'
-import type { Template } from '../completion/gemini/prompt.ts'
-import { rebuildGeminiRequest } from '../completion/gemini/rebuild.ts'
-import { readRecord as readGeminiRecord } from '../completion/gemini/record.ts'
-import { GEMINI_ROUTE, PLAYGROUND_ROUTE } from '../completion/ids.ts'
-import { readRecord } from '../completion/playground/record.ts'
-import { playgroundBody } from '../completion/playground/ticket.ts'
+import { type CompletionBody, completionBody } from '../endpoint/body.ts'
+import type { Template } from './gemini/prompt.ts'
+import { rebuildGeminiRequest } from './gemini/rebuild.ts'
+import { readRecord as readGeminiRecord } from './gemini/record.ts'
+import { GEMINI_ROUTE, PLAYGROUND_ROUTE } from '../ids.ts'
+import { readRecord } from './playground/record.ts'
+import { playgroundBody } from './playground/run-spec.ts'
 import { type Attempt, isPrompt, surfaceBefore, textOf } from '../log/index.ts'
-import type { Note } from './protocol.ts'
+import type { Note } from '../../features/preview/routes.ts'
 
 export interface Completion {
   body: CompletionBody

@@ -1,8 +1,8 @@
-import { redact } from '../redact.ts'
+import { redact } from '../redact/index.ts'
 import { frameAnswer, printJson } from './export.ts'
-import { type Frame, usedLayout } from './frame.ts'
+import { type Frame, usedLayout } from './rebuild.ts'
 import { isDeepSeekRoute } from './layouts/proven.ts'
-import type { Layout } from './protocol.ts'
+import type { Layout } from '../../features/preview/routes.ts'
 import type { Selection } from './select.ts'
 
 /** Where a command goes. With no `baseUrl` it is left to the user, as `$BASE_URL`. */

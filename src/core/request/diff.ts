@@ -2,7 +2,7 @@
 import { diffLines } from 'diff'
 import { commonPrefixLength } from '../text.ts'
 import { isSameKind, isSamePart, numbered, type Part, wholeText } from './parts.ts'
-import type { Row } from './protocol.ts'
+import type { Row } from '../../features/preview/routes.ts'
 import { headOf } from './rows.ts'
 
 const CONTEXT_LINES = 2

@@ -1,5 +1,5 @@
 import type { Attempt } from '../log/index.ts'
-import { maskerOf } from '../redact.ts'
+import { maskerOf } from '../redact/index.ts'
 import { commonPrefixLength } from '../text.ts'
 import { completionOf } from './completion.ts'
 import { neutralRequest } from './neutral.ts'

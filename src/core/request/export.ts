@@ -1,9 +1,9 @@
 // A request as text that leaves dsh.
-import locale from '../../locale/en.json' with { type: 'json' }
-import { type Masker, maskerOf } from '../redact.ts'
-import { bodyOf, type Frame, neutralBody } from './frame.ts'
+import locale from '../../../locale/en.json' with { type: 'json' }
+import { type Masker, maskerOf } from '../redact/index.ts'
+import { bodyOf, type Frame, neutralBody } from './rebuild.ts'
 import { notesOf } from './notes.ts'
-import type { FrameAnswer, Note } from './protocol.ts'
+import type { FrameAnswer, Note } from '../../features/preview/routes.ts'
 import type { Selection } from './select.ts'
 
 const FILE_FORMAT = 1
@@ -17,7 +17,7 @@ export function printJson(value: unknown): string {
   return JSON.stringify(value, null, 2).replace(UNSAFE_IN_TERMINAL, escape)
 }
 
-export const noteText = (note: Note): string => locale.frame[`note.${note}`]
+export const noteText = (note: Note): string => locale.preview[`note.${note}`]
 
 /**
  * For `texts` of a request. It knows the secrets of the whole request and of all earlier messages, since one part, or a

@@ -1,11 +1,11 @@
 import { surfaceBefore } from '../log/index.ts'
 import { wasSent } from './attempts.ts'
 import { isCompletionRoute } from './completion.ts'
-import { type Frame, usedLayout } from './frame.ts'
+import { type Frame, usedLayout } from './rebuild.ts'
 import { isDeepSeekRoute } from './layouts/proven.ts'
 import { hasToolUpdates } from './layouts/tool-updates.ts'
 import { hasSections } from './neutral.ts'
-import type { Layout, Note } from './protocol.ts'
+import type { Layout, Note } from '../../features/preview/routes.ts'
 
 /** Everything that keeps the body in this layout from being what went on the wire, or may. */
 export function notesOf(frame: Frame, layout: Layout): Note[] {

@@ -1,12 +1,12 @@
 // How much of one request a prefix cache could serve from the one before it.
-import type { Template } from '../completion/gemini/prompt.ts'
+import type { Template } from './gemini/prompt.ts'
 import type { Attempt, SessionLog } from '../log/index.ts'
 import { addsOneRound, isCompletionRoute } from './completion.ts'
 import { findParting, settingChanges } from './difference.ts'
 import { estimateTokens } from './estimate.ts'
-import { type Frame, rebuild } from './frame.ts'
+import { type Frame, rebuild } from './rebuild.ts'
 import { tokensOf, wholeText } from './parts.ts'
-import type { Change } from './protocol.ts'
+import type { Change } from '../../features/preview/routes.ts'
 
 /** A cache belongs to one model at one provider. */
 const CACHE_KEYS = new Set(['provider', 'host', 'model'])

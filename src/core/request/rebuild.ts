@@ -1,4 +1,4 @@
-import type { Template } from '../completion/gemini/prompt.ts'
+import type { Template } from './gemini/prompt.ts'
 import type { Attempt, Message, SessionLog } from '../log/index.ts'
 import { type Completion, completionOf } from './completion.ts'
 import { chatBody } from './layouts/chat.ts'
@@ -7,7 +7,7 @@ import { isDeepSeekRoute, provenLayout } from './layouts/proven.ts'
 import { readsUpdatesInHistory, withToolUpdates } from './layouts/tool-updates.ts'
 import { type NeutralRequest, neutralRequest } from './neutral.ts'
 import { completionParts, type Meaning, partsOf } from './parts.ts'
-import type { Layout } from './protocol.ts'
+import type { Layout } from '../../features/preview/routes.ts'
 
 /** One rebuilt request. */
 export interface Frame extends Meaning {

@@ -1,5 +1,5 @@
 // A request, or its body, as the rows of a list.
-import type { Head, Row } from './protocol.ts'
+import type { Head, Row } from '../../features/preview/routes.ts'
 import { numbered, type Part } from './parts.ts'
 
 /** Rows are made when asked for, so that a page of a huge request costs no more than one of a small request. */

@@ -1,10 +1,10 @@
-import type { Template } from '../completion/gemini/prompt.ts'
-import { RouteError } from '../harness/route.ts'
+import type { Template } from './gemini/prompt.ts'
+import { RouteError } from '../../wire/route.ts'
 import type { SessionLog } from '../log/index.ts'
 import { attemptBefore, describeMissing, findAttempt, nextAttempt, type Position } from './attempts.ts'
 import { isCompletionRoute } from './completion.ts'
-import { type Frame, layoutsOf, rebuild, usedLayout } from './frame.ts'
-import type { Layout } from './protocol.ts'
+import { type Frame, layoutsOf, rebuild, usedLayout } from './rebuild.ts'
+import type { Layout } from '../../features/preview/routes.ts'
 
 export interface Choice extends Position {
   next?: boolean

@@ -1,5 +1,5 @@
 // Why two runs differ, for the page and the CLI alike. A cause is named only where the logs show it.
-import type { Cause, RequestDifference } from '../frame/difference.ts'
+import type { Cause, RequestDifference } from '../request/difference.ts'
 import type { Difference } from './compare.ts'
 import type { Ending } from './endings.ts'
 import type { Pair } from './parting.ts'

@@ -1,5 +1,5 @@
 import { reserve } from '../log/deltas.ts'
-import { type Masker, maskerOf, withMasks } from '../redact.ts'
+import { type Masker, maskerOf, withMasks } from '../redact/index.ts'
 import { head } from '../text.ts'
 import { addBeat, countWhile, createTape, runEnd, type Cue, type Tape } from './tape.ts'
 

@@ -1,4 +1,4 @@
-import { attemptsOf } from '../frame/attempts.ts'
+import { attemptsOf } from '../request/attempts.ts'
 import { optionalText } from '../log/events.ts'
 import type { Attempt, Marker, SessionLog } from '../log/index.ts'
 import { endingsOf } from './endings.ts'

@@ -1,4 +1,4 @@
-import { isCompletionRoute } from '../frame/completion.ts'
+import { isCompletionRoute } from '../request/completion.ts'
 import { isFields } from '../log/events.ts'
 import type { Attempt, Outcome } from '../log/index.ts'
 

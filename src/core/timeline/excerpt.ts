@@ -1,5 +1,5 @@
 // Excerpts for a comparison. Secrets are found in whole texts before any cut, as half a secret is not recognised.
-import { maskerOf, REDACTED_SECRET } from '../redact.ts'
+import { maskerOf, REDACTED_SECRET } from '../redact/index.ts'
 import { commonPrefixLength, splitsPair } from '../text.ts'
 import type { Pair } from './parting.ts'
 

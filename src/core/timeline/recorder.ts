@@ -5,7 +5,7 @@ import type { Attempt, Entry, Marker, MessageEntry, SessionLog } from '../log/in
 import { Clock, longestGapRow, UNTIMED_CUE_MS } from './clock.ts'
 import { countSamples } from './endings.ts'
 import { contentText, noteOf } from './notes.ts'
-import { describeAttempt, unansweredAttempt } from './take.ts'
+import { describeAttempt, unansweredAttempt } from './describe-attempt.ts'
 import { addBeat, createTape, runEnd, type Cue, type CueKind, type Tape } from './tape.ts'
 
 const BLOCK_KINDS = new Map<string, CueKind>([

@@ -1,5 +1,5 @@
 import { type ChangeObject, diffArrays } from 'diff'
-import { REDACTED_SECRET } from '../redact.ts'
+import { REDACTED_SECRET } from '../redact/index.ts'
 import type { Difference } from './compare.ts'
 import { type Excerpt, excerptOf, type Secrets } from './excerpt.ts'
 import type { Pair } from './parting.ts'

@@ -1,5 +1,5 @@
-import type { Feature } from '../harness/feature.ts'
-import { addMode } from '../harness/modes.ts'
+import type { Feature } from '../../harness/feature.ts'
+import { addMode } from '../../harness/modes.ts'
 import { chatMode } from './mode.ts'
 
 export const chat: Feature = {

@@ -1,6 +1,6 @@
-import { type CallMessage, isHuman } from '../harness/llm.ts'
-import type { Skills, SkillSummary } from '../harness/skills.ts'
-import { contextMessage, isOwnMessage } from '../harness/steps.ts'
+import { type CallMessage, isHuman } from '../../harness/llm.ts'
+import type { Skills, SkillSummary } from '../../harness/skills.ts'
+import { contextMessage, isOwnMessage } from '../../harness/steps.ts'
 import { namesInvokedIn } from './invocations.ts'
 
 /** The same limit as in dsh's own catalog. */

@@ -1,5 +1,5 @@
 import type { Chunk } from '../../harness/llm.ts'
-import { type Piece, ThinkSplitter } from './think.ts'
+import { type Piece, ThinkSplitter } from '../../core/request/gemini/think.ts'
 
 export interface Display {
   /** The start of the answer that is already in the prompt. */

@@ -1,5 +1,5 @@
-import { type Attempt, type Deltas, isPrompt, type SessionLog, textOf, type Turn } from '../../log/index.ts'
-import { head } from '../../text.ts'
+import { type Attempt, type Deltas, isPrompt, type SessionLog, textOf, type Turn } from '../../core/log/index.ts'
+import { head } from '../../core/text.ts'
 import {
   attemptNotes,
   failureNotes,
@@ -8,12 +8,12 @@ import {
   replyNotes,
   retriedAttempts,
   waitingNotes,
-} from '../notes.ts'
-import { hasRoleLine } from './conversation.ts'
-import type { Template } from './prompt.ts'
-import type { ChatNotes } from './protocol.ts'
-import { rebuildGeminiRequest } from './rebuild.ts'
-import { type GeminiRecord, readRecord } from './record.ts'
+} from '../../core/endpoint/turn-notes.ts'
+import { hasRoleLine } from '../../core/request/gemini/conversation.ts'
+import type { Template } from '../../core/request/gemini/prompt.ts'
+import type { ChatNotes } from './routes.ts'
+import { rebuildGeminiRequest } from '../../core/request/gemini/rebuild.ts'
+import { type GeminiRecord, readRecord } from '../../core/request/gemini/record.ts'
 import type { Shortening } from './turn.ts'
 
 /** What the log cannot tell of a session's latest turn. */

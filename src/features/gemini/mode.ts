@@ -1,6 +1,6 @@
 import type { Mode } from '../../harness/modes.ts'
-import { GEMINI_MODE, GEMINI_ROUTE } from '../ids.ts'
-import { mountRawModeRow } from '../raw-mode-row.ts'
+import { GEMINI_MODE, GEMINI_ROUTE } from '../../core/ids.ts'
+import { mountRawModeRow } from '../../harness/raw-mode-row.ts'
 
 export const geminiMode: Mode = {
   id: GEMINI_MODE,

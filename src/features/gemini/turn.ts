@@ -1,12 +1,12 @@
 import { type CallMessage, type Chunk, isHuman } from '../../harness/llm.ts'
-import type { CompletionBody } from '../body.ts'
-import { CompletionError } from '../endpoint/failure.ts'
-import type { CompletionEvent } from '../endpoint/stream.ts'
-import { replyFactsOf } from '../reply-facts.ts'
+import type { CompletionBody } from '../../core/endpoint/body.ts'
+import { CompletionError } from '../../core/endpoint/failure.ts'
+import type { CompletionEvent } from '../../core/endpoint/stream.ts'
+import { replyFactsOf } from '../../core/endpoint/reply-facts.ts'
 import { Answer } from './answer.ts'
-import { leadOf, readConversation } from './conversation.ts'
-import { geminiBody, roundsToDrop, type Sampling, type Template } from './prompt.ts'
-import type { GeminiRecord } from './record.ts'
+import { leadOf, readConversation } from '../../core/request/gemini/conversation.ts'
+import { geminiBody, roundsToDrop, type Sampling, type Template } from '../../core/request/gemini/prompt.ts'
+import type { GeminiRecord } from '../../core/request/gemini/record.ts'
 
 export interface GeminiSettings extends Template, Sampling {
   contextWindow: number

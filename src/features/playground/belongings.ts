@@ -1,12 +1,12 @@
 // Removes a deleted session's files. That dsh does not know an id proves nothing: the session may be blank, on a disk that is
 // away, or of another profile on this home. So each session's record says where its log has been seen.
 import * as v from 'valibot'
-import { errorMessage } from '../../error-message.ts'
+import { errorMessage } from '../../core/error-message.ts'
 import { reportFailure, type Scope } from '../../harness/feature.ts'
 import { openFileStore } from '../../harness/files.ts'
 import { forkIds, isGone, rootHolding } from '../../harness/session-life.ts'
 import type { Drafts } from './drafts.ts'
-import type { Tickets } from './tickets.ts'
+import type { Tickets } from './run-specs.ts'
 
 const StoredRecord = v.object({ format: v.literal(1), seenIn: v.optional(v.string()), tickets: v.array(v.string()) })
 

@@ -1,8 +1,8 @@
 import type { Sessions } from '../../harness/sessions.ts'
 import type { Drafts } from './drafts.ts'
 import { readRun } from './runs.ts'
-import { DEFAULT_LOGPROB_SETTINGS } from './settings.ts'
-import type { Tickets } from './tickets.ts'
+import { DEFAULT_LOGPROB_SETTINGS } from '../../core/request/playground/settings.ts'
+import type { Tickets } from './run-specs.ts'
 
 /**
  * A session's draft. One that has runs but no draft gets an empty one with the settings of its last run: with the defaults,

@@ -3,10 +3,10 @@ import { nanoid } from 'nanoid'
 import * as v from 'valibot'
 import type { Context } from '../../harness/context.ts'
 import { ifUnreadable, openFileStore } from '../../harness/files.ts'
-import { commonPrefixLength, commonSuffixLength } from '../../text.ts'
+import { commonPrefixLength, commonSuffixLength } from '../../core/text.ts'
 import { type Changes, createChanges } from './changes.ts'
-import { Draft, type DraftSave, type RunsLine, type SaveOrigin } from './protocol.ts'
-import { openShelves, type Shelf, shelfIn } from './shelf.ts'
+import { Draft, type DraftSave, type RunsLine, type SaveOrigin } from './routes.ts'
+import { openShelves, type Shelf, shelfIn } from './set-aside.ts'
 
 const StoredDraft = v.object({ format: v.literal(1), revision: v.number(), writer: v.string(), draft: Draft })
 type StoredDraft = v.InferOutput<typeof StoredDraft>

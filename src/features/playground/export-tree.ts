@@ -1,5 +1,5 @@
-import { textOf } from '../../log/index.ts'
-import { commonPrefixLength } from '../../text.ts'
+import { textOf } from '../../core/log/index.ts'
+import { commonPrefixLength } from '../../core/text.ts'
 import { parentOf, type Run } from './runs.ts'
 
 /** Each prompt is given as an edit of its parent's text, so that the file grows with the runs and not with their square. */

@@ -1,9 +1,9 @@
-import type { Deltas } from '../../log/index.ts'
-import { lastActivity, waitingNotes } from '../notes.ts'
-import type { TokenTable } from '../tokens/table.ts'
+import type { Deltas } from '../../core/log/index.ts'
+import { lastActivity, waitingNotes } from '../../core/endpoint/turn-notes.ts'
+import type { TokenTable } from '../../core/tokens/table.ts'
 import { loggedSamples, type RunSample, withEarlierSamples } from './kept-samples.ts'
 import { type LiveRun, liveRuns } from './live-run.ts'
-import type { RunsLine, RunSummary } from './protocol.ts'
+import type { RunsLine, RunSummary } from './routes.ts'
 import { notesOf, packedText, type Run, sampleSummary } from './runs.ts'
 
 /** Only the samples of the attempt under way have a table. */

@@ -1,6 +1,6 @@
 import type { Mode } from '../../harness/modes.ts'
-import { PLAYGROUND_MODE, PLAYGROUND_ROUTE } from '../ids.ts'
-import { mountRawModeRow } from '../raw-mode-row.ts'
+import { PLAYGROUND_MODE, PLAYGROUND_ROUTE } from '../../core/ids.ts'
+import { mountRawModeRow } from '../../harness/raw-mode-row.ts'
 
 export const playgroundMode: Mode = {
   id: PLAYGROUND_MODE,

@@ -1,5 +1,5 @@
 // What the Logprob tab works out from a sample's tokens.
-import type { Candidate, TokenTable } from '../tokens/table.ts'
+import type { Candidate, TokenTable } from '../../core/tokens/table.ts'
 
 /** The probability of all the tokens that are not listed. NaN when no listed one is known. */
 export function leftoverMass(candidates: readonly Candidate[]): number {

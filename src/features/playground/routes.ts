@@ -1,12 +1,12 @@
 import * as v from 'valibot'
-import { defineRoute, QueryNumber, SessionId } from '../../harness/route.ts'
-import type { Note } from '../notes.ts'
-import type { EndpointInfo } from '../targets.ts'
-import type { PackedTokens } from '../tokens/packed.ts'
+import { defineRoute, QueryNumber, SessionId } from '../../wire/route.ts'
+import type { Note } from '../../core/endpoint/turn-notes.ts'
+import type { EndpointInfo } from '../../harness/endpoints.ts'
+import type { PackedTokens } from '../../core/tokens/packed.ts'
 import type { RunSample } from './kept-samples.ts'
-import { LogprobSettings, Settings } from './settings.ts'
-import { Index, NodeId, Spans } from './spans.ts'
-import { Ticket } from './ticket.ts'
+import { LogprobSettings, Settings } from '../../core/request/playground/settings.ts'
+import { Index, NodeId, Spans } from '../../core/request/playground/spans.ts'
+import { Ticket } from '../../core/request/playground/run-spec.ts'
 
 /** A draft may be far larger than a run allows, so that an oversized document still survives a reload. */
 export const MAX_DRAFT_BYTES = 2 ** 24

@@ -1,8 +1,8 @@
 import * as v from 'valibot'
 import type { Context } from '../../harness/context.ts'
 import { openFileStore } from '../../harness/files.ts'
-import { RouteError } from '../../harness/route.ts'
-import { Ticket } from './ticket.ts'
+import { RouteError } from '../../wire/route.ts'
+import { Ticket } from '../../core/request/playground/run-spec.ts'
 
 const StoredTicket = v.object({ format: v.literal(1), ticket: Ticket })
 

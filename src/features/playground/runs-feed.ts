@@ -1,12 +1,12 @@
 import type { Scope } from '../../harness/feature.ts'
 import type { FeedSource } from '../../harness/feed.ts'
-import { unknownSession } from '../../harness/route.ts'
+import { unknownSession } from '../../wire/route.ts'
 import { isRunning } from '../../harness/running.ts'
 import { followAcrossProcesses } from '../../harness/shared-home.ts'
 import type { Playground } from './adapter.ts'
 import { LiveCursor } from './live-cursor.ts'
 import { liveChanges } from './live-run.ts'
-import type { RunsLine, RunSummary } from './protocol.ts'
+import type { RunsLine, RunSummary } from './routes.ts'
 import { readRun, type Run, summarize } from './runs.ts'
 
 /** A wait grows while nothing happens, so a run under way is also looked at by the clock. */

@@ -2,8 +2,8 @@ import { nanoid } from 'nanoid'
 import * as v from 'valibot'
 import type { Context } from '../../harness/context.ts'
 import { ifUnreadable, openFileStore, UnreadableFile } from '../../harness/files.ts'
-import { tail } from '../../text.ts'
-import { Document, type ShelfItem } from './protocol.ts'
+import { tail } from '../../core/text.ts'
+import { Document, type ShelfItem } from './routes.ts'
 
 const Item = v.object({ id: v.string(), savedAt: v.number(), conflict: v.boolean(), document: Document })
 type Item = v.InferOutput<typeof Item>

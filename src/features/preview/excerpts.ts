@@ -1,8 +1,8 @@
 // The page gets a row's text a stretch at a time, so searching is done here too.
-import { splitsPair } from '../text.ts'
+import { splitsPair } from '../../core/text.ts'
 import { literalPattern } from './pattern.ts'
-import type { Excerpt, Matches, Row } from './protocol.ts'
-import type { Rows } from './rows.ts'
+import type { Excerpt, Matches, Row } from './routes.ts'
+import type { Rows } from '../../core/request/rows.ts'
 
 const MAX_MATCHES = 1000
 const PREVIEW_LENGTH = 1500

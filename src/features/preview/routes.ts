@@ -1,8 +1,8 @@
 import * as v from 'valibot'
-import { defineRoute, QueryNumber, SessionId } from '../harness/route.ts'
-import type { Outcome } from '../log/index.ts'
-import type { SettingChange } from './difference.ts'
-import type { Label, Part } from './parts.ts'
+import { defineRoute, QueryNumber, SessionId } from '../../wire/route.ts'
+import type { Outcome } from '../../core/log/index.ts'
+import type { SettingChange } from '../../core/request/difference.ts'
+import type { Label, Part } from '../../core/request/parts.ts'
 
 export const LAYOUTS = ['neutral', 'chat', 'messages', 'completion'] as const
 export type Layout = (typeof LAYOUTS)[number]

@@ -1,6 +1,6 @@
-import { numbered, type Part } from './parts.ts'
-import type { Spending } from './protocol.ts'
-import { headOf, startRows } from './rows.ts'
+import { numbered, type Part } from '../../core/request/parts.ts'
+import type { Spending } from './routes.ts'
+import { headOf, startRows } from '../../core/request/rows.ts'
 
 const DEAREST = 8
 const START_LENGTH = 120

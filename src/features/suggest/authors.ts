@@ -1,4 +1,4 @@
-import type { Hosts } from '../hosts.ts'
+import type { Hosts } from '../../harness/hosts.ts'
 import type { Listener } from './listener.ts'
 
 /** Enough for the suggestions that are passed over in a few sessions at once. */

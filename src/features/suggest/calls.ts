@@ -1,4 +1,4 @@
-import type { Failure, SuggestReply, SuggestRequest } from './protocol.ts'
+import type { Failure, SuggestReply, SuggestRequest } from './routes.ts'
 import { none } from './suggest-once.ts'
 
 type Suggest = (request: SuggestRequest, call: AbortController) => Promise<SuggestReply>

@@ -1,4 +1,4 @@
-import { maskerOf, REDACTED_SECRET } from '../redact.ts'
+import { maskerOf, REDACTED_SECRET } from '../../core/redact/index.ts'
 import type { Context } from './context.ts'
 import { continuationOf } from './continuation.ts'
 import { byteLength } from './sizes.ts'

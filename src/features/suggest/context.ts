@@ -1,10 +1,10 @@
-import type { SuggestConfig } from '../config.ts'
-import type { Masker } from '../redact.ts'
+import type { SuggestConfig } from '../../config.ts'
+import type { Masker } from '../../core/redact/index.ts'
 import { type Digest, digestOf, type Exchange, lastPromptTime, sessionMasker } from './digest.ts'
 import { type Evidence, mayRepeatSecret, typedPrompts, weigh } from './evidence.ts'
 import { hasServed, hasWritten, isHost, type Listener } from './listener.ts'
 import { boundOutcomes, textsOf } from './outcomes.ts'
-import type { SuggestRequest } from './protocol.ts'
+import type { SuggestRequest } from './routes.ts'
 import { byteLength, cut, jsonBytes, maskAndCut, newest } from './sizes.ts'
 
 interface Message {

@@ -1,8 +1,8 @@
 import * as v from 'valibot'
-import { type ServedBy, soleHost } from '../hosts.ts'
-import { isPrompt, type Message, type SessionLog, textOf, type Turn } from '../log/index.ts'
-import { type Masker, maskerOf } from '../redact.ts'
-import { isRawMode } from './protocol.ts'
+import { type ServedBy, soleHost } from '../../harness/hosts.ts'
+import { isPrompt, type Message, type SessionLog, textOf, type Turn } from '../../core/log/index.ts'
+import { type Masker, maskerOf } from '../../core/redact/index.ts'
+import { isRawMode } from './routes.ts'
 import { maskAndCut } from './sizes.ts'
 
 /** One turn as a person would quote it: no reasoning, tools, attachments or injected context. */

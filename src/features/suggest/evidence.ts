@@ -1,7 +1,7 @@
 /* What a person's earlier prompts and reactions say about their style. */
-import type { SuggestConfig } from '../config.ts'
+import type { SuggestConfig } from '../../config.ts'
 import { type Digest, SAMPLE_BYTES } from './digest.ts'
-import type { Outcome } from './protocol.ts'
+import type { Outcome } from './routes.ts'
 import { cut, jsonBytes, newest } from './sizes.ts'
 
 /** Strongest evidence first. Each list is oldest first. */

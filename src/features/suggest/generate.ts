@@ -1,6 +1,6 @@
-import type { Chunk } from '../harness/llm.ts'
+import type { Chunk } from '../../harness/llm.ts'
 import { candidatesIn } from './candidate.ts'
-import type { Failure, Metric, SuggestReply } from './protocol.ts'
+import type { Failure, Metric, SuggestReply } from './routes.ts'
 
 export interface Generation {
   start(): Promise<AsyncIterable<Chunk>>

@@ -1,12 +1,12 @@
 /* Keeps a digest of each recent session up to date in the background, so that no suggestion reads another log. */
 import * as v from 'valibot'
-import { errorMessage } from '../error-message.ts'
-import { archivedSessionIds } from '../harness/activity.ts'
-import { reportFailure, type Scope } from '../harness/feature.ts'
-import { openFileStore } from '../harness/files.ts'
-import type { Hosts } from '../hosts.ts'
+import { errorMessage } from '../../core/error-message.ts'
+import { archivedSessionIds } from '../../harness/activity.ts'
+import { reportFailure, type Scope } from '../../harness/feature.ts'
+import { openFileStore } from '../../harness/files.ts'
+import type { Hosts } from '../../harness/hosts.ts'
 import { Digest, digestOf, type Exchange, exchangesOf, isConversation } from './digest.ts'
-import type { Preferences } from './protocol.ts'
+import type { Preferences } from './routes.ts'
 
 /** Long enough for the suggestion that follows a turn to be on its way. */
 const UPDATE_DELAY_MS = 750

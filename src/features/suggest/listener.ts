@@ -1,8 +1,8 @@
 /* What the host that gets a suggestion request has served before, and so may hear again. What is not known is refused. */
-import { type HostCall, soleHost } from '../hosts.ts'
+import { type HostCall, soleHost } from '../../harness/hosts.ts'
 import { type Digest, lastPromptTime } from './digest.ts'
 import { sample } from './evidence.ts'
-import type { Outcome } from './protocol.ts'
+import type { Outcome } from './routes.ts'
 
 export interface Listener {
   /** Undefined if dsh cannot say where the request will go. */

@@ -1,4 +1,4 @@
-import type { Metric } from './protocol.ts'
+import type { Metric } from './routes.ts'
 
 export interface Summary {
   calls: number

@@ -1,7 +1,7 @@
 import * as v from 'valibot'
-import type { Context } from '../harness/context.ts'
-import { openFileStore } from '../harness/files.ts'
-import type { Preferences } from './protocol.ts'
+import type { Context } from '../../harness/context.ts'
+import { openFileStore } from '../../harness/files.ts'
+import type { Preferences } from './routes.ts'
 
 const KEY = 'preferences'
 

@@ -1,4 +1,4 @@
-import { REDACTED_SECRET } from '../redact.ts'
+import { REDACTED_SECRET } from '../../core/redact/index.ts'
 
 /** The same for every request, so that providers can cache it. */
 export const SYSTEM_INSTRUCTION = `You predict the next message that a person will send to their AI agent. You write as that person, to the agent. You never answer as the agent.

@@ -1,7 +1,7 @@
 import * as v from 'valibot'
-import type { SuggestConfig } from '../config.ts'
-import { defineRoute, SessionId } from '../harness/route.ts'
-import type { Usage } from '../log/index.ts'
+import type { SuggestConfig } from '../../config.ts'
+import { defineRoute, SessionId } from '../../wire/route.ts'
+import type { Usage } from '../../core/log/index.ts'
 
 /** Playground and Gemini sessions hold documents, not requests to an agent. */
 export const isRawMode = (mode?: string): boolean => mode === 'completion-plan-b' || mode === 'completion-gemini'

@@ -1,5 +1,5 @@
-import type { Masker } from '../redact.ts'
-import { head, tail } from '../text.ts'
+import type { Masker } from '../../core/redact/index.ts'
+import { head, tail } from '../../core/text.ts'
 
 const ELLIPSIS = ' … '
 const encoder = new TextEncoder()

@@ -1,13 +1,13 @@
-import { readScript, scriptResponse } from '../built-script.ts'
-import type { Feature } from '../harness/feature.ts'
-import { serveFeed } from '../harness/feed.ts'
-import { HTTP_SERVICES, serve } from '../harness/http.ts'
-import { readSession } from '../harness/read-session.ts'
-import { RouteError, unknownSession } from '../harness/route.ts'
-import { surfaceBefore } from '../log/index.ts'
-import { theaterViewsRoute } from '../protocol.ts'
+import { readScript, scriptResponse } from '../../harness/scripts.ts'
+import type { Feature } from '../../harness/feature.ts'
+import { serveFeed } from '../../harness/feed.ts'
+import { HTTP_SERVICES, serve } from '../../harness/http.ts'
+import { readSession } from '../../harness/read-session.ts'
+import { RouteError, unknownSession } from '../../wire/route.ts'
+import { surfaceBefore } from '../../core/log/index.ts'
+import { theaterViewsRoute } from '../../wire/status.ts'
 import { recordedAttempts, tapeLines } from './feed.ts'
-import { playerRoute, sessionsRoute, takeRoute, tapeRoute, type TheaterView, zstdWorkerRoute } from './protocol.ts'
+import { playerRoute, sessionsRoute, takeRoute, tapeRoute, type TheaterView, zstdWorkerRoute } from './routes.ts'
 
 export const theater: Feature = {
   needs: [...HTTP_SERVICES, 'sessions'],

@@ -1,8 +1,8 @@
 import * as v from 'valibot'
-import { defineRoute, QueryNumber, SessionId } from '../harness/route.ts'
-import type { SessionSummary } from '../harness/sessions.ts'
-import type { Attempt } from '../log/index.ts'
-import type { Patch } from './patch.ts'
+import { defineRoute, QueryNumber, SessionId } from '../../wire/route.ts'
+import type { SessionSummary } from '../../harness/sessions.ts'
+import type { Attempt } from '../../core/log/index.ts'
+import type { Patch } from '../../core/timeline/patch.ts'
 
 export interface TapeLine {
   /** Names the host's copy of the tape. Under another name, the patch starts from beat 0. */

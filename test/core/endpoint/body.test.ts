@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'uvu'
-import { completionBody } from '../../src/completion/body.ts'
+import { completionBody } from '../../../src/core/endpoint/body.ts'
 
 const base = { model: 'm', prompt: ' a\r\n', maxTokens: 8, stops: [], candidates: 0 }
 const always = { model: 'm', prompt: ' a\r\n', max_tokens: 8, stream: true, stream_options: { include_usage: true } }

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict'
 import { inspect } from 'node:util'
 import { test } from 'uvu'
-import { CompletionError } from '../../../src/completion/endpoint/failure.ts'
-import { TokenTable } from '../../../src/completion/tokens/table.ts'
-import { startEndpoint } from '../../rig/endpoint/index.ts'
-import { complete, targetAt } from '../support.ts'
+import { CompletionError } from '../../../src/core/endpoint/failure.ts'
+import { TokenTable } from '../../../src/core/tokens/table.ts'
+import { startEndpoint } from '../../../dev/endpoint/index.ts'
+import { complete, targetAt } from './support.ts'
 
 const endpoint = await startEndpoint()
 const KEY = 'sk-qzqzplantedplantedxjxj'

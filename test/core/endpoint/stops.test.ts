@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import * as fc from 'fast-check'
 import { test } from 'uvu'
-import { formatStop, parseStops } from '../../src/completion/stops.ts'
+import { formatStop, parseStops } from '../../../src/core/endpoint/stops.ts'
 
 const text = fc.string({ unit: fc.constantFrom('\\', 'n', 't', 'x', '\n', '\t', ' ', '🦊'), minLength: 1 })
 

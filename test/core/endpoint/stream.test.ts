@@ -3,11 +3,11 @@ import { readFileSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import * as fc from 'fast-check'
 import { test } from 'uvu'
-import { completionBody } from '../../../src/completion/body.ts'
-import { streamCompletion } from '../../../src/completion/endpoint/stream.ts'
-import { TokenTable } from '../../../src/completion/tokens/table.ts'
-import { startEndpoint } from '../../rig/endpoint/index.ts'
-import { complete, contentsOf, indices, PARAMS, piecesOf, targetAt } from '../support.ts'
+import { completionBody } from '../../../src/core/endpoint/body.ts'
+import { streamCompletion } from '../../../src/core/endpoint/stream.ts'
+import { TokenTable } from '../../../src/core/tokens/table.ts'
+import { startEndpoint } from '../../../dev/endpoint/index.ts'
+import { complete, contentsOf, indices, PARAMS, piecesOf, targetAt } from './support.ts'
 
 const endpoint = await startEndpoint()
 const target = targetAt(`${endpoint.url}/v1`)
@@ -20,7 +20,7 @@ function run(reply, table?) {
   return complete(target, {}, table)
 }
 const replay = (name) =>
-  run({ raw: [readFileSync(new URL(`../fixtures/llama-cpp-${name}.sse`, import.meta.url), 'utf8')] })
+  run({ raw: [readFileSync(new URL(`./fixtures/llama-cpp-${name}.sse`, import.meta.url), 'utf8')] })
 const sampledIn = (table) => indices(table).map((index) => table.candidates(index).find(({ sampled }) => sampled).token)
 
 test.before.each(() => endpoint.reset())

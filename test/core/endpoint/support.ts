@@ -1,6 +1,6 @@
-import { completionBody } from '../../src/completion/body.ts'
-import { streamCompletion } from '../../src/completion/endpoint/stream.ts'
-import { TokenTable } from '../../src/completion/tokens/table.ts'
+import { completionBody } from '../../../src/core/endpoint/body.ts'
+import { streamCompletion } from '../../../src/core/endpoint/stream.ts'
+import { TokenTable } from '../../../src/core/tokens/table.ts'
 
 export const PARAMS = { model: 'deepseek-flash', prompt: 'Once upon a time', maxTokens: 16, stops: [], candidates: 3 }
 

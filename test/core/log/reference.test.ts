@@ -2,9 +2,9 @@ import { openAsBlob, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { unpackZstd } from '../../src/cli/native-zstd.ts'
-import { parseLog, readLog } from '../../src/log/index.ts'
-import { makeLog } from '../rig/make-log.ts'
+import { unpackZstd } from '../../../src/cli/native-zstd.ts'
+import { parseLog, readLog } from '../../../src/core/log/index.ts'
+import { makeLog } from '../../rig/make-log.ts'
 import { summarize } from './summary.ts'
 
 for (const shape of ['mixed', 'huge-block', 'tiny-turns', 'cjk', 'long-line']) {

@@ -3,8 +3,8 @@ import { EventEmitter } from 'node:events'
 import { setImmediate as settle } from 'node:timers/promises'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { createSessions } from '../../src/harness/sessions.ts'
-import { writeLog } from '../rig/make-log-writer.ts'
+import { createSessions } from '../../../src/harness/sessions.ts'
+import { writeLog } from '../../rig/make-log-writer.ts'
 
 function script(format) {
   const text = writeLog({ format, id: 's' }, (writer) => {

@@ -1,6 +1,6 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { findSecrets, redact } from '../../src/redact.ts'
+import { findSecrets, redact } from '../../../src/core/redact/index.ts'
 import { failures, HELD_OUT, SECOND_SET, TUNING } from './corpus.ts'
 
 const formsOf = (cases) => [...new Set(cases.map(({ form }) => form))]

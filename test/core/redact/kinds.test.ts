@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { findSecrets, maskerOf, redact, REDACTED_SECRET, redactJson } from '../../src/redact.ts'
+import { findSecrets, maskerOf, redact, REDACTED_SECRET, redactJson } from '../../../src/core/redact/index.ts'
 import { fakes, fence } from './fakes.ts'
 
 const make = fakes('kinds')

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { findSecrets, redact, REDACTED_SECRET, redactJson } from '../src/redact.ts'
-import { fence } from './redact/fakes.ts'
+import { findSecrets, redact, REDACTED_SECRET, redactJson } from '../../../src/core/redact/index.ts'
+import { fence } from './fakes.ts'
 
 // Every secret is made up, and assembled here so that no scanner takes this file for a leak.
 const fill = (alphabet, length) => Array.from({ length }, (_, i) => alphabet[(i * 7 + 3) % alphabet.length]).join('')

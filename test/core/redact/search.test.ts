@@ -1,9 +1,9 @@
 import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { openingsOf } from '../../src/redact/openings.ts'
-import { RULES } from '../../src/redact/rules.ts'
-import { searchFor } from '../../src/redact/search.ts'
+import { openingsOf } from '../../../src/core/redact/openings.ts'
+import { RULES } from '../../../src/core/redact/rules.ts'
+import { searchFor } from '../../../src/core/redact/search.ts'
 import { SECOND_SET, TUNING } from './corpus.ts'
 
 test('the openings of a pattern follow its groups, classes and options, and stop at anything else', () => {

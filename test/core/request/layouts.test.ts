@@ -1,8 +1,8 @@
-// Rare cases of the wire layouts. test/e2e/preview-proof.test.ts compares the common ones with what dsh really sends.
+// Rare cases of the wire layouts. test/features/preview/proof.e2e.test.ts compares the common ones with what dsh really sends.
 import assert from 'node:assert/strict'
 import { test } from 'uvu'
-import { parseLog } from '../../src/log/index.ts'
-import { makeLog } from '../rig/make-log.ts'
+import { parseLog } from '../../../src/core/log/index.ts'
+import { makeLog } from '../../rig/make-log.ts'
 import { answerOf, call, CONFIG, developer, failed, header, inHistory, logOf, reply } from './support.ts'
 import { result, system, text, tool, user } from './support.ts'
 

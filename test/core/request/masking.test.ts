@@ -1,11 +1,11 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { curlCommand } from '../../src/frame/curl.ts'
-import { causeOfParting } from '../../src/frame/difference.ts'
-import { frameAnswer, requestFile, requestMasker } from '../../src/frame/export.ts'
-import { select } from '../../src/frame/select.ts'
-import { parseLog } from '../../src/log/index.ts'
-import { writeLog } from '../rig/make-log-writer.ts'
+import { curlCommand } from '../../../src/core/request/curl.ts'
+import { causeOfParting } from '../../../src/core/request/difference.ts'
+import { frameAnswer, requestFile, requestMasker } from '../../../src/core/request/export.ts'
+import { select } from '../../../src/core/request/select.ts'
+import { parseLog } from '../../../src/core/log/index.ts'
+import { writeLog } from '../../rig/make-log-writer.ts'
 import { header, logOf, reply, selectIn, user } from './support.ts'
 
 const PASSWORD = 'hunter' + 2

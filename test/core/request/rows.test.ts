@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict'
 import * as fc from 'fast-check'
 import { test } from 'uvu'
-import { curlCommand } from '../../src/frame/curl.ts'
-import { estimateTokens } from '../../src/frame/estimate.ts'
-import { excerptOf, search } from '../../src/frame/excerpts.ts'
-import { printJson, requestFile } from '../../src/frame/export.ts'
-import { bodyRows } from '../../src/frame/rows.ts'
-import { rowsOf, viewOf } from '../../src/frame/view.ts'
+import { curlCommand } from '../../../src/core/request/curl.ts'
+import { estimateTokens } from '../../../src/core/request/estimate.ts'
+import { excerptOf, search } from '../../../src/features/preview/excerpts.ts'
+import { printJson, requestFile } from '../../../src/core/request/export.ts'
+import { bodyRows } from '../../../src/core/request/rows.ts'
+import { rowsOf, viewOf } from '../../../src/features/preview/view.ts'
 import { call, header, KEY, logOf, reply, result, selectIn, text, tool, user } from './support.ts'
 
 const log = logOf(

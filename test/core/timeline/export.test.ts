@@ -1,12 +1,12 @@
 import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { parseLog } from '../../src/log/index.ts'
-import { exportHtml } from '../../src/theater/export.ts'
-import { applyPatch } from '../../src/theater/patch.ts'
-import { record } from '../../src/theater/recorder.ts'
-import { createTape } from '../../src/theater/tape.ts'
-import { writeLog } from '../rig/make-log-writer.ts'
+import { parseLog } from '../../../src/core/log/index.ts'
+import { exportHtml } from '../../../src/core/timeline/export.ts'
+import { applyPatch } from '../../../src/core/timeline/patch.ts'
+import { record } from '../../../src/core/timeline/recorder.ts'
+import { createTape } from '../../../src/core/timeline/tape.ts'
+import { writeLog } from '../../rig/make-log-writer.ts'
 import { scriptedRun } from './scripted-run.ts'
 
 const KEY = ['sk', '9f8e7d6c5b4a39281706f5e4d3c2b1a0'].join('-')

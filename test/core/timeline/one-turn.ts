@@ -1,4 +1,4 @@
-import { writeLog } from '../rig/make-log-writer.ts'
+import { writeLog } from '../../rig/make-log-writer.ts'
 
 const text = (words) => [{ type: 'text', parts: words.split(/(?= )/) }]
 

@@ -1,9 +1,9 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { parseLog } from '../../src/log/index.ts'
-import { record, Recorder } from '../../src/theater/recorder.ts'
-import { totalsOf } from '../../src/theater/stats.ts'
-import { writeLog } from '../rig/make-log-writer.ts'
+import { parseLog } from '../../../src/core/log/index.ts'
+import { record, Recorder } from '../../../src/core/timeline/recorder.ts'
+import { totalsOf } from '../../../src/core/timeline/stats.ts'
+import { writeLog } from '../../rig/make-log-writer.ts'
 import { answered, oneTurn, sampled } from './one-turn.ts'
 
 const HOUR = 3_600_000

@@ -1,4 +1,4 @@
-import { writeLog } from '../rig/make-log-writer.ts'
+import { writeLog } from '../../rig/make-log-writer.ts'
 
 /** Two turns with one of everything: a retry, reasoning, a tool, a stall, a compaction, an unknown event, a cancel. */
 export function scriptedRun({

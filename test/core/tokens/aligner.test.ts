@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { isUtf8 } from 'node:buffer'
 import * as fc from 'fast-check'
 import { test } from 'uvu'
-import { indices, piecesOf } from '../support.ts'
+import { indices, piecesOf } from '../endpoint/support.ts'
 import { reported, tableOf } from './support.ts'
 
 const FRAGMENTS = [

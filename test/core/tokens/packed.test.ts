@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
 import * as fc from 'fast-check'
 import { test } from 'uvu'
-import { TokenTable } from '../../../src/completion/tokens/table.ts'
-import { contentsOf } from '../support.ts'
+import { TokenTable } from '../../../src/core/tokens/table.ts'
+import { contentsOf } from '../endpoint/support.ts'
 import { reported, tableOf } from './support.ts'
 
 const spelling = fc.string({ unit: fc.constantFrom('a', '"', '\n', '🦊', '\\xf0', '\\x8a', '<s>'), maxLength: 2 })

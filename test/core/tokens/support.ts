@@ -1,4 +1,4 @@
-import { TokenTable } from '../../../src/completion/tokens/table.ts'
+import { TokenTable } from '../../../src/core/tokens/table.ts'
 
 export const reported = (token, logprob = -1, top = []) => ({
   token,

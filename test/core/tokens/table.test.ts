@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'uvu'
-import { displayToken } from '../../../src/completion/tokens/display.ts'
+import { displayToken } from '../../../src/core/tokens/display.ts'
 import { reported, tableOf } from './support.ts'
 
 const one = (logprob, top = []) => tableOf(['a', reported('a', logprob, top)])

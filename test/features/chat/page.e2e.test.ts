@@ -1,9 +1,9 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { accessibilityFaults, narrowWindow, openSession, screenshot, startBrowser } from '../rig/browser.ts'
-import { startDsh } from '../rig/dsh.ts'
-import { until } from '../rig/until.ts'
-import { composerOf } from './suggest-support.ts'
+import { accessibilityFaults, narrowWindow, openSession, screenshot, startBrowser } from '../../rig/browser.ts'
+import { startDsh } from '../../rig/dsh.ts'
+import { until } from '../../../dev/until.ts'
+import { composerOf } from '../suggest/support.ts'
 
 const MARKUP = `I will delete it.
 <｜DSML｜function_calls>

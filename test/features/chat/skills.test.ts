@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'uvu'
-import { namesInvokedIn } from '../../src/chat/invocations.ts'
-import { withSkills } from '../../src/chat/skills.ts'
+import { namesInvokedIn } from '../../../src/features/chat/invocations.ts'
+import { withSkills } from '../../../src/features/chat/skills.ts'
 
 const message = (text, kind = 'user') => ({ role: 'user', source: { kind }, content: [{ type: 'text', text }] })
 const skill = (name, invocation, description = `About ${name}.`) => ({

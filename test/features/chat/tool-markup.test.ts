@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'uvu'
-import { holdsToolMarkup } from '../../src/chat/tool-markup.ts'
+import { holdsToolMarkup } from '../../../src/features/chat/tool-markup.ts'
 
 test("knows a tool call in each model's markup, also one that was cut short", () => {
   const calls = [

@@ -2,16 +2,16 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'uvu'
-import { rebuildGeminiRequest } from '../../src/completion/gemini/rebuild.ts'
-import { readLog } from '../../src/log/index.ts'
-import { accessibilityFaults, openSession, screenshot, startBrowser } from '../rig/browser.ts'
-import { startDsh } from '../rig/dsh.ts'
-import { ROOT } from '../rig/paths.ts'
-import { until } from '../rig/until.ts'
+import { rebuildGeminiRequest } from '../../../src/core/request/gemini/rebuild.ts'
+import { readLog } from '../../../src/core/log/index.ts'
+import { accessibilityFaults, openSession, screenshot, startBrowser } from '../../rig/browser.ts'
+import { startDsh } from '../../rig/dsh.ts'
+import { ROOT } from '../../../dev/paths.ts'
+import { until } from '../../../dev/until.ts'
 
 const MODE = 'completion-gemini'
 const POSTFIX = 'Gemini\n<think>\n**Analyzing'
-const PREFIX = readFileSync(join(ROOT, 'src/completion/gemini/prefix.md'), 'utf8').replaceAll('\r\n', '\n')
+const PREFIX = readFileSync(join(ROOT, 'src/core/request/gemini/prefix.md'), 'utf8').replaceAll('\r\n', '\n')
 const RAW = ' the question**\n\nIt is a greeting.\n</think>\nHello, 世界!'
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 const features = { suggest: false }

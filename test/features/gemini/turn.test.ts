@@ -2,9 +2,9 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import * as fc from 'fast-check'
 import { test } from 'uvu'
-import { CompletionError } from '../../../src/completion/endpoint/failure.ts'
-import { estimateTokens } from '../../../src/completion/gemini/prompt.ts'
-import { streamTurn } from '../../../src/completion/gemini/turn.ts'
+import { CompletionError } from '../../../src/core/endpoint/failure.ts'
+import { estimateTokens } from '../../../src/core/request/gemini/prompt.ts'
+import { streamTurn } from '../../../src/features/gemini/turn.ts'
 
 const POSTFIX = 'Gemini\n<think>\n**Analyzing'
 const SETTINGS = {
@@ -48,7 +48,7 @@ function chat(settings = {}, messages = [], limit = Infinity) {
 }
 
 test('the shipped prefix has four rounds, each with a thought, in both languages', () => {
-  const prefix = readFileSync(new URL('../../../src/completion/gemini/prefix.md', import.meta.url), 'utf8')
+  const prefix = readFileSync(new URL('../../../src/core/request/gemini/prefix.md', import.meta.url), 'utf8')
   const rounds = prefix.split(/^User\r?\n/m).slice(1)
   assert.deepEqual(
     rounds.map((round) => /^.+\s+Gemini\s+<think>\s+\*\*Analyzing [^]+<\/think>\s+\S/.test(round)),

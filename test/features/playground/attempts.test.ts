@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import * as fc from 'fast-check'
 import { test } from 'uvu'
-import { readRun, summarize } from '../../../src/completion/playground/runs.ts'
-import { DEFAULT_SETTINGS } from '../../../src/completion/playground/settings.ts'
-import { parseLog } from '../../../src/log/index.ts'
+import { readRun, summarize } from '../../../src/features/playground/runs.ts'
+import { DEFAULT_SETTINGS } from '../../../src/core/request/playground/settings.ts'
+import { parseLog } from '../../../src/core/log/index.ts'
 
 const START = 1_800_000_000_000
 

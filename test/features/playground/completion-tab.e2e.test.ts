@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { accessibilityFaults, openSession, openTab, screenshot, startBrowser } from '../rig/browser.ts'
-import { COMPOSER, composerText } from '../rig/composer.ts'
-import { startDsh } from '../rig/dsh.ts'
-import { scratch } from '../rig/paths.ts'
+import { accessibilityFaults, openSession, openTab, screenshot, startBrowser } from '../../rig/browser.ts'
+import { COMPOSER, composerText } from '../../rig/composer.ts'
+import { startDsh } from '../../rig/dsh.ts'
+import { scratch } from '../../../dev/paths.ts'
 import {
   button,
   completionRequests,
@@ -16,8 +16,8 @@ import {
   postRun,
   runEnded,
   shadedStretches,
-} from '../rig/playground.ts'
-import { until } from '../rig/until.ts'
+} from '../../rig/playground.ts'
+import { until } from '../../../dev/until.ts'
 
 let dsh, browser, page
 const lastBody = () => completionRequests(dsh).at(-1).body

@@ -1,7 +1,7 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { openTab, startBrowser } from '../rig/browser.ts'
-import { startDsh } from '../rig/dsh.ts'
+import { openTab, startBrowser } from '../../rig/browser.ts'
+import { startDsh } from '../../rig/dsh.ts'
 import {
   button,
   documentText,
@@ -11,8 +11,8 @@ import {
   postRun,
   runEnded,
   shadedStretches,
-} from '../rig/playground.ts'
-import { until } from '../rig/until.ts'
+} from '../../rig/playground.ts'
+import { until } from '../../../dev/until.ts'
 
 let dsh, browser, page, sessionId
 const savedText = async () => (await (await dsh.route(`draft?sessionId=${sessionId}`)).json()).draft?.text

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { accessibilityFaults, narrowWindow, openTab, screenshot, startBrowser } from '../rig/browser.ts'
-import { startDsh } from '../rig/dsh.ts'
+import { accessibilityFaults, narrowWindow, openTab, screenshot, startBrowser } from '../../rig/browser.ts'
+import { startDsh } from '../../rig/dsh.ts'
 import {
   button,
   completionRequests,
@@ -12,7 +12,7 @@ import {
   postRun,
   runEnded,
   shadingShown,
-} from '../rig/playground.ts'
+} from '../../rig/playground.ts'
 
 let dsh, browser, page, sessionId
 const card = (position) => page.getByRole('group', { name: new RegExp(`^Position ${position}:`) })

@@ -2,9 +2,9 @@ import { isolateHistory, redo, undo } from '@codemirror/commands'
 import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { tokensIn } from '../../../client/completion/editor/tokens-in.ts'
-import { TextBuffer } from '../../../client/completion/workbench/text-buffer.ts'
-import { TokenTable } from '../../../src/completion/tokens/table.ts'
+import { tokensIn } from '../../../client/features/playground/editor/tokens-in.ts'
+import { TextBuffer } from '../../../client/features/playground/workbench/text-buffer.ts'
+import { TokenTable } from '../../../src/core/tokens/table.ts'
 
 const OPTIONS = { seed: 5, numRuns: 300 }
 // Generated text is lower case or wide, and typed text is digits, so each character shows where it came from.

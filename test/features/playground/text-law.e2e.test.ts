@@ -3,11 +3,11 @@
 import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { startBrowser } from '../rig/browser.ts'
-import { startDsh } from '../rig/dsh.ts'
-import { completionRequests, documentText, openEditor, PLAYGROUND } from '../rig/playground.ts'
-import { until } from '../rig/until.ts'
-import { answeredSession, feedLines, getJson } from './faults-support.ts'
+import { startBrowser } from '../../rig/browser.ts'
+import { startDsh } from '../../rig/dsh.ts'
+import { completionRequests, documentText, openEditor, PLAYGROUND } from '../../rig/playground.ts'
+import { until } from '../../../dev/until.ts'
+import { answeredSession, feedLines, getJson } from '../../e2e/faults-support.ts'
 
 const SEED = Number(process.env.PROMPTLAB_SEED ?? 15)
 const SEQUENCES = 2

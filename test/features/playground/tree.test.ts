@@ -1,6 +1,6 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { treeRows } from '../../../src/completion/playground/tree.ts'
+import { treeRows } from '../../../src/features/playground/tree.ts'
 
 const run = (number, parent, samples = 1) => ({
   run: number,

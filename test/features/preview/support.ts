@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { openSession } from '../rig/browser.ts'
-import { until } from '../rig/until.ts'
+import { openSession } from '../../rig/browser.ts'
+import { until } from '../../../dev/until.ts'
 
 export const PLANTED_KEY = ['sk', '7f3a9c1e5b2d4f6a8c0e1b3d5f7a9c2e'].join('-')
 export const MARKUP = `<img src=x onerror="window.hacked=1"><script>window.hacked=1</script> $(touch pwned) \`id\` '\nJSON\n`
@@ -81,7 +81,9 @@ export async function eventfulSession(dsh) {
   return { sessionId, sent: chatBodies(dsh, (request) => !isSummaryCall(request)) }
 }
 
-export const QUIET_TOOL = [{ insert: [{ id: 'quiet', name: import.meta.resolve('./fixtures/quiet-tool.mjs') }] }]
+export const QUIET_TOOL = [
+  { insert: [{ id: 'quiet', name: import.meta.resolve('../../e2e/fixtures/quiet-tool.mjs') }] },
+]
 
 export async function openPreview(page, dsh, sessionId, name = 'Request preview') {
   await openSession(page, dsh, sessionId)

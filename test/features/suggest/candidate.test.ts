@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { maskerOf, redact, REDACTED_SECRET } from '../../src/redact.ts'
-import { candidatesIn, proposedDraft } from '../../src/suggest/candidate.ts'
+import { maskerOf, redact, REDACTED_SECRET } from '../../../src/core/redact/index.ts'
+import { candidatesIn, proposedDraft } from '../../../src/features/suggest/candidate.ts'
 
 function propose(candidate, draft = '', { skipped = [], appendToDraft } = {}) {
   const context = { current: { draft: redact(draft), appendToDraft }, currentCycleSkipped: skipped }

@@ -7,9 +7,9 @@ import {
   openSettings,
   screenshot,
   startBrowser,
-} from '../rig/browser.ts'
-import { API_KEY, startDsh } from '../rig/dsh.ts'
-import { until } from '../rig/until.ts'
+} from '../../rig/browser.ts'
+import { API_KEY, startDsh } from '../../rig/dsh.ts'
+import { until } from '../../../dev/until.ts'
 import {
   ask,
   callsTo,
@@ -20,7 +20,7 @@ import {
   openFresh,
   OUTCOMES_KEY,
   willSuggest,
-} from './suggest-support.ts'
+} from './support.ts'
 
 const TEXT = 'Run the tests, then commit.'
 const SHORTCUT = 'Control+Shift+Space'

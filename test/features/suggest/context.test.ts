@@ -1,12 +1,12 @@
 import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { readSection } from '../../src/config.ts'
-import { parseLog } from '../../src/log/index.ts'
-import { buildContext, earlierSessions } from '../../src/suggest/context.ts'
-import { digestOf, exchangesOf, isConversation } from '../../src/suggest/digest.ts'
-import { jsonBytes } from '../../src/suggest/sizes.ts'
-import { writeLog } from '../rig/make-log-writer.ts'
+import { readSection } from '../../../src/config.ts'
+import { parseLog } from '../../../src/core/log/index.ts'
+import { buildContext, earlierSessions } from '../../../src/features/suggest/context.ts'
+import { digestOf, exchangesOf, isConversation } from '../../../src/features/suggest/digest.ts'
+import { jsonBytes } from '../../../src/features/suggest/sizes.ts'
+import { writeLog } from '../../rig/make-log-writer.ts'
 
 const KEY = ['sk', '0123456789abcdef'.repeat(2)].join('-')
 const said = (user, host = 'cloud', at = 10) => ({ at, host, user, assistant: `re: ${user}` })

@@ -2,10 +2,10 @@ import { existsSync, globSync, readFileSync, rmSync, writeFileSync } from 'node:
 import { join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { API_KEY, startDsh } from '../rig/dsh.ts'
-import { startEndpoint } from '../rig/endpoint/index.ts'
-import { until } from '../rig/until.ts'
-import { ask, callsTo, contextOf, nthCall, willReply, willSuggest } from './suggest-support.ts'
+import { API_KEY, startDsh } from '../../rig/dsh.ts'
+import { startEndpoint } from '../../../dev/endpoint/index.ts'
+import { until } from '../../../dev/until.ts'
+import { ask, callsTo, contextOf, nthCall, willReply, willSuggest } from './support.ts'
 
 const CLOUD = { provider: 'deepseek-official', model: 'deepseek-flash' }
 const LOCAL = { provider: 'local', model: 'tiny' }
@@ -33,7 +33,7 @@ async function sentFor(sessionId, request, endpoint = dsh.endpoint) {
 }
 
 test.before(async () => {
-  const printLog = { id: 'print-log', name: new URL('fixtures/print-log.mjs', import.meta.url).href }
+  const printLog = { id: 'print-log', name: new URL('../../e2e/fixtures/print-log.mjs', import.meta.url).href }
   const models = [{ id: LOCAL.model, contextWindow: 200_000, maxTokens: 4096 }]
   localHost = await startEndpoint({})
   const local = {

@@ -1,7 +1,7 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { isPressed, parseShortcut } from '../../src/suggest/shortcut.ts'
-import { firstWord, isEditOf } from '../../src/suggest/words.ts'
+import { isPressed, parseShortcut } from '../../../src/features/suggest/shortcut.ts'
+import { firstWord, isEditOf } from '../../../src/features/suggest/words.ts'
 
 const press = (code, keys) => ({ code, ctrlKey: false, metaKey: false, altKey: false, shiftKey: false, ...keys })
 

@@ -1,7 +1,7 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { acceptance, boundOutcomes, parseOutcomes } from '../../src/suggest/outcomes.ts'
-import { jsonBytes } from '../../src/suggest/sizes.ts'
+import { acceptance, boundOutcomes, parseOutcomes } from '../../../src/features/suggest/outcomes.ts'
+import { jsonBytes } from '../../../src/features/suggest/sizes.ts'
 
 const LIMITS = { maxLocalOutcomes: 50, maxLocalOutcomesBytes: 131072, maxCandidateBytes: 4096 }
 const outcome = (more) => ({ sessionId: 's', action: 'submitted', origin: 'manual', at: 1, ...more })

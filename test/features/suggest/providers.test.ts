@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'uvu'
-import { hostOfProvider } from '../../src/harness/providers.ts'
+import { hostOfProvider } from '../../../src/harness/providers.ts'
 
 /** The host of a provider that dsh lists as `listing`, and that has `profile` as its settings. */
 function hostOf(provider, listing, profile, variables = {}) {

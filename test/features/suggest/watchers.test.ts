@@ -9,7 +9,7 @@ registerHooks({
 const { createRoot, createSignal } = await import('solid-js')
 const { isSending } = await import('../../../client/harness/composer-state.ts')
 const { connect } = await import('../../../client/harness/dsh.ts')
-const { watchTurns } = await import('../../../client/suggest/watch-turns.ts')
+const { watchTurns } = await import('../../../client/features/suggest/watch-turns.ts')
 
 function store(value) {
   const listeners = new Set()

@@ -1,13 +1,13 @@
 import { zipSync } from 'fflate'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { zstdFrames } from '../log/containers.ts'
-import { accessibilityFaults, screenshot, startBrowser } from '../rig/browser.ts'
-import { startDsh } from '../rig/dsh.ts'
-import { PLAYGROUND, postRun } from '../rig/playground.ts'
-import { until } from '../rig/until.ts'
-import { scriptedRun } from '../theater/scripted-run.ts'
-import { button, dropFile, newest, openTheater, press } from './theater-support.ts'
+import { zstdFrames } from '../../core/log/containers.ts'
+import { accessibilityFaults, screenshot, startBrowser } from '../../rig/browser.ts'
+import { startDsh } from '../../rig/dsh.ts'
+import { PLAYGROUND, postRun } from '../../rig/playground.ts'
+import { until } from '../../../dev/until.ts'
+import { scriptedRun } from '../../core/timeline/scripted-run.ts'
+import { button, dropFile, newest, openTheater, press } from './support.ts'
 
 const WORDS = ['One', ' two', ' three']
 let dsh, browser, page, whole

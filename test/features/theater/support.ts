@@ -1,4 +1,4 @@
-import { openSession, openTab } from '../rig/browser.ts'
+import { openSession, openTab } from '../../rig/browser.ts'
 
 export async function openTheater(page, dsh, sessionId, title, tab = 'Theater') {
   await openSession(page, dsh, sessionId, title)

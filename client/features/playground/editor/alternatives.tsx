@@ -1,7 +1,7 @@
 import type { Extension } from '@codemirror/state'
 import { EditorView, keymap } from '@codemirror/view'
 import { type Component, createSignal, type JSX, onCleanup, onMount, Show } from 'solid-js'
-import type { Candidate } from '../../../src/completion/tokens/table.ts'
+import type { Candidate } from '../../../../src/core/tokens/table.ts'
 import { CandidateBars } from '../candidate-bars.tsx'
 import { t } from '../strings.ts'
 import { type Choice, choiceAt } from '../workbench/actions.ts'

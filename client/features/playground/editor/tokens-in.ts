@@ -1,5 +1,5 @@
-import type { NodeId, Span } from '../../../src/completion/playground/spans.ts'
-import type { TokenTable } from '../../../src/completion/tokens/table.ts'
+import type { NodeId, Span } from '../../../../src/core/request/playground/spans.ts'
+import type { TokenTable } from '../../../../src/core/tokens/table.ts'
 import type { Stretch } from './on-screen.ts'
 
 /** A generated token as it stands in the document. */

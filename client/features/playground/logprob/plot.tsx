@@ -1,5 +1,5 @@
 import { createMemo, For, type JSX } from 'solid-js'
-import type { TokenTable } from '../../../src/completion/tokens/table.ts'
+import type { TokenTable } from '../../../../src/core/tokens/table.ts'
 import { t } from '../strings.ts'
 
 /** Beyond this many positions, each point is the highest of several, so that no peak is lost. */

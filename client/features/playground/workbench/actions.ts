@@ -8,13 +8,13 @@ import {
   shelvedRoute,
   shelveRoute,
   stopRoute,
-} from '../../../src/completion/playground/protocol.ts'
-import type { Settings } from '../../../src/completion/playground/settings.ts'
-import { type NodeId, splice } from '../../../src/completion/playground/spans.ts'
-import type { Candidate, TokenTable } from '../../../src/completion/tokens/table.ts'
-import { call } from '../../harness/api.ts'
-import { cancelTurn } from '../../harness/session.ts'
-import { viewConfig } from '../../harness/status.ts'
+} from '../../../../src/features/playground/routes.ts'
+import type { Settings } from '../../../../src/core/request/playground/settings.ts'
+import { type NodeId, splice } from '../../../../src/core/request/playground/spans.ts'
+import type { Candidate, TokenTable } from '../../../../src/core/tokens/table.ts'
+import { call } from '../../../api/transport.ts'
+import { cancelTurn } from '../../../harness/session.ts'
+import { viewConfig } from '../../../api/status.ts'
 import { t } from '../strings.ts'
 import type { DraftSync } from './draft-sync.ts'
 import { createNavigation, type Destination, documentBefore, type Navigation } from './navigation.ts'

@@ -1,6 +1,6 @@
 import { type Accessor, createEffect, createMemo, untrack } from 'solid-js'
-import type { NodeId } from '../../../src/completion/playground/spans.ts'
-import type { TokenTable } from '../../../src/completion/tokens/table.ts'
+import type { NodeId } from '../../../../src/core/request/playground/spans.ts'
+import type { TokenTable } from '../../../../src/core/tokens/table.ts'
 import type { Actions } from './actions.ts'
 import type { DraftSync } from './draft-sync.ts'
 import type { RunStore } from './run-store.ts'

@@ -1,8 +1,8 @@
 import { nanoid } from 'nanoid'
 import { createSignal } from 'solid-js'
-import { type Draft, draftRoute, type DraftSave, saveDraftRoute } from '../../../src/completion/playground/protocol.ts'
-import { RouteError } from '../../../src/harness/route.ts'
-import { call } from '../../harness/api.ts'
+import { type Draft, draftRoute, type DraftSave, saveDraftRoute } from '../../../../src/features/playground/routes.ts'
+import { RouteError } from '../../../../src/wire/route.ts'
+import { call } from '../../../api/transport.ts'
 import { stash, stashedSaves, unstash, unstashIfUnchanged } from './stash.ts'
 
 const SAVE_DELAY_MS = 400

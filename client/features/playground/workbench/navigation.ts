@@ -1,8 +1,8 @@
 // Moving the document between nodes, without losing what was typed.
 import { type Accessor, createSignal } from 'solid-js'
-import { type Document, type Pending, type RunInput, shelveRoute } from '../../../src/completion/playground/protocol.ts'
-import { type NodeId, splice } from '../../../src/completion/playground/spans.ts'
-import { call } from '../../harness/api.ts'
+import { type Document, type Pending, type RunInput, shelveRoute } from '../../../../src/features/playground/routes.ts'
+import { type NodeId, splice } from '../../../../src/core/request/playground/spans.ts'
+import { call } from '../../../api/transport.ts'
 import type { RunStore } from './run-store.ts'
 import type { TextBuffer } from './text-buffer.ts'
 

@@ -5,10 +5,10 @@ import {
   type RunsLine,
   type RunSummary,
   runTokensRoute,
-} from '../../../src/completion/playground/protocol.ts'
-import type { PackedTokens } from '../../../src/completion/tokens/packed.ts'
-import { TokenTable } from '../../../src/completion/tokens/table.ts'
-import { call } from '../../harness/api.ts'
+} from '../../../../src/features/playground/routes.ts'
+import type { PackedTokens } from '../../../../src/core/tokens/packed.ts'
+import { TokenTable } from '../../../../src/core/tokens/table.ts'
+import { call } from '../../../api/transport.ts'
 
 /** A switch needs two: that of the run it leaves and that of the one it goes to. */
 const CACHED_INPUTS = 4

@@ -1,6 +1,6 @@
 // Saves that dsh has not taken yet, kept in the browser until it does.
 import * as v from 'valibot'
-import { DraftSave } from '../../../src/completion/playground/protocol.ts'
+import { DraftSave } from '../../../../src/features/playground/routes.ts'
 
 const Stashed = v.pipe(v.string(), v.parseJson(), v.object({ format: v.literal(1), save: DraftSave }))
 

@@ -14,17 +14,17 @@ import {
   runsRoute,
   type RunSummary,
   type ShelfItem,
-} from '../../../src/completion/playground/protocol.ts'
+} from '../../../../src/features/playground/routes.ts'
 import {
   DEFAULT_LOGPROB_SETTINGS,
   DEFAULT_SETTINGS,
   type LogprobSettings,
   type RANGES,
   type Settings,
-} from '../../../src/completion/playground/settings.ts'
-import { isSameNode, type NodeId } from '../../../src/completion/playground/spans.ts'
-import { follow, isReachable, isUnanswered } from '../../harness/api.ts'
-import type { Session } from '../../harness/session.ts'
+} from '../../../../src/core/request/playground/settings.ts'
+import { isSameNode, type NodeId } from '../../../../src/core/request/playground/spans.ts'
+import { follow, isReachable, isUnanswered } from '../../../api/transport.ts'
+import type { Session } from '../../../harness/session.ts'
 import { type Actions, createActions } from './actions.ts'
 import { writeArrivingSample } from './arriving-sample.ts'
 import { DraftSync } from './draft-sync.ts'

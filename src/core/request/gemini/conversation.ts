@@ -1,4 +1,4 @@
-import { type CallMessage, isHuman } from '../../harness/llm.ts'
+import { type CallMessage, isHuman } from '../../../harness/llm.ts'
 import { type GeminiRecord, readRecord } from './record.ts'
 import { closeThought, opensThought, THINK_CLOSE, THINK_OPEN } from './think.ts'
 

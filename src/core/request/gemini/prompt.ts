@@ -1,4 +1,4 @@
-import { type CompletionBody, completionBody, type CompletionParams } from '../body.ts'
+import { type CompletionBody, completionBody, type CompletionParams } from '../../endpoint/body.ts'
 import type { Conversation } from './conversation.ts'
 
 /** The text around the conversation. */

@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import { ReplyFacts } from '../reply-facts.ts'
+import { ReplyFacts } from '../../endpoint/reply-facts.ts'
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(0))
 

@@ -1,5 +1,5 @@
-import type { CompletionConfig } from '../../config.ts'
-import { parseStops } from '../stops.ts'
+import type { CompletionConfig } from '../../../config.ts'
+import { parseStops } from '../../endpoint/stops.ts'
 import shippedPrefix from './prefix.md'
 import type { Template } from './prompt.ts'
 

@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import { type CompletionBody, completionBody } from '../body.ts'
+import { type CompletionBody, completionBody } from '../../endpoint/body.ts'
 import { Settings } from './settings.ts'
 import { NodeId, Spans } from './spans.ts'
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import * as fc from 'fast-check'
 import { test } from 'uvu'
-import { closeThought, ThinkSplitter } from '../../../src/completion/gemini/think.ts'
+import { closeThought, ThinkSplitter } from '../../../../src/core/request/gemini/think.ts'
 
 function split(chunks) {
   const splitter = new ThinkSplitter()
