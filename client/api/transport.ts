@@ -37,7 +37,7 @@ export function routeUrl<Input extends v.GenericSchema>(route: Route<Input, unkn
 }
 
 /** The route's answer as it arrives. Anything but a success is a `RouteError`, or the reason of `signal`. */
-export async function request<Input extends v.GenericSchema>(
+export async function fetchRoute<Input extends v.GenericSchema>(
   route: Route<Input, unknown>,
   input: v.InferInput<Input>,
   signal?: AbortSignal,
@@ -63,7 +63,7 @@ export async function call<Input extends v.GenericSchema, Output>(
   input: v.InferInput<Input>,
   signal?: AbortSignal,
 ): Promise<Output> {
-  return (await request(route, input, signal)).json() as Promise<Output>
+  return (await fetchRoute(route, input, signal)).json() as Promise<Output>
 }
 
 /** The lines of an NDJSON answer. An unfinished last line is dropped. */
@@ -72,7 +72,7 @@ export async function* lines<Input extends v.GenericSchema, Line>(
   input: v.InferInput<Input>,
   signal?: AbortSignal,
 ): AsyncGenerator<Line> {
-  const response = await request(route, input, signal)
+  const response = await fetchRoute(route, input, signal)
   const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader()
   let unfinished = ''
   for (let read = await reader.read(); !read.done; read = await reader.read()) {

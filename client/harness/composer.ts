@@ -14,7 +14,7 @@ const COVER_STYLES = `
 [${COVERED}] [data-composer-placeholder] { visibility: hidden }
 [${COVERED}] > :first-child, [${COVERED}] [contenteditable] { min-height: var(${MIN_HEIGHT}) }`
 
-export interface Editor {
+export interface ComposerEditor {
   element: HTMLElement
   /** Holds the editor at its top left, and is positioned. */
   layer: HTMLElement
@@ -23,7 +23,7 @@ export interface Editor {
 }
 
 /** The editor of the composer that `anchor` is in or above, if it is one that we know. */
-export function findEditor(anchor: Element): Editor | undefined {
+export function findEditor(anchor: Element): ComposerEditor | undefined {
   const viewport = composerAround(anchor)?.querySelector<HTMLElement>('[data-composer-card] [data-input-scroll]')
   const layer = viewport?.firstElementChild
   const element = layer?.querySelector<HTMLElement>('textarea, [contenteditable]')
@@ -34,13 +34,13 @@ export function composerAround(element: Element): Element | null {
   return element.closest('[data-composer-seat]')
 }
 
-export function focusEditor(sessionId: string, editor: Editor | undefined): void {
+export function focusEditor(sessionId: string, editor: ComposerEditor | undefined): void {
   editor?.element.focus({ preventScroll: true })
   // That alone would put Lexical's caret at the start.
   inputModel(sessionId)?.editor?.focus()
 }
 
-export function isCaretAtEnd({ element }: Editor): boolean {
+export function isCaretAtEnd({ element }: ComposerEditor): boolean {
   if (element instanceof HTMLTextAreaElement) return element.selectionStart === element.value.length
   const selection = getSelection()
   if (!selection?.focusNode || !selection.isCollapsed) return false
@@ -62,7 +62,7 @@ export function isAnythingOpen(anchor: Element): boolean {
 }
 
 /** Tells `onChange` when an input method starts and stops composing in the editor, while the current owner lives. */
-export function watchComposition({ element }: Editor, onChange: (isComposing: boolean) => void): void {
+export function watchComposition({ element }: ComposerEditor, onChange: (isComposing: boolean) => void): void {
   const listening = new AbortController()
   let timer: ReturnType<typeof setTimeout> | undefined
   function start(): void {
@@ -90,7 +90,11 @@ function directionAtEnd(element: HTMLElement): string {
  * Lays `cover` over the editor in the editor's own type and direction, hides the placeholder, and grows the composer to
  * fit, while the current owner lives. Calls `onOverflow` if part of the cover would be out of sight.
  */
-export function coverEditor({ element, layer, viewport }: Editor, cover: HTMLElement, onOverflow: () => void): void {
+export function coverEditor(
+  { element, layer, viewport }: ComposerEditor,
+  cover: HTMLElement,
+  onOverflow: () => void,
+): void {
   const restingHeight = layer.offsetHeight
   function fit(): void {
     const style = getComputedStyle(element)

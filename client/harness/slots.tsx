@@ -82,7 +82,7 @@ export function replaceComposer(sessionId: string, View: SessionView): void {
   addToSessionSlot('conversation.composer', { priority: COMPOSER_REPLACED, select: onlyFor(sessionId) }, View)
 }
 
-export interface Tab {
+export interface SessionTab {
   id: string
   order: number
   label: () => string
@@ -90,7 +90,7 @@ export interface Tab {
   view: SessionView
 }
 
-export function addTab({ view: View, ...options }: Tab): void {
+export function addTab({ view: View, ...options }: SessionTab): void {
   addToSessionSlot(TABS, options, (props) => {
     register('conversation.composer', { priority: COMPOSER_HIDDEN, select: onlyFor(props.session.id) }, () => null)
     return (

@@ -1,14 +1,14 @@
 import { Index, type JSX, Show } from 'solid-js'
 import { notes as en } from '../../locale/en.json'
 import { notes as zh } from '../../locale/zh.json'
-import type { Note } from '../../src/core/endpoint/turn-notes.ts'
+import type { TurnNote } from '../../src/core/endpoint/turn-notes.ts'
 import { addStyles } from './add-styles.ts'
 import { translator } from './translate.ts'
 import css from './notes.css'
 
 const t = translator(en, zh)
 
-function sentenceOf(note: Note): string {
+function sentenceOf(note: TurnNote): string {
   switch (note.kind) {
     case 'failed':
       return t(note.first === note.last ? 'failed' : 'failedAlike', note)
@@ -23,7 +23,7 @@ function sentenceOf(note: Note): string {
   }
 }
 
-function NoteLine(props: { note: Note }): JSX.Element {
+function NoteLine(props: { note: TurnNote }): JSX.Element {
   const seconds = () => (props.note.kind === 'waiting' ? props.note.seconds : undefined)
   const text = () => (props.note.kind === 'failed' ? props.note.text : undefined)
   return (
@@ -43,12 +43,12 @@ function NoteLine(props: { note: Note }): JSX.Element {
   )
 }
 
-export function NoteLines(props: { notes: Note[] }): JSX.Element {
+export function NoteLines(props: { notes: TurnNote[] }): JSX.Element {
   return <Index each={props.notes}>{(note) => <NoteLine note={note()} />}</Index>
 }
 
 /** A box that takes no room while it has nothing to say. `children` follow the notes. */
-export function Notes(props: { notes: Note[]; children?: JSX.Element }): JSX.Element {
+export function Notes(props: { notes: TurnNote[]; children?: JSX.Element }): JSX.Element {
   addStyles(css)
   return (
     <div class="pl-notes" role="status" aria-atomic="false" tabindex={props.notes.length > 0 ? 0 : undefined}>

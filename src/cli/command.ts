@@ -22,7 +22,7 @@ export function wholeNumber(flags: Flags, name: string, least = 0): number | und
   throw new Error(`--${name} takes a whole number from ${least}, not "${value}".`)
 }
 
-export function oneOf<Choice extends string>(
+export function choiceOption<Choice extends string>(
   flags: Flags,
   name: string,
   choices: readonly Choice[],

@@ -1,13 +1,13 @@
 import locale from '../../locale/en.json' with { type: 'json' }
 import { REDACTED_SECRET } from '../core/redact/index.ts'
-import { causeText, endingsText, SIDES, type Translate } from '../core/timeline/cause.ts'
+import { causeText, endingsText, SIDES, type CauseWording } from '../core/timeline/cause.ts'
 import { compareTapes, type Comparison } from '../core/timeline/compare.ts'
-import { characterNumber, formatDuration, formatNumber, formatTake } from '../core/timeline/format.ts'
+import { characterNumber, formatDuration, formatNumber, formatAttempt } from '../core/timeline/format.ts'
 import { Recorder } from '../core/timeline/recorder.ts'
 import { countDeltas, totalsOf, type Totals } from '../core/timeline/stats.ts'
 import type { DiffPart } from '../core/timeline/word-diff.ts'
 import type { Command } from './command.ts'
-import { type Finding, findingOf, type Place } from './finding.ts'
+import { type Finding, findingOf, type FindingPlace } from './finding.ts'
 import { labelOf, MASKED } from './labels.ts'
 import { refusingDeepJson } from './nesting.ts'
 import { openLog } from './open-log.ts'
@@ -16,9 +16,10 @@ import { oneLine, paint, safe, table, warn, write, writeJson } from './terminal.
 
 const STATUS = { same: 0, different: 1, unknown: 2 }
 
-const t: Translate = (key, values = {}) => locale.theater[key].replace(/\{(\w+)\}/g, (_, name: string) => values[name])
+const t: CauseWording = (key, values = {}) =>
+  locale.theater[key].replace(/\{(\w+)\}/g, (_, name: string) => values[name])
 
-function placeJson(place: Place | null) {
+function placeJson(place: FindingPlace | null) {
   if (!place) return null
   const { tape, name, offset, beat, excerpt } = place
   const { kind, turn, take, index, sample } = tape.cues[place.cue]
@@ -42,11 +43,11 @@ function verdictJson(comparison: Comparison, finding?: Finding) {
   }
 }
 
-function placeText(place: Place | null): string {
+function placeText(place: FindingPlace | null): string {
   if (!place) return 'has ended'
   const { cues, takes } = place.tape
   const cue = { ...cues[place.cue], name: place.name }
-  const where = cue.kind === 'prompt' || cue.take < 0 ? `turn ${cue.turn}` : `step ${formatTake(takes[cue.take])}`
+  const where = cue.kind === 'prompt' || cue.take < 0 ? `turn ${cue.turn}` : `step ${formatAttempt(takes[cue.take])}`
   return `${where}, ${labelOf(cue)}, ${place.isShared ? 'at its end' : `character ${characterNumber(cue.text, place.offset)}`}`
 }
 

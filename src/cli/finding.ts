@@ -3,7 +3,7 @@ import { causeOfParting, type RequestDifference } from '../core/request/differen
 import { commonPrefixLength } from '../core/text.ts'
 import { explain, type Explanation } from '../core/timeline/cause.ts'
 import type { Difference, Side } from '../core/timeline/compare.ts'
-import { type Excerpt, excerptOf, excerptText, type Secrets, secretsIn } from '../core/timeline/excerpt.ts'
+import { type MaskedExcerpt, maskedExcerpt, excerptText, type Secrets, secretsIn } from '../core/timeline/excerpt.ts'
 import type { Pair } from '../core/timeline/parting.ts'
 import type { Recorder } from '../core/timeline/recorder.ts'
 import type { Cue, Tape } from '../core/timeline/tape.ts'
@@ -14,7 +14,7 @@ const SIDE_CHARACTERS = 80
 const REQUEST_BEFORE = 40
 const REQUEST_AFTER = 120
 
-export interface Place extends Side {
+export interface FindingPlace extends Side {
   tape: Tape
   /** The cue's name, and its text from the difference on. */
   name: string
@@ -23,24 +23,25 @@ export interface Place extends Side {
 
 export interface Finding extends Explanation {
   what: Difference['what']
-  places: (Place | null)[]
+  places: (FindingPlace | null)[]
   words: DiffPart[]
   /** `request.a` and `request.b` for a reader, with signs for what differs unseen. */
   requestLines?: Pair<string>
 }
 
-const masked = (text: string, secrets: Secrets) => excerptText(excerptOf(text, 0, text.length, secrets))
+const masked = (text: string, secrets: Secrets) => excerptText(maskedExcerpt(text, 0, text.length, secrets))
 
-function placeOf(tape: Tape, side: Side, secrets: Secrets): Place {
+function placeOf(tape: Tape, side: Side, secrets: Secrets): FindingPlace {
   const { name, text } = tape.cues[side.cue]
-  const excerpt = excerptText(excerptOf(text, side.offset, side.offset + SIDE_CHARACTERS, secrets))
+  const excerpt = excerptText(maskedExcerpt(text, side.offset, side.offset + SIDE_CHARACTERS, secrets))
   return { ...side, tape, name: masked(name, secrets), excerpt }
 }
 
 function cutRequest(request: RequestDifference, [a, b]: Pair<string>, secrets: Secrets) {
   const offset = commonPrefixLength(a, b)
-  const cut = (text: string) => excerptOf(text, Math.max(0, offset - REQUEST_BEFORE), offset + REQUEST_AFTER, secrets)
-  const excerpts: Pair<Excerpt> = [cut(a), cut(b)]
+  const cut = (text: string) =>
+    maskedExcerpt(text, Math.max(0, offset - REQUEST_BEFORE), offset + REQUEST_AFTER, secrets)
+  const excerpts: Pair<MaskedExcerpt> = [cut(a), cut(b)]
   const [left, right] = excerpts.map(excerptText)
   return {
     request: { ...request, name: masked(request.name, secrets), a: left, b: right },

@@ -1,6 +1,6 @@
 import { constants, createZstdDecompress, zstdDecompressSync } from 'node:zlib'
 import { errorMessage } from '../core/error-message.ts'
-import { type Frame, frameError, type Piece } from '../core/log/zstd.ts'
+import { type ZstdFrame, frameError, type Unpacked } from '../core/log/zstd.ts'
 
 const BATCH_BYTES = 2 ** 18
 const BATCH_FRAMES = 200
@@ -17,7 +17,7 @@ function unpackBatch(batch: Uint8Array): Uint8Array | undefined {
 }
 
 /** One frame of any size. Of a torn one, the whole blocks. */
-async function* streamFrame(bytes: Uint8Array, frame: Frame): AsyncGenerator<Piece> {
+async function* streamFrame(bytes: Uint8Array, frame: ZstdFrame): AsyncGenerator<Unpacked> {
   const end = frame.torn ? frame.blockEnds.at(-1) : frame.end
   if (end === undefined) return
   const stream = createZstdDecompress({ chunkSize: STREAM_PIECE_BYTES, finishFlush: constants.ZSTD_e_flush })
@@ -30,7 +30,7 @@ async function* streamFrame(bytes: Uint8Array, frame: Frame): AsyncGenerator<Pie
 }
 
 /** Many frames go in one call. A batch that fails goes frame by frame, which finds the damage. */
-export async function* unpackZstd(bytes: Uint8Array, frames: Frame[]): AsyncGenerator<Piece> {
+export async function* unpackZstd(bytes: Uint8Array, frames: ZstdFrame[]): AsyncGenerator<Unpacked> {
   for (let first = 0, next = 1; first < frames.length; first = next++) {
     const { start, torn } = frames[first]
     const limit = Math.min(frames.length, first + BATCH_FRAMES)

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { splitsPair } from '../core/text.ts'
-import { formatTake } from '../core/timeline/format.ts'
+import { formatAttempt } from '../core/timeline/format.ts'
 import { Pace } from '../core/timeline/pace.ts'
 import { DEFAULT_MAX_PAUSE } from '../core/timeline/player.ts'
 import { record } from '../core/timeline/recorder.ts'
 import { foldedLength } from '../core/timeline/rows.ts'
 import { type Cue, type Tape } from '../core/timeline/tape.ts'
-import { oneOf, wholeNumber, type Command, type Flags } from './command.ts'
+import { choiceOption, wholeNumber, type Command, type Flags } from './command.ts'
 import { CLOCKLESS, labelOf } from './labels.ts'
 import { openLog } from './open-log.ts'
 import { paint, safe, warn, write } from './terminal.ts'
@@ -37,7 +37,7 @@ function transcript(tape: Tape): Render {
   return (cue, text) => {
     let output = ''
     if (cue !== current) {
-      const place = cue.index < 0 ? `turn ${cue.turn}` : formatTake(tape.takes[cue.take])
+      const place = cue.index < 0 ? `turn ${cue.turn}` : formatAttempt(tape.takes[cue.take])
       const colour = cue.isError ? 'red' : cue.kind === 'prompt' ? 'blue' : 'cyan'
       output = `${endsLine ? '' : '\n'}${current ? '\n' : ''}${paint(['bold', colour], labelOf(cue))} ${paint('dim', place)}\n`
       current = cue
@@ -109,7 +109,7 @@ export const replay: Command = {
   ],
   async run([name], flags) {
     const [speed, maxPause, frames] = [speedOf(flags), maxPauseOf(flags), wholeNumber(flags, 'frames')]
-    const only = oneOf(flags, 'only', ['text', 'reasoning', 'tools'])
+    const only = choiceOption(flags, 'only', ['text', 'reasoning', 'tools'])
     const tape = record(await openLog(name))
     const pace = new Pace(tape, maxPause)
     const timeOf = (beat: number) => pace.timeOf(beat) / speed

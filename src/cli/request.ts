@@ -1,15 +1,15 @@
 import { configuredTemplate } from '../core/request/gemini/template.ts'
 import { readSection } from '../config.ts'
 import { diffRows } from '../core/request/diff.ts'
-import { frameAnswer, noteText, requestMasker } from '../core/request/export.ts'
-import { notesOf } from '../core/request/notes.ts'
+import { requestAnswer, noteText, requestMasker } from '../core/request/export.ts'
+import { requestNotes } from '../core/request/notes.ts'
 import { wholeText } from '../core/request/parts.ts'
 import { changeBetween } from '../core/request/prefix.ts'
-import { type Change, type Head, LAYOUTS, type Numbers, type Row } from '../features/preview/routes.ts'
+import { type Change, type Head, LAYOUTS, type AttemptNumbers, type RequestRow } from '../features/preview/routes.ts'
 import { select, type Selection } from '../core/request/select.ts'
 import { billedOf } from '../features/preview/view.ts'
 import { REDACTED_SECRET } from '../core/redact/index.ts'
-import { type Command, oneOf, wholeNumber } from './command.ts'
+import { type Command, choiceOption, wholeNumber } from './command.ts'
 import { MASKED } from './labels.ts'
 import { refusingDeepJson } from './nesting.ts'
 import { openLog } from './open-log.ts'
@@ -21,7 +21,7 @@ const ROLES = new Map([
   ['tool', 'tool result'],
 ])
 
-const placeOf = ({ turn, step, attempt }: Numbers) => `turn ${turn}, step ${step}, attempt ${attempt}`
+const placeOf = ({ turn, step, attempt }: AttemptNumbers) => `turn ${turn}, step ${step}, attempt ${attempt}`
 
 function nameOf({ role, name, number }: Pick<Head, 'role' | 'name' | 'number'>): string {
   const kind = number && role === 'system' ? role : (ROLES.get(role) ?? role)
@@ -40,7 +40,7 @@ function verdictLines({ broke, isOtherCache, first, keptTokens, previousTokens, 
   ]
 }
 
-function rowLines({ head, type, name, change, lines, text }: Row): string[] {
+function rowLines({ head, type, name, change, lines, text }: RequestRow): string[] {
   const heading = head ? [paint('cyan', `@@ ${nameOf(head)}: ${change}`)] : []
   if (change === 'edited') return heading
   if (change === 'skipped') return [paint('dim', `  … ${lines} lines unchanged`)]
@@ -67,9 +67,9 @@ function diffLines({ frame, previous }: Selection, masked: boolean): string[] {
 
 function print(selection: Selection, asDiff: boolean, masked: boolean): Promise<void> {
   // Offline, "the configured prefix" is only the shipped one.
-  for (const note of notesOf(selection.frame, selection.layout)) if (note !== 'prefixChanged') warn(noteText(note))
+  for (const note of requestNotes(selection.frame, selection.layout)) if (note !== 'prefixChanged') warn(noteText(note))
   if (asDiff) return write(`${diffLines(selection, masked).join('\n')}\n`)
-  const { body } = frameAnswer(selection, masked)
+  const { body } = requestAnswer(selection, masked)
   if (masked && JSON.stringify(body).includes(REDACTED_SECRET)) warn(MASKED)
   return writeJson(body)
 }
@@ -95,7 +95,7 @@ export const request: Command = {
   ],
   async run([name], flags) {
     const [turn, step, attempt] = ['turn', 'step', 'attempt'].map((flag) => wholeNumber(flags, flag))
-    const choice = { turn, step, attempt, next: flags.next === true, as: oneOf(flags, 'as', LAYOUTS) }
+    const choice = { turn, step, attempt, next: flags.next === true, as: choiceOption(flags, 'as', LAYOUTS) }
     const masked = !flags['no-mask']
     const shippedTemplate = configuredTemplate(readSection({}, 'completion'))
     const log = await openLog(name)

@@ -1,7 +1,7 @@
-import { formatDuration, formatNumber, formatTake } from '../core/timeline/format.ts'
+import { formatDuration, formatNumber, formatAttempt } from '../core/timeline/format.ts'
 import { record } from '../core/timeline/recorder.ts'
 import { countDeltas, ratesOf, totalsOf, type Totals } from '../core/timeline/stats.ts'
-import type { Take, Tape } from '../core/timeline/tape.ts'
+import type { TapeAttempt, Tape } from '../core/timeline/tape.ts'
 import type { Command } from './command.ts'
 import { CLOCKLESS } from './labels.ts'
 import { openLog } from './open-log.ts'
@@ -9,7 +9,7 @@ import { paint, table, warn, write, writeJson } from './terminal.ts'
 
 const HEADINGS = ['Step', 'Outcome', 'First token', 'Deltas', 'Deltas/s', 'Tokens/s', 'Longest stall', 'In tools']
 
-function stepJson(take: Take, { info }: Tape) {
+function stepJson(take: TapeAttempt, { info }: Tape) {
   const { turn, step, attempt, outcome, model, deltas, outputTokens, firstTokenMs, streamMs } = take
   const timed = (ms: number) => (info.clockless && ms === 0 ? null : ms)
   const timings = {
@@ -42,7 +42,7 @@ function lines(tape: Tape, totals: Totals): string[] {
     formatDuration(row.toolMs || null),
   ]
   const steps = tape.takes.map((take) => [
-    formatTake(take),
+    formatAttempt(take),
     take.outcome,
     ...cells({ ...take, ...ratesOf([take]) }, take.stallMs),
   ])
@@ -51,7 +51,7 @@ function lines(tape: Tape, totals: Totals): string[] {
     [2, 3, 4, 5, 6, 7],
   )
   const { text, reasoning, tools } = totals.deltas
-  const stalls = totals.stalls.map((take) => `${formatDuration(take.stallMs)} in ${formatTake(take)}`)
+  const stalls = totals.stalls.map((take) => `${formatDuration(take.stallMs)} in ${formatAttempt(take)}`)
   return [
     ...rows.map((row, at) => (at === 0 || at === rows.length - 1 ? paint('bold', row) : row)),
     '',

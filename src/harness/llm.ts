@@ -39,7 +39,7 @@ export interface Failure {
 }
 
 /** dsh logs every chunk, and refuses one that holds `undefined`, `-0`, `NaN` or an infinity. */
-export type Chunk =
+export type AdapterChunk =
   | { type: 'block-start'; index: number; blockType: 'text' | 'reasoning' }
   | { type: 'text-delta' | 'reasoning-delta'; index: number; text: string }
   | { type: 'block-end'; index: number; block: { type: 'text' | 'reasoning'; text: string } }
@@ -50,6 +50,6 @@ export type Chunk =
       replayState?: { response: unknown }
     }
 
-export const failedFinish = (failure: Failure): Chunk => ({ type: 'finish', reason: { kind: 'error', failure } })
+export const failedFinish = (failure: Failure): AdapterChunk => ({ type: 'finish', reason: { kind: 'error', failure } })
 
 export const isHuman = (message: CallMessage): boolean => message.role === 'user' && message.source?.kind === 'user'

@@ -1,7 +1,7 @@
 import { nanoid } from 'nanoid'
 import type { SessionLog } from '../core/log/index.ts'
 import { type Context, requireService } from './context.ts'
-import type { Chunk } from './llm.ts'
+import type { AdapterChunk } from './llm.ts'
 
 export interface ModelRoute {
   provider: string
@@ -23,7 +23,7 @@ interface ApiProxy {
 
 interface Llm {
   resolveModelInfo(provider: string, model: string): Promise<{ reasoning?: { efforts: readonly { id: string }[] } }>
-  stream(call: object): AsyncIterable<Chunk>
+  stream(call: object): AsyncIterable<AdapterChunk>
 }
 
 /** The model that the session's next turn would go to, which may have been picked since its last one. */
@@ -63,7 +63,7 @@ export async function askModel(
   ctx: Context,
   route: ModelRoute,
   { text, confirm, ...options }: Question,
-): Promise<AsyncIterable<Chunk>> {
+): Promise<AsyncIterable<AdapterChunk>> {
   const llm = requireService<Llm>(ctx, 'llm')
   const { reasoning } = await llm.resolveModelInfo(route.provider, route.model)
   const off = reasoning?.efforts.find(({ id }) => id === 'off' || id === 'none')

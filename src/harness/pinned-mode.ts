@@ -1,6 +1,6 @@
 import { requireService, type Undo } from './context.ts'
 import type { Scope } from './feature.ts'
-import { type Call, type CallConfig, type Chunk, failedFinish } from './llm.ts'
+import { type Call, type CallConfig, type AdapterChunk, failedFinish } from './llm.ts'
 import { addMode, type Agent, type Mode, modeOfAgent, takenError } from './modes.ts'
 
 /** A provider route that serves one mode and is in no model picker. */
@@ -16,7 +16,7 @@ export interface PinnedRoute {
    */
   expectedModel?(requestId: string | undefined): string | undefined
   /** Gets a session's own turns only. */
-  stream(call: Call & { sessionId: string }): AsyncIterable<Chunk>
+  stream(call: Call & { sessionId: string }): AsyncIterable<AdapterChunk>
 }
 
 export interface Pin {
@@ -39,7 +39,7 @@ function adapterOf(route: PinnedRoute): object {
     name: id,
     ...(route.contextWindow && { context: { contextWindow: route.contextWindow } }),
   })
-  async function* stream(call: Call): AsyncIterable<Chunk> {
+  async function* stream(call: Call): AsyncIterable<AdapterChunk> {
     const { sessionId } = call
     // Title requests follow the session's route. On a failure dsh keeps the first words as the title.
     if (call.purpose !== undefined || sessionId === undefined) {

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { LogBuilder } from '../core/log/builder.ts'
-import type { Chunk, LogEvent } from '../core/log/events.ts'
+import type { LoggedChunk, LogEvent } from '../core/log/events.ts'
 import type { SessionLog } from '../core/log/index.ts'
 import { LineParser } from '../core/log/lines.ts'
 import { canObserve, fetchSession, liveSession, type SessionsContext } from './session-source.ts'
@@ -8,7 +8,7 @@ import { canObserve, fetchSession, liveSession, type SessionsContext } from './s
 /** How newer dsh tells of an attempt in progress, which it logs only when the attempt ends. */
 export type StreamFrame =
   | { type: 'start'; turn: number; step: number }
-  | { type: 'chunk'; time: number; chunk: Chunk }
+  | { type: 'chunk'; time: number; chunk: LoggedChunk }
   | { type: 'end' }
 
 const SLICE_MS = 8

@@ -1,6 +1,6 @@
 // Hooks on the step, dsh's unit of one model call. In a preset's row they hear only that preset's sessions.
 import { type Context, requireService } from './context.ts'
-import { type Call, type CallMessage, type Chunk, failedFinish, isHuman } from './llm.ts'
+import { type Call, type CallMessage, type AdapterChunk, failedFinish, isHuman } from './llm.ts'
 import type { Agent } from './modes.ts'
 
 export interface Step {
@@ -65,10 +65,10 @@ export function callOnlyForHumans(ctx: Context): void {
  * and its compaction. From dsh 0.1.5 on, any earlier hook runs before the user's message is logged, and would lose it.
  */
 export function refuseCalls(ctx: Context, reasonOf: (agent: Agent) => string | undefined): void {
-  async function* refusal(message: string): AsyncGenerator<Chunk> {
+  async function* refusal(message: string): AsyncGenerator<AdapterChunk> {
     yield failedFinish({ code: 'INVALID_REQUEST', message })
   }
-  function guard({ sessionId }: Call, next: () => AsyncIterable<Chunk>): AsyncIterable<Chunk> {
+  function guard({ sessionId }: Call, next: () => AsyncIterable<AdapterChunk>): AsyncIterable<AdapterChunk> {
     const agent = sessionId === undefined ? undefined : agentsOf(ctx).get(sessionId)
     const reason = agent && reasonOf(agent)
     return reason ? refusal(reason) : next()

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { parseLog, readLog } from '../../src/core/log/index.ts'
 import { Player } from '../../src/core/timeline/player.ts'
 import { record } from '../../src/core/timeline/recorder.ts'
-import { rowsOf } from '../../src/core/timeline/rows.ts'
+import { stageItems } from '../../src/core/timeline/rows.ts'
 import { makeLog } from '../rig/make-log.ts'
 import { bestOf, ms, report } from './measure.ts'
 import { parseLines, SEED, SHAPES } from './sizes.ts'
@@ -36,7 +36,7 @@ async function seekMs(player) {
   const total = await bestOf(7, () => {
     for (let count = 0; count < seeks; count++) {
       player.seek(((count * 0.618) % 1) * player.pace.duration)
-      rowsOf({ ...view, shown: player.shown }, 50)
+      stageItems({ ...view, shown: player.shown }, 50)
     }
   })
   return total / seeks

@@ -4,7 +4,7 @@ import { treeRoute } from '../../../src/features/playground/routes.ts'
 import { isSameNode, type NodeId } from '../../../src/core/request/playground/spans.ts'
 import { type TreeRow, treeRows } from '../../../src/features/playground/tree.ts'
 import { formatStop } from '../../../src/core/endpoint/stops.ts'
-import { request } from '../../api/transport.ts'
+import { fetchRoute } from '../../api/transport.ts'
 import { IconButton } from '../../ui/controls.tsx'
 import { download } from '../../ui/download.ts'
 import { DOWNLOAD } from '../../ui/icons.ts'
@@ -130,7 +130,7 @@ export function BranchTree(props: {
     download(
       `dsh-playground-${sessionId}.json`,
       'application/json',
-      await (await request(treeRoute, { sessionId })).blob(),
+      await (await fetchRoute(treeRoute, { sessionId })).blob(),
     )
 
   return (

@@ -13,7 +13,7 @@ import { SHADE_FLOORS } from './probability.ts'
 import { createStart, MOD_KEY, Problems, RunButton, runOnKeys, WhenLoaded } from './run-controls.tsx'
 import { Samples } from './samples.tsx'
 import { SettingsFields } from './settings-form.tsx'
-import { Shelf, ShelfNotices } from './set-aside.tsx'
+import { SetAsideList, SetAsideNotices } from './set-aside.tsx'
 import { StatusLine } from './status-line.tsx'
 import { t } from './strings.ts'
 import { useWorkbench, type Workbench } from './workbench/workbench.ts'
@@ -101,7 +101,7 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
             onBranch={(choice, at) => start((settings) => actions.branch(settings, choice, at))}
           />
           <Problems workbench={workbench} />
-          <ShelfNotices workbench={workbench} />
+          <SetAsideNotices workbench={workbench} />
           <Samples workbench={workbench} />
         </div>
         <Show when={showsPanel()}>
@@ -115,7 +115,7 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
               current={node()}
               onChoose={(chosen) => attempt(() => actions.switchTo(chosen))}
             />
-            <Shelf workbench={workbench} />
+            <SetAsideList workbench={workbench} />
           </aside>
         </Show>
       </div>

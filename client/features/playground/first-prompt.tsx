@@ -8,7 +8,7 @@ import { holdKeys } from './editor/keys.ts'
 import { OpenFileButton } from './file-buttons.tsx'
 import { createStart, Problems, RunButton, runOnKeys, WhenLoaded } from './run-controls.tsx'
 import { SettingsFields } from './settings-form.tsx'
-import { Shelf, ShelfNotices } from './set-aside.tsx'
+import { SetAsideList, SetAsideNotices } from './set-aside.tsx'
 import { destinationOf } from './status-line.tsx'
 import { t } from './strings.ts'
 import { useWorkbench, type Workbench } from './workbench/workbench.ts'
@@ -74,8 +74,8 @@ function Card(props: Props & { workbench: Workbench }): JSX.Element {
         <SettingsFields workbench={workbench} />
       </Show>
       <Problems workbench={workbench} />
-      <ShelfNotices workbench={workbench} />
-      <Shelf workbench={workbench} />
+      <SetAsideNotices workbench={workbench} />
+      <SetAsideList workbench={workbench} />
       <div class="pl-toolbar">
         <OpenFileButton workbench={workbench} />
         <Button aria-expanded={showsSettings()} onClick={() => setShowsSettings(!showsSettings())}>

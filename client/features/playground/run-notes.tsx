@@ -1,11 +1,11 @@
 import type { JSX } from 'solid-js'
-import { type Note, replyNotes } from '../../../src/core/endpoint/turn-notes.ts'
+import { type TurnNote, replyNotes } from '../../../src/core/endpoint/turn-notes.ts'
 import type { RunSummary } from '../../../src/features/playground/routes.ts'
 import { Notes } from '../../ui/notes.tsx'
 import type { Workbench } from './workbench/workbench.ts'
 
 /** What several samples have in common is said once. */
-function notesOf({ notes = [], samples, settings }: RunSummary): Note[] {
+function notesOf({ notes = [], samples, settings }: RunSummary): TurnNote[] {
   const replies = samples.flatMap((sample) => replyNotes(sample, settings.model))
   return [...notes, ...new Map(replies.map((note) => [JSON.stringify(note), note])).values()]
 }

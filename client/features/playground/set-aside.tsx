@@ -1,5 +1,5 @@
 import { createSignal, For, type JSX, Show } from 'solid-js'
-import { discardRoute, type ShelfItem } from '../../../src/features/playground/routes.ts'
+import { discardRoute, type SetAsideItem } from '../../../src/features/playground/routes.ts'
 import { call } from '../../api/transport.ts'
 import { Button, IconButton, Notice } from '../../ui/controls.tsx'
 import { CLOSE } from '../../ui/icons.ts'
@@ -50,7 +50,7 @@ function MoveNotice(props: { workbench: Workbench }): JSX.Element {
 }
 
 /** Says when a text has gone to the shelf, which may be out of sight. */
-export function ShelfNotices(props: { workbench: Workbench }): JSX.Element {
+export function SetAsideNotices(props: { workbench: Workbench }): JSX.Element {
   return (
     <>
       <ConflictNotice workbench={props.workbench} />
@@ -59,7 +59,7 @@ export function ShelfNotices(props: { workbench: Workbench }): JSX.Element {
   )
 }
 
-function Item(props: { workbench: Workbench; item: ShelfItem }): JSX.Element {
+function Item(props: { workbench: Workbench; item: SetAsideItem }): JSX.Element {
   const { attempt, actions, sessionId } = props.workbench
   const { id, savedAt, preview } = props.item
   const [isDiscarding, setDiscarding] = createSignal(false)
@@ -83,7 +83,7 @@ function Item(props: { workbench: Workbench; item: ShelfItem }): JSX.Element {
 }
 
 /** Texts that are in no run, kept when the editor moved on. */
-export function Shelf(props: { workbench: Workbench }): JSX.Element {
+export function SetAsideList(props: { workbench: Workbench }): JSX.Element {
   const { shelf } = props.workbench
   return (
     <Show when={shelf().length > 0}>

@@ -1,5 +1,5 @@
 import { For, type JSX, Show } from 'solid-js'
-import type { Change, View } from '../../../src/features/preview/routes.ts'
+import type { Change, RequestView } from '../../../src/features/preview/routes.ts'
 import { Meter } from './meter.tsx'
 import { count, placeName, roleName, t } from './strings.ts'
 
@@ -13,7 +13,7 @@ function firstDifference({ first }: Change): string {
 }
 
 /** What heads the diff: whether the prefix held, beside what the provider billed. */
-export function ChangeSummary(props: { view: View }): JSX.Element {
+export function ChangeSummary(props: { view: RequestView }): JSX.Element {
   return (
     <div class="pl-frame-change">
       <Show when={props.view.change} fallback={t('firstRequest')}>

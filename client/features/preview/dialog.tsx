@@ -10,11 +10,11 @@ import { createExporter, ExportBar } from './exports.tsx'
 import { closeRequestPreview, type PreviewTarget } from './open.ts'
 import { RequestPane } from './request-pane.tsx'
 import { t } from './strings.ts'
-import { css } from './styles/index.ts'
+import { previewCss } from './styles/index.ts'
 import { createViewer } from './viewer.ts'
 
-export function Dialog(props: { target: PreviewTarget }): JSX.Element {
-  addStyles(css)
+export function PreviewDialog(props: { target: PreviewTarget }): JSX.Element {
+  addStyles(previewCss)
   const viewer = createViewer(props.target)
   const exporter = createExporter(viewer)
   let searchInput: HTMLInputElement | undefined

@@ -1,7 +1,7 @@
 import { createSignal, type JSX, onCleanup } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { exportRoute } from '../../../src/features/preview/routes.ts'
-import { request } from '../../api/transport.ts'
+import { fetchRoute } from '../../api/transport.ts'
 import { Button, Icon } from '../../ui/controls.tsx'
 import { download } from '../../ui/download.ts'
 import { DOWNLOAD } from '../../ui/icons.ts'
@@ -21,7 +21,7 @@ export function createExporter(viewer: Viewer) {
 
   async function fetchText(what: 'file' | 'body' | 'curl' | 'part', row = 0): Promise<Blob> {
     const input = { ...viewer.shown()!.query, what, row: String(row), exact: masked() ? '0' : '1' } as const
-    return new Blob([await (await request(exportRoute, input)).blob()], { type: 'text/plain' })
+    return new Blob([await (await fetchRoute(exportRoute, input)).blob()], { type: 'text/plain' })
   }
 
   async function report(success: string, action: () => Promise<void>): Promise<void> {

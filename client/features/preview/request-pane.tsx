@@ -1,5 +1,5 @@
 import { batch, createMemo, createSignal, For, type JSX, Match, Show, Switch } from 'solid-js'
-import type { Layout, Tab, View } from '../../../src/features/preview/routes.ts'
+import type { Layout, PreviewTab, RequestView } from '../../../src/features/preview/routes.ts'
 import { Button } from '../../ui/controls.tsx'
 import { ChangeSummary } from './changes.tsx'
 import type { Exporter } from './exports.tsx'
@@ -9,10 +9,10 @@ import { SpendingView } from './spending.tsx'
 import { t } from './strings.ts'
 import { Summary } from './summary.tsx'
 import { PANEL_ID, Tabs } from './tabs.tsx'
-import type { Shown, Viewer } from './viewer.ts'
+import type { ShownRequest, Viewer } from './viewer.ts'
 
-function Jumps(props: { anchors: View['anchors']; onJump(row: number): void }): JSX.Element {
-  const names = () => Object.keys(props.anchors) as (keyof View['anchors'])[]
+function Jumps(props: { anchors: RequestView['anchors']; onJump(row: number): void }): JSX.Element {
+  const names = () => Object.keys(props.anchors) as (keyof RequestView['anchors'])[]
   return (
     <Show when={names().length > 1}>
       <div class="pl-frame-tools" role="group" aria-label={t('jumpTo')}>
@@ -25,7 +25,7 @@ function Jumps(props: { anchors: View['anchors']; onJump(row: number): void }): 
   )
 }
 
-function LayoutPicker(props: { view: View; onLayout(layout: Layout): void }): JSX.Element {
+function LayoutPicker(props: { view: RequestView; onLayout(layout: Layout): void }): JSX.Element {
   function nameOf(layout: Layout): string {
     const name = t(`layout.${layout}`)
     return layout === props.view.usedLayout && layout !== 'neutral' ? t('layoutUsed', { layout: name }) : name
@@ -47,7 +47,7 @@ function LayoutPicker(props: { view: View; onLayout(layout: Layout): void }): JS
 }
 
 export function RequestPane(props: {
-  shown: Shown
+  shown: ShownRequest
   viewer: Viewer
   exporter: Exporter
   searchRef: (input: HTMLInputElement) => void
@@ -60,7 +60,7 @@ export function RequestPane(props: {
   /** A list keeps its place from step to step, except for a diff, which is another text each time. */
   const listKey = createMemo(() => (tab() === 'changes' ? JSON.stringify(props.shown.query) : tab()))
 
-  function showTab(next: Tab, row?: number): void {
+  function showTab(next: PreviewTab, row?: number): void {
     batch(() => {
       viewer.setTab(next)
       setSpot(row === undefined ? undefined : { row, offset: -1 })

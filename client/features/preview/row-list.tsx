@@ -13,7 +13,7 @@ import {
 } from 'solid-js'
 import { createStore } from 'solid-js/store'
 import { errorMessage } from '../../../src/core/error-message.ts'
-import { type View, viewRoute } from '../../../src/features/preview/routes.ts'
+import { type RequestView, viewRoute } from '../../../src/features/preview/routes.ts'
 import { call } from '../../api/transport.ts'
 import { Button, Notice } from '../../ui/controls.tsx'
 import { createLatest } from '../../api/latest.ts'
@@ -21,18 +21,18 @@ import { RowView } from './row.tsx'
 import { createScrolling } from './scrolling.ts'
 import type { Spot } from './search.tsx'
 import { t } from './strings.ts'
-import type { Shown, Viewer } from './viewer.ts'
+import type { ShownRequest, Viewer } from './viewer.ts'
 
 const ESTIMATED_HEIGHT = 64
 /** Rows fetched above the first one on screen, so that scrolling back needs no new page at once. */
 const MARGIN_ROWS = 16
 const EDGE = 12
 
-const has = (page: View, row: number) => row >= page.from && row < page.from + page.rows.length
+const has = (page: RequestView, row: number) => row >= page.from && row < page.from + page.rows.length
 
 /** The rows of one tab. Only those on screen are in the page, and only those near it are fetched. */
 export function RowList(props: {
-  shown: Shown
+  shown: ShownRequest
   viewer: Viewer
   search: string
   spot: Spot | undefined
@@ -52,7 +52,7 @@ export function RowList(props: {
   const items = () => virtualizer.getVirtualItems()
   const firstToFetch = () => Math.max(0, (items()[0]?.index ?? 0) - MARGIN_ROWS)
 
-  const [wanted, setWanted] = createSignal<{ shown: Shown; from: number }>()
+  const [wanted, setWanted] = createSignal<{ shown: ShownRequest; from: number }>()
   const fetched = createLatest(async (signal) => {
     const page = wanted()
     return page && { ...page, view: await call(viewRoute, { ...page.shown.query, from: String(page.from) }, signal) }

@@ -1,6 +1,6 @@
 import { createEffect, createMemo, createRenderEffect, type JSX, Show, untrack } from 'solid-js'
 import { literalPattern } from '../../../src/features/preview/pattern.ts'
-import { type Excerpt, EXCERPT_LENGTH, excerptRoute, type Row } from '../../../src/features/preview/routes.ts'
+import { type Excerpt, EXCERPT_LENGTH, excerptRoute, type RequestRow } from '../../../src/features/preview/routes.ts'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { call } from '../../api/transport.ts'
 import { Icon, IconButton, Notice } from '../../ui/controls.tsx'
@@ -11,16 +11,16 @@ import { mark } from './marks.ts'
 import { Pager } from './pager.tsx'
 import type { Spot } from './search.tsx'
 import { count, t } from './strings.ts'
-import type { Shown } from './viewer.ts'
+import type { ShownRequest } from './viewer.ts'
 
 const COPY = 'M5.5 5.5h8v8h-8zM10.5 3.5v-1h-8v8h1'
 const MAX_MARKS = 300
 const BEFORE_MATCH = 300
 
 export interface RowProps {
-  row: Row & Excerpt
+  row: RequestRow & Excerpt
   index: number
-  query: Shown['query']
+  query: ShownRequest['query']
   search: string
   /** Set while the place to show is in this row. */
   spot: Spot | undefined
@@ -31,7 +31,7 @@ export interface RowProps {
   onCopy(): void
 }
 
-function Caption(props: { row: Row }): JSX.Element {
+function Caption(props: { row: RequestRow }): JSX.Element {
   const names = (): Record<string, string> => ({ reasoning: t('reasoning'), 'tool-call': t('toolCall') })
   return (
     <Show when={!['text', 'schema', 'json', 'lines'].includes(props.row.type)}>
@@ -145,7 +145,7 @@ export function RowView(props: RowProps): JSX.Element {
   )
 }
 
-function emptyText({ change, lines = 0, type }: Row): string {
+function emptyText({ change, lines = 0, type }: RequestRow): string {
   if (change === 'skipped') return t('skipped', { lines: count(lines) })
   return type === 'lines' ? ' ' : t('emptyText')
 }

@@ -4,7 +4,7 @@ import { call } from '../../api/transport.ts'
 import { IconButton } from '../../ui/controls.tsx'
 import { createLatest } from '../../api/latest.ts'
 import { count, t } from './strings.ts'
-import type { Shown } from './viewer.ts'
+import type { ShownRequest } from './viewer.ts'
 
 const UP = 'M3.5 10 8 5.5l4.5 4.5'
 const DOWN = 'M3.5 6 8 10.5 12.5 6'
@@ -16,7 +16,7 @@ export interface Spot {
 }
 
 export function Search(props: {
-  shown: Shown
+  shown: ShownRequest
   query: string
   onQuery(query: string): void
   onSpot(spot: Spot | undefined): void

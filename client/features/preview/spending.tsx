@@ -1,5 +1,5 @@
 import { For, type JSX, Show } from 'solid-js'
-import type { Head, Spending, View } from '../../../src/features/preview/routes.ts'
+import type { Head, Spending, RequestView } from '../../../src/features/preview/routes.ts'
 import { detailOf, HeadLabel } from './head.tsx'
 import { Meter } from './meter.tsx'
 import { count, percent, t } from './strings.ts'
@@ -34,7 +34,7 @@ function Dearest(props: {
   )
 }
 
-export function SpendingView(props: { view: View; spending: Spending; onPick(row: number): void }): JSX.Element {
+export function SpendingView(props: { view: RequestView; spending: Spending; onPick(row: number): void }): JSX.Element {
   const shares = () => Object.entries(props.spending.shares) as Share[]
   return (
     <div class="pl-frame-scroller pl-frame-spending" role="region" tabindex="0" aria-label={t('tab.tokens')}>

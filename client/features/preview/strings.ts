@@ -1,6 +1,6 @@
 import { preview as en } from '../../../locale/en.json'
 import { preview as zh } from '../../../locale/zh.json'
-import type { Numbers } from '../../../src/features/preview/routes.ts'
+import type { AttemptNumbers } from '../../../src/features/preview/routes.ts'
 import { translator } from '../../ui/translate.ts'
 
 export const t = translator(en, zh)
@@ -14,7 +14,7 @@ export function percent(part: number, whole: number): string {
   return part < whole / 100 ? '<1%' : `${Math.min(99, Math.round((100 * part) / whole))}%`
 }
 
-export const placeName = (place: Numbers): string => t(place.attempt > 1 ? 'placeRetry' : 'place', { ...place })
+export const placeName = (place: AttemptNumbers): string => t(place.attempt > 1 ? 'placeRetry' : 'place', { ...place })
 
 /** A plugin's own role keeps its name. */
 export function roleName(role: string): string {

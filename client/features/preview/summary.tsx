@@ -1,9 +1,9 @@
 import { For, type JSX, Show } from 'solid-js'
-import type { Tab, View } from '../../../src/features/preview/routes.ts'
+import type { PreviewTab, RequestView } from '../../../src/features/preview/routes.ts'
 import { count, placeName, t } from './strings.ts'
 
 /** Which request this is, what it cost, and what the log cannot tell of it. */
-export function Summary(props: { view: View; tab: Tab }): JSX.Element {
+export function Summary(props: { view: RequestView; tab: PreviewTab }): JSX.Element {
   const attempt = () => props.view.attempt
   const isNext = () => props.view.notes.includes('next')
   // On dsh 0.2.1 this note holds for every request, and it concerns only the body.

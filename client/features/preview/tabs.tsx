@@ -1,10 +1,10 @@
 import { For, type JSX } from 'solid-js'
-import { type Tab, TABS } from '../../../src/features/preview/routes.ts'
+import { type PreviewTab, TABS } from '../../../src/features/preview/routes.ts'
 import { t } from './strings.ts'
 
 export const PANEL_ID = 'pl-frame-panel'
 
-export function Tabs(props: { tab: Tab; onTab(tab: Tab): void }): JSX.Element {
+export function Tabs(props: { tab: PreviewTab; onTab(tab: PreviewTab): void }): JSX.Element {
   function onKeyDown(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key]
     if (!step) return

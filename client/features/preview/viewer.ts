@@ -1,7 +1,13 @@
 // Which request the dialog shows, and how.
 import { createEffect, createMemo, createSignal, on, onCleanup } from 'solid-js'
 import { attemptsRoute, viewRoute } from '../../../src/features/preview/routes.ts'
-import type { AttemptSummary, Layout, RequestInput, Tab, View } from '../../../src/features/preview/routes.ts'
+import type {
+  AttemptSummary,
+  Layout,
+  RequestInput,
+  PreviewTab,
+  RequestView,
+} from '../../../src/features/preview/routes.ts'
 import { call } from '../../api/transport.ts'
 import { createLatest } from '../../api/latest.ts'
 import type { PreviewTarget } from './open.ts'
@@ -10,9 +16,9 @@ import type { PreviewTarget } from './open.ts'
 const POLL_MS = 1500
 
 /** A view, with the query that names exactly its request. */
-export interface Shown {
-  view: View
-  query: RequestInput & { tab: Tab }
+export interface ShownRequest {
+  view: RequestView
+  query: RequestInput & { tab: PreviewTab }
 }
 
 type Position = Omit<PreviewTarget, 'sessionId'> | 'next'
@@ -28,15 +34,15 @@ const lastOutcome = ({ attempts }: { attempts: AttemptSummary[] }) => attempts.a
 
 export function createViewer({ sessionId, ...start }: PreviewTarget) {
   const [position, setPosition] = createSignal<Position>(start)
-  const [tab, setTab] = createSignal<Tab>('request')
+  const [tab, setTab] = createSignal<PreviewTab>('request')
   const [layout, setLayout] = createSignal<Layout>()
   /** Where the list stands, so that one answer brings the rows that will be on screen. No row means its end. */
   let place: { row?: number } | undefined
-  let shownTab: Tab | undefined
+  let shownTab: PreviewTab | undefined
   /** What the dialog opened on. "The latest" must not move on when a tab is chosen while a turn runs. */
   let opening: Position | undefined
 
-  const shown = createLatest<Shown>(async (signal) => {
+  const shown = createLatest<ShownRequest>(async (signal) => {
     const wanted = position() === start ? (opening ?? start) : position()
     // Only some requests have a completion body, and for those it is the default.
     const base = { sessionId, tab: tab(), as: layout() === 'completion' ? undefined : layout() }

@@ -1,1 +1,1 @@
-export { Dialog } from './dialog.tsx'
+export { PreviewDialog as Dialog } from './dialog.tsx'

@@ -2,14 +2,14 @@ import { type JSX, Show } from 'solid-js'
 import type { Session } from '../../harness/session.ts'
 import { IconButton } from '../../ui/controls.tsx'
 import { CHECK } from '../../ui/icons.ts'
-import type { Seat } from './session-state.ts'
+import type { SuggestSessionState } from './session-state.ts'
 import { isApple, settings } from './settings.ts'
 import { t } from './strings.ts'
 
 const SPARKLES = 'M6.5 3.5 7.9 7.6 12 9l-4.1 1.4-1.4 4.1-1.4-4.1L1 9l4.1-1.4zM12.5 1.5v4M10.5 3.5h4'
 
 /** The check and the sparkles in the composer's toolbar. */
-export function Buttons({ session, seat }: { session: Session; seat: Seat }): JSX.Element {
+export function Buttons({ session, seat }: { session: Session; seat: SuggestSessionState }): JSX.Element {
   const { isAsking, problem } = seat.cycle
   const label = () => {
     const { shortcut } = settings()

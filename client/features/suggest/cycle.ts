@@ -2,7 +2,7 @@
 import { batch, createSignal } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import {
-  type Outcome,
+  type SuggestionOutcome,
   type SuggestRequest,
   type Suggestion,
   suggestRoute,
@@ -27,7 +27,7 @@ export interface Offer extends Suggestion {
 export type Cycle = ReturnType<typeof createCycle>
 
 /** Where a draft came from, given what was on offer. */
-export function originOf(draft: string, offer?: Offer): Outcome['origin'] {
+export function originOf(draft: string, offer?: Offer): SuggestionOutcome['origin'] {
   if (!offer?.taken) return 'manual'
   if (draft.trim() === offer.text.trim()) return 'suggestion-exact'
   return draft !== offer.typed && isEditOf(offer.text, draft) ? 'suggestion-edited' : 'manual'

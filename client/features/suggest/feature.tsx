@@ -7,22 +7,22 @@ import { addSettingsBlock } from '../../ui/settings-blocks.ts'
 import { Buttons } from './buttons.tsx'
 import { OfferView } from './offer-view.tsx'
 import { saveOutcomes } from './outcome-store.ts'
-import { createSeat, type Seat } from './session-state.ts'
+import { createSessionState, type SuggestSessionState } from './session-state.ts'
 import { SettingsBlock } from './settings-block.tsx'
 import { settings } from './settings.ts'
 import css from './suggest.css'
 
 export function mountSuggest(): void {
-  const seats = new Map<string, Seat>()
+  const seats = new Map<string, SuggestSessionState>()
   const retireAll = () => seats.forEach(({ cycle }) => cycle.restart(false))
 
-  function seatOf(sessionId: string): Seat {
-    if (!seats.has(sessionId)) seats.set(sessionId, createSeat(sessionId))
+  function seatOf(sessionId: string): SuggestSessionState {
+    if (!seats.has(sessionId)) seats.set(sessionId, createSessionState(sessionId))
     return seats.get(sessionId)!
   }
 
   const seated =
-    (View: Component<{ session: Session; seat: Seat }>): SessionView =>
+    (View: Component<{ session: Session; seat: SuggestSessionState }>): SessionView =>
     ({ session }) => (
       <Show when={!isRawMode(session.mode())}>
         <View session={session} seat={seatOf(session.id)} />

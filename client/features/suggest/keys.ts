@@ -1,6 +1,12 @@
 import { onCleanup } from 'solid-js'
 import { isPressed, parseShortcut } from '../../../src/features/suggest/shortcut.ts'
-import { composerAround, type Editor, isAnythingOpen, isCaretAtEnd, isMenuOpen } from '../../harness/composer.ts'
+import {
+  composerAround,
+  type ComposerEditor,
+  isAnythingOpen,
+  isCaretAtEnd,
+  isMenuOpen,
+} from '../../harness/composer.ts'
 import { isApple, settings } from './settings.ts'
 
 type GhostKey = 'all' | 'word'
@@ -25,7 +31,7 @@ function ghostKeyOf({ key, ctrlKey, altKey, metaKey, shiftKey }: KeyboardEvent):
 }
 
 /** Takes the ghost's keys for as long as the current owner lives. Enter is not among them. */
-export function onGhostKey(editor: Editor, act: (key: GhostKey) => void): void {
+export function onGhostKey(editor: ComposerEditor, act: (key: GhostKey) => void): void {
   listen((event) => {
     const key = ghostKeyOf(event)
     if (!key || event.target !== editor.element || isMenuOpen(editor.element) || !isCaretAtEnd(editor)) return false

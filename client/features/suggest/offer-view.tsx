@@ -1,10 +1,10 @@
 import { type Accessor, createEffect, createMemo, createSignal, type JSX, on, onCleanup, Show, untrack } from 'solid-js'
 import { holdsOnlyText, watchPlanMode } from '../../harness/composer-state.ts'
-import { coverEditor, type Editor, findEditor, watchComposition } from '../../harness/composer.ts'
+import { coverEditor, type ComposerEditor, findEditor, watchComposition } from '../../harness/composer.ts'
 import type { Session } from '../../harness/session.ts'
 import { Button, Notice } from '../../ui/controls.tsx'
 import { onEscape, onGhostKey, onShortcut } from './keys.ts'
-import type { Seat } from './session-state.ts'
+import type { SuggestSessionState } from './session-state.ts'
 import { settings } from './settings.ts'
 import { t } from './strings.ts'
 import { watchSubmissions } from './watch-submissions.ts'
@@ -12,7 +12,7 @@ import { watchTurns } from './watch-turns.ts'
 
 interface Props {
   session: Session
-  seat: Seat
+  seat: SuggestSessionState
 }
 
 /** False in a background tab, and while something else has the composer's place. */
@@ -31,7 +31,7 @@ function watchIsInSight(element: Element): Accessor<boolean> {
 }
 
 /** Draws `rest` in the editor and takes its keys, for as long as the current owner lives. */
-function showGhost({ session, seat }: Props, editor: Editor, rest: string, onOverflow: () => void): void {
+function showGhost({ session, seat }: Props, editor: ComposerEditor, rest: string, onOverflow: () => void): void {
   const cover = (
     <div class="pl pl-ghost" aria-hidden="true">
       <span class="pl-ghost-taken">{session.input()?.draft}</span>

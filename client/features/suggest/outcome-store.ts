@@ -1,14 +1,14 @@
 import { boundOutcomes, parseOutcomes } from '../../../src/features/suggest/outcomes.ts'
-import type { Outcome } from '../../../src/features/suggest/routes.ts'
+import type { SuggestionOutcome } from '../../../src/features/suggest/routes.ts'
 import { settings } from './settings.ts'
 
 /** Shared with dsh-prompt-for-me, so that someone who switches keeps what it has learnt. */
 const KEY = 'dsh.prompt-for-me.outcomes.v2'
 
 /** What storage would not take. It serves this page until a later write succeeds. */
-let unsaved: Outcome[] = []
+let unsaved: SuggestionOutcome[] = []
 
-function stored(): Outcome[] {
+function stored(): SuggestionOutcome[] {
   try {
     return parseOutcomes(localStorage.getItem(KEY))
   } catch {
@@ -17,12 +17,12 @@ function stored(): Outcome[] {
 }
 
 /** Masked, within the limits, and none from before "Forget my history". */
-export function readOutcomes(): Outcome[] {
+export function readOutcomes(): SuggestionOutcome[] {
   const remembered = [...stored(), ...unsaved].filter(({ at }) => at > settings().preferences.forgottenAt)
   return boundOutcomes(remembered, settings())
 }
 
-export function recordOutcome(outcome: Omit<Outcome, 'at'>): void {
+export function recordOutcome(outcome: Omit<SuggestionOutcome, 'at'>): void {
   unsaved = boundOutcomes([...unsaved, { ...outcome, at: Date.now() }], settings())
   saveOutcomes()
 }

@@ -1,14 +1,14 @@
 import { createSignal } from 'solid-js'
-import { type Editor, focusEditor } from '../../harness/composer.ts'
+import { type ComposerEditor, focusEditor } from '../../harness/composer.ts'
 import type { Session } from '../../harness/session.ts'
 import { createCycle } from './cycle.ts'
 
-export type Seat = ReturnType<typeof createSeat>
+export type SuggestSessionState = ReturnType<typeof createSessionState>
 
 /** What a session's two views share. dsh unmounts them on every session switch, and this stays. */
-export function createSeat(sessionId: string) {
+export function createSessionState(sessionId: string) {
   const cycle = createCycle(sessionId)
-  const [editor, setEditor] = createSignal<Editor>()
+  const [editor, setEditor] = createSignal<ComposerEditor>()
   /** The offer's text while it is drawn in the editor. */
   const [ghost, setGhost] = createSignal<string>()
   const focus = () => focusEditor(sessionId, editor())

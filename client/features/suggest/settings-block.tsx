@@ -1,6 +1,6 @@
 import { createResource, createSignal, For, type JSX, onMount, Show } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
-import { summarize } from '../../../src/features/suggest/metrics.ts'
+import { summarizeMetrics } from '../../../src/features/suggest/metrics.ts'
 import { acceptance } from '../../../src/features/suggest/outcomes.ts'
 import { automaticRoute, forgetRoute, metricsRoute } from '../../../src/features/suggest/routes.ts'
 import { call } from '../../api/transport.ts'
@@ -17,7 +17,7 @@ function Figures(): JSX.Element {
   const [metrics] = createResource(() => call(metricsRoute, {}).catch(() => undefined))
   const figures = () => {
     const { offered, accepted } = acceptance(readOutcomes())
-    const { calls, latency, inputTokens, outputTokens } = summarize(metrics()?.records ?? [])
+    const { calls, latency, inputTokens, outputTokens } = summarizeMetrics(metrics()?.records ?? [])
     const [input, output] = [inputTokens, outputTokens].map((count) => count.toLocaleString())
     return [
       [

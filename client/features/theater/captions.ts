@@ -1,11 +1,11 @@
 // What the stage writes around a cue's text. The rows and the search both take it from here.
-import type { Shown } from '../../../src/core/timeline/search.ts'
+import type { ShownFields } from '../../../src/core/timeline/search.ts'
 import type { Cue, Tape } from '../../../src/core/timeline/tape.ts'
 import { isShown } from './settings.ts'
 import { cueLabel } from './strings.ts'
 
 /** Whether a cue is the first thing on the stage that its model call wrote. */
-export function opensTake({ cues, takes }: Tape, number: number): boolean {
+export function opensAttempt({ cues, takes }: Tape, number: number): boolean {
   const { take, index, firstBeat } = cues[number]
   if (index < 0 && takes[take]?.failedAtBeat !== firstBeat) return false
   for (let earlier = number - 1; cues[earlier]?.take === take; earlier--) {
@@ -15,18 +15,18 @@ export function opensTake({ cues, takes }: Tape, number: number): boolean {
 }
 
 /** Empty for a prompt and for an answer's only text, which are told by their looks. */
-export function labelOf(cue: Cue): string {
+export function captionOf(cue: Cue): string {
   return cue.kind === 'prompt' || (cue.kind === 'text' && cue.sample === 0) ? '' : cueLabel(cue)
 }
 
 /** A note's name is in its label. */
 export const nameOf = ({ kind, name }: Cue): string => (kind === 'note' ? '' : name)
 
-export function shownOf(tape: Tape): Shown {
+export function shownOf(tape: Tape): ShownFields {
   return (number) => {
     const cue = tape.cues[number]
     if (!isShown(cue) || (cue.text === '' && (cue.kind === 'text' || cue.kind === 'reasoning'))) return undefined
-    const model = opensTake(tape, number) ? tape.takes[cue.take].model : ''
-    return { model, label: labelOf(cue), name: nameOf(cue), text: cue.text }
+    const model = opensAttempt(tape, number) ? tape.takes[cue.take].model : ''
+    return { model, label: captionOf(cue), name: nameOf(cue), text: cue.text }
   }
 }

@@ -30,7 +30,7 @@ function RequestExcerpts(props: { request: RequestDifference }): JSX.Element {
 }
 
 /** Says why the runs part: how a call ended, what the model was asked, or only that it answered differently. */
-export function Cause(props: { decks: Pair<Deck>; difference: Difference }): JSX.Element {
+export function CauseView(props: { decks: Pair<Deck>; difference: Difference }): JSX.Element {
   const [a, b] = props.decks
   // A call that ends is fetched again, because only then does a Playground run log its whole request.
   const calls = createMemo(() => isOn('preview') && props.difference.calls, false, {

@@ -6,11 +6,11 @@ import { characterNumber, formatDuration, formatNumber } from '../../../src/core
 import type { Pair } from '../../../src/core/timeline/parting.ts'
 import { totalsOf, type Totals } from '../../../src/core/timeline/stats.ts'
 import { wordDiff } from '../../../src/core/timeline/word-diff.ts'
-import { Cause } from './cause.tsx'
+import { CauseView } from './cause.tsx'
 import type { Deck } from './deck.ts'
 import { Diff } from './diff.tsx'
 import { setShowsReasoning, setShowsTools } from './settings.ts'
-import { cueLabel, t, takeLabel } from './strings.ts'
+import { cueLabel, t, attemptLabel } from './strings.ts'
 
 const FIGURES = [
   ['duration', (totals: Totals) => formatDuration(totals.durationMs)],
@@ -25,7 +25,7 @@ function Jump(props: { deck: Deck; which: number; side: Difference['sides'][0] }
     if (!props.side) return t('ended')
     const { cues, takes } = props.deck.overview()
     const cue = cues[props.side.cue]
-    const where = cue.kind === 'prompt' || cue.take < 0 ? t('turn', { turn: cue.turn }) : takeLabel(takes[cue.take])
+    const where = cue.kind === 'prompt' || cue.take < 0 ? t('turn', { turn: cue.turn }) : attemptLabel(takes[cue.take])
     const number = characterNumber(cue.text, props.side.offset)
     return t(props.side.isShared ? 'placeEnd' : 'place', { place: where, kind: cueLabel(cue), number })
   }
@@ -54,7 +54,7 @@ function Jump(props: { deck: Deck; which: number; side: Difference['sides'][0] }
   )
 }
 
-export function Comparison(props: { decks: Pair<Deck> }): JSX.Element {
+export function ComparisonView(props: { decks: Pair<Deck> }): JSX.Element {
   const [a, b] = props.decks
   const comparison = createMemo(() => compareTapes(a.overview(), b.overview()))
   const difference = () => {
@@ -82,7 +82,7 @@ export function Comparison(props: { decks: Pair<Deck> }): JSX.Element {
           {(found) => (
             <>
               <Diff parts={wordDiff(a.overview(), b.overview(), found())} />
-              <Cause decks={props.decks} difference={found()} />
+              <CauseView decks={props.decks} difference={found()} />
             </>
           )}
         </Show>

@@ -2,7 +2,7 @@ import { batch, createSignal, untrack } from 'solid-js'
 import type { Attempt } from '../../../src/core/log/index.ts'
 import { Player } from '../../../src/core/timeline/player.ts'
 import { foldedLength } from '../../../src/core/timeline/rows.ts'
-import type { Span } from '../../../src/core/timeline/search.ts'
+import type { Match } from '../../../src/core/timeline/search.ts'
 import type { Tape } from '../../../src/core/timeline/tape.ts'
 import { maxPause } from './settings.ts'
 
@@ -31,7 +31,7 @@ export function createDeck(firstTape: Tape, source: DeckSource) {
   const [shown, setShown] = createSignal(player.shown)
   const [time, setTime] = createSignal(player.time)
   const [state, setState] = createSignal(player.state)
-  const [spot, setSpot] = createSignal<Span | undefined>(undefined, { equals: false })
+  const [spot, setSpot] = createSignal<Match | undefined>(undefined, { equals: false })
   const [unfolded, setUnfolded] = createSignal<ReadonlySet<number>>(new Set())
 
   function control(action: (player: Player) => void): void {
@@ -49,7 +49,7 @@ export function createDeck(firstTape: Tape, source: DeckSource) {
   }
 
   /** A move by the viewer: the stage goes back to the playhead, or to `span` if one is given. */
-  function jump(action: (player: Player) => void, span?: Span): void {
+  function jump(action: (player: Player) => void, span?: Match): void {
     batch(() => {
       control(action)
       if (span?.field === 'text' && span.to > foldedLength(player.tape.cues[span.cue])) unfold(span.cue, true)

@@ -4,7 +4,7 @@ import { CLOSE } from '../../ui/icons.ts'
 import { Modal } from '../../ui/modal.tsx'
 import { t } from './strings.ts'
 
-export function Dialog(props: { title: string; onClose(): void; children: JSX.Element }): JSX.Element {
+export function TheaterDialog(props: { title: string; onClose(): void; children: JSX.Element }): JSX.Element {
   return (
     <Modal class="pl-th-dialog" label={props.title} onClose={props.onClose}>
       <div>

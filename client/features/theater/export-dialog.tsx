@@ -6,7 +6,7 @@ import type { Tape } from '../../../src/core/timeline/tape.ts'
 import { call } from '../../api/transport.ts'
 import { Button, Notice } from '../../ui/controls.tsx'
 import { download } from '../../ui/download.ts'
-import { Dialog } from './dialog.tsx'
+import { TheaterDialog } from './dialog.tsx'
 import { t } from './strings.ts'
 
 export function ExportDialog(props: { tape: Tape; onClose(): void }): JSX.Element {
@@ -28,7 +28,7 @@ export function ExportDialog(props: { tape: Tape; onClose(): void }): JSX.Elemen
   }
 
   return (
-    <Dialog title={t('exportTitle')} onClose={props.onClose}>
+    <TheaterDialog title={t('exportTitle')} onClose={props.onClose}>
       <form
         onSubmit={(event) => {
           event.preventDefault()
@@ -76,6 +76,6 @@ export function ExportDialog(props: { tape: Tape; onClose(): void }): JSX.Elemen
           </Button>
         </footer>
       </form>
-    </Dialog>
+    </TheaterDialog>
   )
 }

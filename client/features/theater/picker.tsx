@@ -5,7 +5,7 @@ import { call } from '../../api/transport.ts'
 import { Button, Icon, Notice } from '../../ui/controls.tsx'
 import { UPLOAD } from '../../ui/icons.ts'
 import { language } from '../../ui/translate.ts'
-import { Dialog } from './dialog.tsx'
+import { TheaterDialog } from './dialog.tsx'
 import { t } from './strings.ts'
 
 const LISTED = 50
@@ -30,7 +30,7 @@ export function Picker(props: PickerProps): JSX.Element {
   const dateOf = (time: number) => new Date(time).toLocaleString(language(), { dateStyle: 'short', timeStyle: 'short' })
 
   return (
-    <Dialog title={t('compareTitle')} onClose={props.onClose}>
+    <TheaterDialog title={t('compareTitle')} onClose={props.onClose}>
       <input
         class="pl-input"
         type="search"
@@ -87,6 +87,6 @@ export function Picker(props: PickerProps): JSX.Element {
           }}
         />
       </footer>
-    </Dialog>
+    </TheaterDialog>
   )
 }

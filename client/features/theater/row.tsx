@@ -1,17 +1,17 @@
 import { createMemo, type JSX, Show } from 'solid-js'
 import { splitsPair } from '../../../src/core/text.ts'
 import { formatDuration } from '../../../src/core/timeline/format.ts'
-import { foldedLength, type Row } from '../../../src/core/timeline/rows.ts'
-import type { Field, Span } from '../../../src/core/timeline/search.ts'
-import type { Take } from '../../../src/core/timeline/tape.ts'
-import { labelOf, nameOf, opensTake } from './captions.ts'
+import { foldedLength, type StageItem } from '../../../src/core/timeline/rows.ts'
+import type { Field, Match } from '../../../src/core/timeline/search.ts'
+import type { TapeAttempt } from '../../../src/core/timeline/tape.ts'
+import { captionOf, nameOf, opensAttempt } from './captions.ts'
 import type { Deck } from './deck.ts'
-import { t, takeLabel } from './strings.ts'
+import { t, attemptLabel } from './strings.ts'
 
-export type OpenRequest = (take: Take) => void
+export type OpenRequest = (take: TapeAttempt) => void
 
 /** The stretch of `text` from `from` up to `to`, with the part that lies in `mark` highlighted. */
-function Marked(props: { text: string; from?: number; to?: number; mark?: Pick<Span, 'from' | 'to'> }): JSX.Element {
+function Marked(props: { text: string; from?: number; to?: number; mark?: Pick<Match, 'from' | 'to'> }): JSX.Element {
   return (
     <>
       {props.text.slice(props.from, props.mark?.from ?? props.to)}
@@ -27,12 +27,12 @@ function Marked(props: { text: string; from?: number; to?: number; mark?: Pick<S
   )
 }
 
-function TakeHeading(props: { take: Take; mark?: Span; openRequest?: OpenRequest }): JSX.Element {
+function TakeHeading(props: { take: TapeAttempt; mark?: Match; openRequest?: OpenRequest }): JSX.Element {
   const wait = () => props.take.firstTokenMs
   return (
     <div class="pl-th-take">
       <span>
-        {takeLabel(props.take)}
+        {attemptLabel(props.take)}
         {props.take.model && ' · '}
         <Marked text={props.take.model} mark={props.mark} />
         {wait() !== null && ` · ${t('firstToken')} ${formatDuration(wait())}`}
@@ -41,7 +41,7 @@ function TakeHeading(props: { take: Take; mark?: Span; openRequest?: OpenRequest
         <button
           type="button"
           class="pl-th-link"
-          aria-label={t('openRequest', { step: takeLabel(props.take) })}
+          aria-label={t('openRequest', { step: attemptLabel(props.take) })}
           onClick={() => props.openRequest?.(props.take)}
         >
           {t('request')}
@@ -51,7 +51,7 @@ function TakeHeading(props: { take: Take; mark?: Span; openRequest?: OpenRequest
   )
 }
 
-export function StageRow(props: { deck: Deck; row: Row; openRequest?: OpenRequest }): JSX.Element {
+export function StageRow(props: { deck: Deck; row: StageItem; openRequest?: OpenRequest }): JSX.Element {
   const { deck } = props
   const { cue: number, part } = props.row
   const cue = () => deck.tape().cues[number]
@@ -74,7 +74,7 @@ export function StageRow(props: { deck: Deck; row: Row; openRequest?: OpenReques
 
   return (
     <div class="pl-th-row" data-cue={number} data-part={part}>
-      <Show when={part === 0 && opensTake(deck.tape(), number)}>
+      <Show when={part === 0 && opensAttempt(deck.tape(), number)}>
         <TakeHeading take={take()} mark={spotIn('model')} openRequest={props.openRequest} />
       </Show>
       <div
@@ -89,10 +89,10 @@ export function StageRow(props: { deck: Deck; row: Row; openRequest?: OpenReques
           'pl-th-writing': isWriting(),
         }}
       >
-        <Show when={part === 0 && labelOf(cue())}>
+        <Show when={part === 0 && captionOf(cue())}>
           <div class="pl-th-label">
             <span>
-              <Marked text={labelOf(cue())} mark={spotIn('label')} />
+              <Marked text={captionOf(cue())} mark={spotIn('label')} />
             </span>
             <Show when={nameOf(cue())}>
               <b>

@@ -1,5 +1,5 @@
 import { createMemo, createSignal, type JSX, onCleanup, Show } from 'solid-js'
-import { MAX_HITS, search, type Span } from '../../../src/core/timeline/search.ts'
+import { MAX_HITS, searchTape, type Match } from '../../../src/core/timeline/search.ts'
 import { beatOfLength, type Tape } from '../../../src/core/timeline/tape.ts'
 import { Icon, IconButton } from '../../ui/controls.tsx'
 import { LEFT, RIGHT, SEARCH } from '../../ui/icons.ts'
@@ -8,7 +8,7 @@ import type { Deck } from './deck.ts'
 import { t } from './strings.ts'
 
 /** A caption appears with the first character of its cue. */
-const beatOf = (tape: Tape, { cue, field, to }: Span) => beatOfLength(tape, cue, field === 'text' ? to : 1)
+const beatOf = (tape: Tape, { cue, field, to }: Match) => beatOfLength(tape, cue, field === 'text' ? to : 1)
 
 /** Goes to the moment at which a phrase was complete. */
 export function SearchBox(props: {
@@ -20,7 +20,7 @@ export function SearchBox(props: {
   const [current, setCurrent] = createSignal(-1)
   const hits = createMemo(() =>
     props.decks.flatMap((deck) =>
-      search(deck.overview(), phrase(), shownOf(deck.overview())).map((span) => ({ deck, span })),
+      searchTape(deck.overview(), phrase(), shownOf(deck.overview())).map((span) => ({ deck, span })),
     ),
   )
   const unmark = () => props.decks.forEach((deck) => deck.unmark())

@@ -7,7 +7,7 @@ import { t } from './strings.ts'
 
 const REMEMBERED_SESSIONS = 4
 
-export type Showing = ReturnType<typeof createShowing>
+export type TheaterSessionState = ReturnType<typeof createShowing>
 
 function createShowing(sessionId: string, title: string) {
   const [name, setName] = createSignal(title)
@@ -60,9 +60,9 @@ function createShowing(sessionId: string, title: string) {
 }
 
 /** Least recently shown first. */
-const showings = new Map<string, Showing>()
+const showings = new Map<string, TheaterSessionState>()
 
-export function showingOf(sessionId: string, title: string): Showing {
+export function sessionStateOf(sessionId: string, title: string): TheaterSessionState {
   const showing = showings.get(sessionId) ?? createShowing(sessionId, title)
   showings.delete(sessionId)
   showings.set(sessionId, showing)
@@ -70,4 +70,4 @@ export function showingOf(sessionId: string, title: string): Showing {
   return showing
 }
 
-export const forgetShowings = (): void => showings.clear()
+export const forgetSessionStates = (): void => showings.clear()

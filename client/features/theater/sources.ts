@@ -2,7 +2,7 @@
 import { type Accessor, createSignal } from 'solid-js'
 import { readLog } from '../../../src/core/log/read.ts'
 import { applyPatch } from '../../../src/core/timeline/patch.ts'
-import { takeRoute, type TapeLine, tapeRoute } from '../../../src/features/theater/routes.ts'
+import { attemptRoute, type TapeLine, tapeRoute } from '../../../src/features/theater/routes.ts'
 import { Recorder } from '../../../src/core/timeline/recorder.ts'
 import { createTape } from '../../../src/core/timeline/tape.ts'
 import { call, lines } from '../../api/transport.ts'
@@ -19,7 +19,7 @@ export interface Loading {
 }
 
 function sessionSource(sessionId: string, name: () => string): DeckSource {
-  return { name, sessionId, attempt: (take) => call(takeRoute, { sessionId, take: String(take) }) }
+  return { name, sessionId, attempt: (take) => call(attemptRoute, { sessionId, take: String(take) }) }
 }
 
 export interface FollowedSession {

@@ -1,5 +1,5 @@
 import { createEffect, createMemo, createSignal, For, type JSX, on, onCleanup, onMount, Show } from 'solid-js'
-import { partAt, rowsOf, type Row, type RowPlace } from '../../../src/core/timeline/rows.ts'
+import { partAt, stageItems, type StageItem, type RowPlace } from '../../../src/core/timeline/rows.ts'
 import { Button } from '../../ui/controls.tsx'
 import type { Deck } from './deck.ts'
 import { type OpenRequest, StageRow } from './row.tsx'
@@ -25,7 +25,7 @@ export function Stage(props: { deck: Deck; openRequest?: OpenRequest }): JSX.Ele
   const [lines, setLines] = createSignal(50)
   const [centre, setCentre] = createSignal<RowPlace>()
   const view = () => ({ tape: deck.tape(), shown: deck.shown(), include: isShown, unfolded: deck.unfolded() })
-  const rows = createMemo(() => new Map(rowsOf(view(), lines(), centre()).map((row) => [keyOf(row), row])))
+  const rows = createMemo(() => new Map(stageItems(view(), lines(), centre()).map((row) => [keyOf(row), row])))
 
   const pixelsBelow = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight
 
@@ -58,7 +58,7 @@ export function Stage(props: { deck: Deck; openRequest?: OpenRequest }): JSX.Ele
   /** Away from the playhead: sticks again at the very end, or moves the window before its rows run out. */
   function roam(mayReturn: boolean): void {
     const below = pixelsBelow()
-    const [newest] = rowsOf(view(), 0)
+    const [newest] = stageItems(view(), 0)
     if (mayReturn && below < BOTTOM_PIXELS && (!newest || rows().has(keyOf(newest)))) setCentre(undefined)
     else if (below < EDGE_PIXELS || scroller.scrollTop < EDGE_PIXELS) recentre()
   }
@@ -107,7 +107,7 @@ export function Stage(props: { deck: Deck; openRequest?: OpenRequest }): JSX.Ele
         <div ref={list} class="pl-th-rows">
           <For each={[...rows().keys()]}>
             {(key) => {
-              const row = createMemo((last: Row) => rows().get(key) ?? last, rows().get(key) as Row, {
+              const row = createMemo((last: StageItem) => rows().get(key) ?? last, rows().get(key) as StageItem, {
                 equals: isSameRow,
               })
               return <StageRow deck={deck} row={row()} openRequest={props.openRequest} />
@@ -124,6 +124,6 @@ export function Stage(props: { deck: Deck; openRequest?: OpenRequest }): JSX.Ele
   )
 }
 
-function isSameRow(a: Row, b: Row): boolean {
+function isSameRow(a: StageItem, b: StageItem): boolean {
   return a.from === b.from && a.to === b.to && a.last === b.last
 }

@@ -7,7 +7,7 @@ import { setLanguage } from '../../ui/translate.ts'
 import uiCss from '../../ui/ui.css'
 import { createDeck } from './deck.ts'
 import pageCss from './standalone.css'
-import { css } from './styles/index.ts'
+import { theaterCss } from './styles/index.ts'
 import { Theater } from './theater.tsx'
 
 const tape = createTape()
@@ -16,7 +16,7 @@ const decks = [createDeck(tape, { name: () => document.title })]
 document.documentElement.lang = setLanguage(navigator.language.startsWith('zh') ? 'zh' : 'en')
 
 render(() => {
-  addStyles(pageCss + uiCss + css)
+  addStyles(pageCss + uiCss + theaterCss)
   return (
     <main class="pl pl-tab">
       <h1>{document.title}</h1>

@@ -1,7 +1,7 @@
 import { theater as en } from '../../../locale/en.json'
 import { theater as zh } from '../../../locale/zh.json'
 import { isNoteName } from '../../../src/core/timeline/notes.ts'
-import type { Cue, Take } from '../../../src/core/timeline/tape.ts'
+import type { Cue, TapeAttempt } from '../../../src/core/timeline/tape.ts'
 import { translator } from '../../ui/translate.ts'
 
 export const t = translator(en, zh)
@@ -12,6 +12,6 @@ export function cueLabel({ kind, name, isError, sample }: Cue): string {
   return isNoteName(name) ? t(name) : name
 }
 
-export function takeLabel({ turn, step, attempt }: Take): string {
+export function attemptLabel({ turn, step, attempt }: TapeAttempt): string {
   return t('step', { turn, step }) + (attempt > 1 ? ` · ${t('attempt', { attempt })}` : '')
 }

@@ -9,15 +9,15 @@ import { isOn } from '../../api/status.ts'
 import { addStyles } from '../../ui/add-styles.ts'
 import { Button, IconButton, Notice, Placeholder } from '../../ui/controls.tsx'
 import { CLOSE } from '../../ui/icons.ts'
-import { Comparison } from './comparison.tsx'
+import { ComparisonView } from './comparison.tsx'
 import type { Deck } from './deck.ts'
 import { ExportDialog } from './export-dialog.tsx'
 import { Picker } from './picker.tsx'
 import type { OpenRequest } from './row.tsx'
-import { showingOf, type Showing } from './session-state.ts'
+import { sessionStateOf, type TheaterSessionState } from './session-state.ts'
 import { loadFile, loadSession } from './sources.ts'
 import { t } from './strings.ts'
-import { css } from './styles/index.ts'
+import { theaterCss } from './styles/index.ts'
 import tabCss from './tab.css'
 import { Theater } from './theater.tsx'
 
@@ -30,7 +30,7 @@ function requestOpener(deck: Deck): OpenRequest | undefined {
   }
 }
 
-function OtherNotices(props: { showing: Showing }): JSX.Element {
+function OtherNotices(props: { showing: TheaterSessionState }): JSX.Element {
   const { loading, failure, closeOther } = props.showing
   return (
     <>
@@ -77,9 +77,9 @@ function DropZone(props: { onFile(file: File): void; children: JSX.Element }): J
 }
 
 export function TheaterTab(props: { session: Session }): JSX.Element {
-  addStyles(css + tabCss)
+  addStyles(theaterCss + tabCss)
   const { session } = props
-  const showing = showingOf(session.id, session.title())
+  const showing = sessionStateOf(session.id, session.title())
   const { own, other, isAlone } = showing
   const [feedError, setFeedError] = createSignal<unknown>()
   const [dialog, setDialog] = createSignal<'picker' | 'export'>()
@@ -124,7 +124,7 @@ export function TheaterTab(props: { session: Session }): JSX.Element {
             </Show>
             <OtherNotices showing={showing} />
             <Show keyed when={decks().length === 2 && decks()}>
-              {([a, b]) => <Comparison decks={[a, b]} />}
+              {([a, b]) => <ComparisonView decks={[a, b]} />}
             </Show>
             <Show when={dialog() === 'export'}>
               <ExportDialog tape={decks()[0].tape()} onClose={() => setDialog(undefined)} />

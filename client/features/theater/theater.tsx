@@ -2,7 +2,7 @@ import { createEffect, createSignal, For, type JSX, on, onCleanup, onMount, Show
 import { Button, Icon, IconButton, Notice } from '../../ui/controls.tsx'
 import { PLAY } from '../../ui/icons.ts'
 import type { Deck } from './deck.ts'
-import { Dialog } from './dialog.tsx'
+import { TheaterDialog } from './dialog.tsx'
 import { handleKey, hearStrayKeys, SHORTCUTS } from './keys.ts'
 import type { OpenRequest } from './row.tsx'
 import { Scrubber } from './scrubber.tsx'
@@ -55,7 +55,7 @@ function DeckView(props: { deck: Deck; number: number; side?: string; openReques
 
 function Help(props: { onClose(): void }): JSX.Element {
   return (
-    <Dialog title={t('help')} onClose={props.onClose}>
+    <TheaterDialog title={t('help')} onClose={props.onClose}>
       <dl class="pl-th-keys">
         <For each={SHORTCUTS}>
           {([keys, meaning]) => (
@@ -68,7 +68,7 @@ function Help(props: { onClose(): void }): JSX.Element {
           )}
         </For>
       </dl>
-    </Dialog>
+    </TheaterDialog>
   )
 }
 

@@ -1,11 +1,11 @@
 import { createEffect, createMemo, createSignal, For, Index, type JSX, Show } from 'solid-js'
-import { formatDuration, formatNumber, formatTake } from '../../../src/core/timeline/format.ts'
+import { formatDuration, formatNumber, formatAttempt } from '../../../src/core/timeline/format.ts'
 import { countDeltas, ratesOf, totalsOf } from '../../../src/core/timeline/stats.ts'
-import { countWhile, type Take } from '../../../src/core/timeline/tape.ts'
+import { countWhile, type TapeAttempt } from '../../../src/core/timeline/tape.ts'
 import { IconButton } from '../../ui/controls.tsx'
 import { LEFT, RIGHT } from '../../ui/icons.ts'
 import type { Deck } from './deck.ts'
-import { t, takeLabel } from './strings.ts'
+import { t, attemptLabel } from './strings.ts'
 
 const PAGE = 20
 const COLUMNS = [
@@ -38,13 +38,15 @@ export function Timings(props: { deck: Deck }): JSX.Element {
       {label}
     </button>
   )
-  const stallLink = (take: Take | undefined) =>
-    take?.stallMs ? beatLink(take.stallBeat - 1, formatDuration(take.stallMs), takeLabel(take)) : formatDuration(null)
+  const stallLink = (take: TapeAttempt | undefined) =>
+    take?.stallMs
+      ? beatLink(take.stallBeat - 1, formatDuration(take.stallMs), attemptLabel(take))
+      : formatDuration(null)
 
   const Cells = (row: {
-    of: Pick<Take, 'firstTokenMs' | 'deltas'> & { toolMs: number | null }
-    takes: Take[]
-    stall?: Take
+    of: Pick<TapeAttempt, 'firstTokenMs' | 'deltas'> & { toolMs: number | null }
+    takes: TapeAttempt[]
+    stall?: TapeAttempt
   }) => (
     <>
       <td>{formatDuration(row.of.firstTokenMs)}</td>
@@ -70,7 +72,7 @@ export function Timings(props: { deck: Deck }): JSX.Element {
               {(take, at) => (
                 <tr aria-current={start() + at === current()}>
                   <th scope="row">
-                    {beatLink(take().firstBeat, formatTake(take()), takeLabel(take()))}
+                    {beatLink(take().firstBeat, formatAttempt(take()), attemptLabel(take()))}
                     {take().outcome === 'failed' && <span class="pl-chip">{t('failed')}</span>}
                     {take().outcome === 'cancelled' && <span class="pl-chip">{t('aborted')}</span>}
                   </th>

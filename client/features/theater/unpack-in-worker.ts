@@ -1,6 +1,6 @@
 // On some corrupt frames fzstd never returns. In a worker, it can be ended.
 import { LogError } from '../../../src/core/log/error.ts'
-import { type Frame, frameError, type Piece } from '../../../src/core/log/zstd.ts'
+import { type ZstdFrame, frameError, type Unpacked } from '../../../src/core/log/zstd.ts'
 import { zstdWorkerRoute } from '../../../src/features/theater/routes.ts'
 import { routeUrl } from '../../api/transport.ts'
 import { t } from './strings.ts'
@@ -10,7 +10,7 @@ import type { Order, Report } from './zstd-worker.ts'
 const TICK_MS = 250
 const MAX_SILENT_TICKS = 16
 
-export async function* unpackInWorker(bytes: Uint8Array, frames: Frame[]): AsyncGenerator<Piece> {
+export async function* unpackInWorker(bytes: Uint8Array, frames: ZstdFrame[]): AsyncGenerator<Unpacked> {
   const worker = new Worker(routeUrl(zstdWorkerRoute, {}))
   let watchdog: ReturnType<typeof setInterval> | undefined
   let silentTicks = 0

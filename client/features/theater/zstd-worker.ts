@@ -1,7 +1,7 @@
 // The script of the worker that unpacks a dropped file. See unpack-in-worker.ts.
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { unpackPortably } from '../../../src/core/log/portable-zstd.ts'
-import { type Piece, scanFrames } from '../../../src/core/log/zstd.ts'
+import { type Unpacked, scanFrames } from '../../../src/core/log/zstd.ts'
 
 /** The file, and after each pause the word to go on. */
 export type Order = Uint8Array | 'more'
@@ -9,7 +9,7 @@ export type Order = Uint8Array | 'more'
 /** Each piece is reported at once, so the page has all that comes before a stall. */
 export type Report =
   | { kind: 'ready' | 'paused' | 'done' }
-  | { kind: 'piece'; piece: Piece }
+  | { kind: 'piece'; piece: Unpacked }
   | { kind: 'failed'; reason: string }
 
 /** It pauses after so many pieces, of 128 KiB at most, which bounds the memory of those that the page has yet to read. */
@@ -17,7 +17,7 @@ const PIECES_AHEAD = 256
 
 const report = (message: Report): void => postMessage(message)
 
-function unpackSome(pieces: Iterator<Piece>): Report {
+function unpackSome(pieces: Iterator<Unpacked>): Report {
   try {
     for (let count = 0; count < PIECES_AHEAD; count++) {
       const next = pieces.next()
@@ -30,7 +30,7 @@ function unpackSome(pieces: Iterator<Piece>): Report {
   }
 }
 
-let pieces: Iterator<Piece>
+let pieces: Iterator<Unpacked>
 addEventListener('message', ({ data }: MessageEvent<Order>) => {
   if (data !== 'more') pieces = unpackPortably(data, scanFrames(data).frames)
   report(unpackSome(pieces))

@@ -10,7 +10,7 @@ export interface Usage {
 }
 
 /** One event of the stream. A string that the event lacks is empty. */
-export interface Chunk {
+export interface CompletionChunk {
   hasChoices: boolean
   text: string
   tokens: ReportedToken[]
@@ -36,7 +36,7 @@ const readReason = (reason: unknown): string =>
   asString(asRecord(reason).type ?? reason).replace(/^(?:null|none)$/i, '')
 
 /** Undefined for what is no completion chunk, such as a chat chunk, whose text would otherwise be lost unseen. */
-export function readChunk(payload: unknown, logprobs: LogprobReader): Chunk | undefined {
+export function readChunk(payload: unknown, logprobs: LogprobReader): CompletionChunk | undefined {
   if (!isRecord(payload)) return undefined
   const choice = asRecord(asArray(payload.choices)[0])
   if (typeof choice.text !== 'string' && (choice.text != null || 'delta' in choice || 'message' in choice)) {

@@ -4,7 +4,7 @@ import { isRecord, parseJson } from './json.ts'
 export const DONE = '[DONE]'
 
 /** One message of a 200 reply. */
-export interface Frame {
+export interface EventFrame {
   /**
    * `error` was marked so by the server. `aside` has an event name of its own, such as `ping`. `foreign` is a whole
    * reply that holds no event, and `oversized` stands for a message that was not kept.
@@ -23,7 +23,7 @@ const isJson = (text: string): boolean => parseJson(text) !== undefined
  * llama.cpp's `error:` field, bare lines of JSON, and the single JSON value of a server that ignores `stream`.
  */
 class FrameReader {
-  readonly #frames: Frame[] = []
+  readonly #frames: EventFrame[] = []
   /** The parser drops an unfinished line of a field that it does not know, so it is given whole lines only. */
   #unfinished = ''
   /** The lines that are no field, for as long as they may be the whole reply. */
@@ -41,7 +41,7 @@ class FrameReader {
     },
   })
 
-  feed(piece: string): Frame[] {
+  feed(piece: string): EventFrame[] {
     const whole = Math.max(piece.lastIndexOf('\n'), piece.lastIndexOf('\r')) + 1
     if (whole > 0) this.#parser.feed(this.#unfinished + piece.slice(0, whole))
     this.#unfinished = whole > 0 ? piece.slice(whole) : this.#unfinished + piece
@@ -50,10 +50,10 @@ class FrameReader {
   }
 
   /** A last event counts without its blank line, unless it was cut short. */
-  end(): Frame[] {
+  end(): EventFrame[] {
     const last = this.feed('\n\n').filter(({ kind, data }) => kind !== 'data' || data === DONE || isJson(data))
     const body = this.#stray.trim()
-    const done: Frame = { kind: 'data', data: DONE }
+    const done: EventFrame = { kind: 'data', data: DONE }
     if (this.#count > 0) return this.#count === 1 && !this.#hasEvents ? [...last, done] : last
     if ('data'.startsWith(body)) return []
     return isJson(body) ? [{ kind: 'data', data: body }, done] : [{ kind: 'foreign', data: body }]
@@ -67,7 +67,7 @@ class FrameReader {
     for (const part of parts) if (part) this.#add(name === 'message' ? 'data' : 'aside', part)
   }
 
-  #add(kind: Frame['kind'], data: string): void {
+  #add(kind: EventFrame['kind'], data: string): void {
     this.#frames.push({ kind, data })
     this.#count++
   }
@@ -77,7 +77,7 @@ class FrameReader {
  * Yields the frames of each piece together, since a step of an async loop costs more than reading a frame.
  * The caller stops at an `oversized` one: nothing can be read after it.
  */
-export async function* framesIn(pieces: AsyncIterable<string>): AsyncGenerator<Frame[]> {
+export async function* framesIn(pieces: AsyncIterable<string>): AsyncGenerator<EventFrame[]> {
   const reader = new FrameReader()
   for await (const piece of pieces) yield reader.feed(piece)
   yield reader.end()

@@ -1,11 +1,11 @@
 import type { CompletionBody } from './body.ts'
 import { Allowance, type Delta } from './allowance.ts'
-import { type Chunk, readChunk, type Usage } from './chunk.ts'
+import { type CompletionChunk, readChunk, type Usage } from './chunk.ts'
 import { type Complaint, findComplaint, readComplaint } from './complaint.ts'
 import { endedEarly, incompleteFinish, malformed, reportedFailure } from './diagnose.ts'
 import { CompletionError } from './failure.ts'
 import { finishOf } from './finish.ts'
-import { DONE, type Frame } from './frames.ts'
+import { DONE, type EventFrame } from './frames.ts'
 import { parseJson } from './json.ts'
 import { LogprobReader } from './logprobs.ts'
 import { quote, type Target } from './target.ts'
@@ -66,7 +66,7 @@ export class Reply {
   }
 
   /** Throws a `CompletionError` for a frame that ends the reply badly, after yielding any text in that frame. */
-  *take({ kind, data }: Frame, contentType: string): Generator<CompletionEvent> {
+  *take({ kind, data }: EventFrame, contentType: string): Generator<CompletionEvent> {
     if (data === DONE) return void (this.isOver = true)
     if (kind === 'error') throw this.#reported(readComplaint(data))
     if (kind === 'oversized') throw this.#malformed('an event of more than 16 MiB')
@@ -97,7 +97,7 @@ export class Reply {
     return { kind: 'end', reason, ...facts, unknownReason: quote(this.#reason, this.#target) }
   }
 
-  *#takeText(chunk: Chunk): Generator<CompletionEvent> {
+  *#takeText(chunk: CompletionChunk): Generator<CompletionEvent> {
     // A gateway may echo the name that it was asked for until its provider has answered.
     if (chunk.model && (!this.#model || this.#model === this.#askedModel)) {
       this.#model = chunk.model === this.#askedModel ? chunk.model : quote(chunk.model, this.#target)

@@ -2,7 +2,7 @@
 import type { Attempt, Deltas, Turn } from '../log/index.ts'
 import type { ReplyFacts } from './reply-facts.ts'
 
-export type Note =
+export type TurnNote =
   /** The only note that passes: it becomes `waited`. */
   | { kind: 'waiting'; attempt: number; seconds: number }
   | { kind: 'waited'; seconds: number }
@@ -21,8 +21,8 @@ const NOTABLE_WAIT_MS = 7000
 
 const secondsIn = (ms: number): number => Math.floor(ms / 1000)
 
-export function replyNotes({ servedModel, unknownReason, overran }: ReplyFacts, asked: string | undefined): Note[] {
-  const notes: Note[] = []
+export function replyNotes({ servedModel, unknownReason, overran }: ReplyFacts, asked: string | undefined): TurnNote[] {
+  const notes: TurnNote[] = []
   if (asked && servedModel && servedModel !== asked) notes.push({ kind: 'otherModel', asked, served: servedModel })
   if (unknownReason !== undefined) notes.push({ kind: 'unknownReason', reason: unknownReason })
   if (overran) notes.push({ kind: 'overran' })
@@ -49,8 +49,8 @@ function longestSilence(attempt: Attempt, { times, blocks }: Deltas): number {
 }
 
 /** How long the turn's attempts waited, and how often dsh repeated its request. */
-export function attemptNotes({ attempts }: Turn, deltas: Deltas): Note[] {
-  const notes: Note[] = []
+export function attemptNotes({ attempts }: Turn, deltas: Deltas): TurnNote[] {
+  const notes: TurnNote[] = []
   const silence = Math.max(0, ...attempts.map((attempt) => longestSilence(attempt, deltas)))
   if (silence >= NOTABLE_WAIT_MS) notes.push({ kind: 'waited', seconds: secondsIn(silence) })
   const count = Math.max(0, ...attempts.map(({ attempt }) => attempt))
@@ -64,8 +64,8 @@ export function retriedAttempts({ attempts, end }: Turn): Attempt[] {
 }
 
 /** Attempts in a row that failed with the same words share a note, unless `textOf` has something to show for one. */
-export function failureNotes(failed: Attempt[], textOf: (attempt: Attempt) => string = () => ''): Note[] {
-  const notes: Extract<Note, { kind: 'failed' }>[] = []
+export function failureNotes(failed: Attempt[], textOf: (attempt: Attempt) => string = () => ''): TurnNote[] {
+  const notes: Extract<TurnNote, { kind: 'failed' }>[] = []
   for (const attempt of failed) {
     const [number, message, text] = [attempt.attempt, attempt.finish?.failure?.message ?? '', textOf(attempt)]
     const previous = notes.at(-1)
@@ -82,7 +82,7 @@ export function lastActivity({ startTime, attempts, messages }: Turn): number {
 }
 
 /** For an open turn. */
-export function waitingNotes({ attempts }: Turn, silenceMs: number): Note[] {
+export function waitingNotes({ attempts }: Turn, silenceMs: number): TurnNote[] {
   if (silenceMs < NOTABLE_WAIT_MS) return []
   const last = attempts.at(-1)
   const number = last?.outcome === 'streaming' ? last.attempt : last?.outcome === 'failed' ? last.attempt + 1 : 1

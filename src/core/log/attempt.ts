@@ -1,6 +1,6 @@
 import { reserve } from './deltas.ts'
 import { check, checkBlock, clock, isFields, optionalText, RUN_BLOCK_TYPES } from './events.ts'
-import type { Chunk, Run, StreamRecord } from './events.ts'
+import type { LoggedChunk, DeltaRun, StreamRecord } from './events.ts'
 import type { Attempt, Block, ContentBlock, Message, Outcome, SessionLog, Usage } from './model.ts'
 
 const FINISH_OUTCOMES: Record<string, Outcome> = { error: 'failed', aborted: 'cancelled' }
@@ -46,7 +46,7 @@ export class AttemptWriter {
     this.attempt = attempt
   }
 
-  addChunk(chunk: Chunk, time: number): void {
+  addChunk(chunk: LoggedChunk, time: number): void {
     check(isFields(chunk), 'a chunk is missing')
     switch (chunk.type) {
       case 'text-delta':
@@ -76,7 +76,7 @@ export class AttemptWriter {
   }
 
   /** Returns how many deltas the run held. `settled` is the content that the attempt ended with, if that is known. */
-  addRun(blockType: string, run: Run, firstTime: number, settled?: ContentBlock[]): number {
+  addRun(blockType: string, run: DeltaRun, firstTime: number, settled?: ContentBlock[]): number {
     const parts = run.texts ?? run.args
     const gaps = run.dt
     check(Array.isArray(parts) && Array.isArray(gaps), 'a run of deltas has no texts or no gaps')

@@ -1,7 +1,7 @@
 import { AttemptWriter } from './attempt.ts'
 import { createDeltas } from './deltas.ts'
 import { check, clock, isFields, messageOf, optionalText, RUN_BLOCK_TYPES } from './events.ts'
-import type { Chunk, Fields, LogEvent, Run, StreamRecord } from './events.ts'
+import type { LoggedChunk, Fields, LogEvent, DeltaRun, StreamRecord } from './events.ts'
 import type { Attempt, Marker, Message, MessageEntry, RequestHeader, SessionHeader, SessionLog, Turn } from './model.ts'
 import { Surface } from './surface.ts'
 
@@ -49,12 +49,12 @@ export class LogBuilder {
     const data = isFields(event.data) ? event.data : {}
     const runType = RUN_BLOCK_TYPES.get(event.type)
     if (runType) {
-      log.nextSeq += this.#streaming(data).addRun(runType, data as unknown as Run, clock(event.time0))
+      log.nextSeq += this.#streaming(data).addRun(runType, data as unknown as DeltaRun, clock(event.time0))
       return
     }
     const time = clock(event.time)
     const role = MESSAGE_ROLES.get(event.type)
-    if (event.type === 'assistant/chunk') this.#streaming(data).addChunk(data.chunk as Chunk, time)
+    if (event.type === 'assistant/chunk') this.#streaming(data).addChunk(data.chunk as LoggedChunk, time)
     else if (event.type === 'assistant/message' || event.type === 'assistant/attempt') this.#settle(event, data, time)
     else if (role) this.#addMessage(event, messageOf(data, role), time)
     else if (!COPIES.has(event.type)) this.#addMarker(event, data, time)
@@ -67,7 +67,7 @@ export class LogBuilder {
     else this.#open({ turn, step })
   }
 
-  addLive(chunk: Chunk, time: number): void {
+  addLive(chunk: LoggedChunk, time: number): void {
     this.#writer?.addChunk(chunk, time)
   }
 

@@ -16,7 +16,7 @@ export interface LogEvent {
   ignorable?: boolean
 }
 
-export interface Chunk {
+export interface LoggedChunk {
   type: string
   index: number
   blockType?: string
@@ -30,7 +30,7 @@ export interface Chunk {
 }
 
 /** Deltas of one block in a row: the `data` of a packed row, or a record of `data.stream`. */
-export interface Run {
+export interface DeltaRun {
   index: number
   dt: number[]
   texts?: string[]
@@ -39,7 +39,9 @@ export interface Run {
   name?: string
 }
 
-export type StreamRecord = (Run & { type: string; time0?: number }) | { type: 'chunk'; time?: number; chunk: Chunk }
+export type StreamRecord =
+  | (DeltaRun & { type: string; time0?: number })
+  | { type: 'chunk'; time?: number; chunk: LoggedChunk }
 
 export const RUN_BLOCK_TYPES: ReadonlyMap<string, string> = new Map([
   ['text-chunks', 'text'],

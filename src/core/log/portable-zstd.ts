@@ -1,11 +1,11 @@
 import { Decompress } from 'fzstd'
 import { Xxh64 } from './xxh64.ts'
-import { type Frame, frameError, type Piece, readNumber, WINDOW_DESCRIPTOR_AT } from './zstd.ts'
+import { type ZstdFrame, frameError, type Unpacked, readNumber, WINDOW_DESCRIPTOR_AT } from './zstd.ts'
 
 const MAX_BLOCK_BYTES = 2 ** 17
 const MAX_WINDOW_BYTES = 2 ** 25
 
-function* decode(bytes: Uint8Array, frame: Frame, windowSize: number): Generator<Piece> {
+function* decode(bytes: Uint8Array, frame: ZstdFrame, windowSize: number): Generator<Unpacked> {
   const pieces: Uint8Array[] = []
   const stream = new Decompress((piece) => pieces.push(piece))
   const checksum = new Xxh64()
@@ -34,7 +34,7 @@ function* decode(bytes: Uint8Array, frame: Frame, windowSize: number): Generator
  * dsh declares a 2 MiB window even for a frame of one line, and fzstd allocates and shifts all of it, which makes it
  * thirty times slower. So a small frame is first tried in a small window, and its checksum says if that was enough.
  */
-function unpackFrame(bytes: Uint8Array, frame: Frame): Iterable<Piece> {
+function unpackFrame(bytes: Uint8Array, frame: ZstdFrame): Iterable<Unpacked> {
   const likelySize = (frame.end - frame.start) * 8
   const isSmall = !frame.singleSegment && frame.blockEnds.length === 1 && likelySize < MAX_BLOCK_BYTES
   if (isSmall && frame.hasChecksum && !frame.torn) {
@@ -52,7 +52,7 @@ function unpackFrame(bytes: Uint8Array, frame: Frame): Iterable<Piece> {
 }
 
 /** Needs nothing of the platform. On some corrupt frames fzstd never returns, so run this where it can be ended. */
-export function* unpackPortably(bytes: Uint8Array, frames: Frame[]): Generator<Piece> {
+export function* unpackPortably(bytes: Uint8Array, frames: ZstdFrame[]): Generator<Unpacked> {
   for (const frame of frames) {
     try {
       yield* unpackFrame(bytes, frame)

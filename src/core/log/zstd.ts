@@ -5,7 +5,7 @@ const FRAME_MAGIC = 0xfd2fb528
 const SKIPPABLE_MAGIC = 0x184d2a5
 export const WINDOW_DESCRIPTOR_AT = 5
 
-export interface Frame {
+export interface ZstdFrame {
   start: number
   end: number
   /** Where each block ends. A torn frame lists its whole blocks only. */
@@ -20,12 +20,12 @@ export interface Frame {
 }
 
 /** Unpacked bytes, and how far into the file they reach. */
-export type Piece = [bytes: Uint8Array, end: number]
+export type Unpacked = [bytes: Uint8Array, end: number]
 
 /** Unpacks the frames of a file in pieces of bounded size. Throws a `frameError` on damage. */
-export type Unpacker = (bytes: Uint8Array, frames: Frame[]) => Iterable<Piece> | AsyncIterable<Piece>
+export type Unpacker = (bytes: Uint8Array, frames: ZstdFrame[]) => Iterable<Unpacked> | AsyncIterable<Unpacked>
 
-export const frameError = ({ start }: Frame, reason: string): Error =>
+export const frameError = ({ start }: ZstdFrame, reason: string): Error =>
   new Error(`the zstd frame at byte ${start} cannot be unpacked (${reason})`)
 
 export function readNumber(bytes: Uint8Array, at: number, size: number): number {
@@ -39,7 +39,7 @@ export function isZstd(bytes: Uint8Array): boolean {
   return magic === FRAME_MAGIC || magic >>> 4 === SKIPPABLE_MAGIC
 }
 
-function scanFrame(bytes: Uint8Array, start: number): Frame {
+function scanFrame(bytes: Uint8Array, start: number): ZstdFrame {
   const descriptor = bytes[start + 4] ?? 0
   const singleSegment = (descriptor >> 5) & 1
   const sizeBytes = [singleSegment, 2, 4, 8][descriptor >> 6]
@@ -79,8 +79,8 @@ function endsInWholeFrame(bytes: Uint8Array, from: number): boolean {
 }
 
 /** The frames up to the first byte that belongs to none. */
-export function scanFrames(bytes: Uint8Array): { frames: Frame[]; damagedAt?: number } {
-  const frames: Frame[] = []
+export function scanFrames(bytes: Uint8Array): { frames: ZstdFrame[]; damagedAt?: number } {
+  const frames: ZstdFrame[] = []
   for (let at = 0; at < bytes.length;) {
     const magic = readNumber(bytes, at, 4)
     if (magic >>> 4 === SKIPPABLE_MAGIC) {

@@ -1,5 +1,5 @@
 /* Tells a literal from a program's text, where a label is followed by `=` or `:` and no quote. */
-import type { Label } from './labels.ts'
+import type { SecretLabel } from './labels.ts'
 import { endsLine, startsLine } from './lines.ts'
 import { isKeyword, isMixed, isPredicate, isScrambled, isVariable, looksRandom } from './looks.ts'
 import { anyOf, matchesAt, REDACTED_SECRET } from './spans.ts'
@@ -31,7 +31,7 @@ const DECLARED =
 const OF_AN_OBJECT = /(?<=(?:^|[^\w.])(?!(?:db|mail|smtp|redis|jdbc|mysql|ldap|ftp|proxy|admin|app|jwt)\.)\w{1,32}\.)/y
 
 /** Whether the bare `value` after `label` is a type, a variable, an expression or the start of a sentence. */
-export function isCode(text: string, label: Label, value: Value, separator: string): boolean {
+export function isCode(text: string, label: SecretLabel, value: Value, separator: string): boolean {
   const { name } = label
   const word = value.start
   if (word.startsWith(REDACTED_SECRET) || (isScrambled(word) && !CALL.test(word))) return false
@@ -45,7 +45,7 @@ export function isCode(text: string, label: Label, value: Value, separator: stri
 }
 
 /** Whether a value that is one identifier is a variable or a word of a sentence. */
-function isName(text: string, label: Label, value: Value, separator: string): boolean {
+function isName(text: string, label: SecretLabel, value: Value, separator: string): boolean {
   const [{ name }, word, isTight] = [label, value.start, separator === '=']
   if (isKeyword(word) || matchesAt(DECLARED, text, label.from)) return true
   if (name.startsWith('-') || looksRandom(word, 12)) return false
@@ -67,7 +67,7 @@ const IN_A_PROGRAM =
   /[([]|^(?:process|os|self|this|config|settings|env|var|local|data|req|args)\.|(?:Password|[._]password|Key|_key|Token|Secret)\d?$/
 
 /** Whether a label and its value fill a line, as they do in a file of settings and seldom in a program. */
-function isSetting(text: string, label: Label, value: Value, hasItsSeparator: boolean): boolean {
+function isSetting(text: string, label: SecretLabel, value: Value, hasItsSeparator: boolean): boolean {
   if (!hasItsSeparator || !/^\w/.test(value.start) || IN_A_PROGRAM.test(value.start)) return false
   return endsLine(text, value.to) && startsLine(text, label.from)
 }

@@ -1,21 +1,21 @@
 /* Tables whose head names a column of secrets: CSV, Markdown, and what database shells print. */
 import { fitsLabel, labelNamed } from './labels.ts'
 import { isKeyword, isMixed, isPredicate, looksRandom } from './looks.ts'
-import { endOf, type Rule, type Span } from './spans.ts'
+import { endOf, type Rule, type SecretSpan } from './spans.ts'
 
 const HEAD =
   /(?:password|passwd|secret|api[_ ]?key|token|密[码碼])(?: {0,32}(?:[|\t\v]|,(?=\w))|(?= {0,32}[\r\n])(?<=[,|\t\v] {0,32}[\w ]{0,24}\S))/i
 const LINE = /(?:\r{1,2}\n?|\n)([^\r\n"\\]{1,400})/y
 const NAMES_ONLY = /^[\p{L}\d_ ,|\t\v.:/+-]+$/u
 
-function lineAround(text: string, at: number): Span {
+function lineAround(text: string, at: number): SecretSpan {
   let [from, to] = [at, at]
   while (from > 0 && at - from < 160 && !'\r\n"'.includes(text[from - 1])) from--
   while (to < text.length && to - at < 160 && !'\r\n'.includes(text[to])) to++
   return { from, to }
 }
 
-function cellsBelow(text: string, head: Span, at: number, search: { lastIndex: number }): Span[] {
+function cellsBelow(text: string, head: SecretSpan, at: number, search: { lastIndex: number }): SecretSpan[] {
   const line = text.slice(head.from, head.to)
   const separator = /[|\t\v]|,(?! )/.exec(line.replace(/^[\d\s]+[\t\v]/, ''))?.[0]
   if (!separator || !NAMES_ONLY.test(line) || line.endsWith(',')) return []
@@ -24,7 +24,7 @@ function cellsBelow(text: string, head: Span, at: number, search: { lastIndex: n
   const label = labelNamed(names[column].trim())
   if (!label || names.filter((name) => name.trim()).length < 2) return []
 
-  const secrets: Span[] = []
+  const secrets: SecretSpan[] = []
   LINE.lastIndex = head.to
   for (let row = LINE.exec(text); row; row = LINE.exec(text)) {
     const cells = row[1].split(separator)

@@ -1,6 +1,6 @@
 /* Programs that take a secret under a short flag, wherever it stands among their arguments. */
 import { isPlaceholder } from './looks.ts'
-import { endOf, matchesAt, oneOf, type Rule, type Span } from './spans.ts'
+import { endOf, matchesAt, oneOf, type Rule, type SecretSpan } from './spans.ts'
 import { valueAt, whole } from './values.ts'
 
 const USER = /[^\s:]{0,64}:(?=.)/y
@@ -40,7 +40,7 @@ function flagsOf(program: string): Flag[] {
   return flags
 }
 
-function secretAt(text: string, at: number, { flag, skip }: Flag): Span | undefined {
+function secretAt(text: string, at: number, { flag, skip }: Flag): SecretSpan | undefined {
   const value = matchesAt(flag, text, at) ? valueAt(text, flag.lastIndex) : undefined
   if (!value || (skip && !matchesAt(skip, value.start, 0))) return undefined
   const skipped = skip?.lastIndex ?? 0
@@ -53,7 +53,7 @@ function secretAt(text: string, at: number, { flag, skip }: Flag): Span | undefi
 export const COMMANDS: Rule = {
   pattern: { source: PROGRAM, flags: '' },
   locate(text, match, search) {
-    const secrets: Span[] = []
+    const secrets: SecretSpan[] = []
     // A program's name can also be an argument, so the flags of every program in the command count.
     const flags = new Set(flagsOf(match[1]))
     STEP.lastIndex = endOf(match)

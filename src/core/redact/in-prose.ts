@@ -2,7 +2,7 @@
 import { carriesEvidence, isStrong, type Lead, looksChosen, valueIf } from './lead.ts'
 import { endsLine, LINE_BREAK, LINE_PREFIX, startsLine } from './lines.ts'
 import { isKeyword, isPassphrase, isPredicate, isVariable, looksRandom } from './looks.ts'
-import { endOf, matchesAt, type Span } from './spans.ts'
+import { endOf, matchesAt, type SecretSpan } from './spans.ts'
 import { bareValue, type Value, whole } from './values.ts'
 
 const SENTENCE_END = /[\r\n.,;!?"\\]/
@@ -15,7 +15,7 @@ const givesValue = (text: string, { label, separator }: Lead) =>
   !/ (?:to|as) $/.test(separator) || /set|changed/.test(separator) || matchesAt(AFTER_A_CHANGE, text, label.from)
 
 /** `my password is V`. */
-export function spoken(text: string, lead: Lead): Span | undefined {
+export function spoken(text: string, lead: Lead): SecretSpan | undefined {
   const { label, from } = lead
   const mayBePhrase = matchesAt(FOUR_WORDS, text, from) && /phrase|mnemonic|^password$/i.test(label.name)
   const words = mayBePhrase ? bareValue(text, from, SENTENCE_END) : undefined
@@ -53,7 +53,7 @@ function isAnswer(text: string, { label }: Lead, value: Value): boolean {
 }
 
 /** `Password:` and then the next line, or each line of a YAML block. */
-export function below(text: string, lead: Lead): Span[] | undefined {
+export function below(text: string, lead: Lead): SecretSpan[] | undefined {
   const first = valueIf(text, lead, (value) => isAnswer(text, lead, value))
   if (!first) return undefined
   // A sign before the value is its own, unless the label's line has one too, as in a diff.
@@ -68,7 +68,7 @@ export function below(text: string, lead: Lead): Span[] | undefined {
 }
 
 /** A form or a page may give a label and its value a line each, with no colon. */
-export function underCaption(text: string, lead: Lead): Span | undefined {
+export function underCaption(text: string, lead: Lead): SecretSpan | undefined {
   const { label } = lead
   const isAlone = ({ start, to }: Value) => endsLine(text, to) && !/[=:(./]/.test(start) && startsLine(text, label.from)
   return valueIf(text, lead, (value) => isStrong(label) && isAlone(value) && carriesEvidence(label, value))

@@ -1,10 +1,10 @@
 /* Labelled values in files of settings, in programs and on command lines. */
 import { isCode } from './code.ts'
-import { fitsLabel, isEnvName, type Label } from './labels.ts'
+import { fitsLabel, isEnvName, type SecretLabel } from './labels.ts'
 import { carriesEvidence, isStrong, type Lead, valueIf } from './lead.ts'
 import { endsLine, LINE_BREAK, LINE_PREFIX, startsLine } from './lines.ts'
 import { isKeyword, isMixed, isPassphrase, isPredicate, isProse, isVariable } from './looks.ts'
-import { matchesAt, type Span } from './spans.ts'
+import { matchesAt, type SecretSpan } from './spans.ts'
 import { bareValue, ENDS, isOfSetting, opensQuote, type Value, valueAt, whole } from './values.ts'
 
 const JSON_NUMBER = /-?\d{1,40}(?:\.\d{1,40})?(?:e[+-]?\d{1,3})?(?=\s{0,64}(?:[,}]|$))/iy
@@ -23,7 +23,7 @@ function endFor(text: string, { label, separator, from }: Lead): RegExp {
 }
 
 /** `password = V`, `"password": "V"`. */
-export function assigned(text: string, lead: Lead): Span | undefined {
+export function assigned(text: string, lead: Lead): SecretSpan | undefined {
   const { label, separator, from } = lead
   const keyQuote = separator.length > 1 ? JSON_KEY_END.exec(separator)?.[1] : undefined
   if (opensQuote(text, from)) {
@@ -36,7 +36,7 @@ export function assigned(text: string, lead: Lead): Span | undefined {
   return fitsLabel(label, text.slice(from, to)) ? { from, to } : undefined
 }
 
-function unquoted(text: string, lead: Lead): Span | undefined {
+function unquoted(text: string, lead: Lead): SecretSpan | undefined {
   const { label, separator, from } = lead
   const end = endFor(text, lead)
   const value = bareValue(text, from, end)
@@ -58,8 +58,8 @@ const NEXT_ITEM = new RegExp(
 )
 
 /** `api_keys: ["V", "W"]`, and the same as a YAML list. */
-export function listed(text: string, lead: Lead): Span[] {
-  const items: Span[] = []
+export function listed(text: string, lead: Lead): SecretSpan[] {
+  const items: SecretSpan[] = []
   for (let { from } = lead; ; from = NEXT_ITEM.lastIndex) {
     const item = valueIf(text, { ...lead, from }, (value) => carriesEvidence(lead.label, value))
     if (item) items.push(item)
@@ -72,7 +72,7 @@ const IN_SETTER =
 const SNAKE_CASE = /^[a-z]+\d?(?:_[a-z]+)+$/i
 
 /** `define('DB_PASSWORD', 'V')`. In a list of names, or a call that takes several, the next string is no value. */
-export function argument(text: string, lead: Lead): Span | undefined {
+export function argument(text: string, lead: Lead): SecretSpan | undefined {
   const { label } = lead
   return valueIf(text, lead, (value) => {
     if (!value.quote || isEnvName(value.start)) return false
@@ -82,7 +82,7 @@ export function argument(text: string, lead: Lead): Span | undefined {
 }
 
 /** `env.JWT_SECRET || 'V'`, `setPassword("V")`. What a value is compared with, or a getter is given, is often a name. */
-export function literal(text: string, lead: Lead): Span | undefined {
+export function literal(text: string, lead: Lead): SecretSpan | undefined {
   const { label, separator } = lead
   const isGiven = !/^\(|[!=]=/.test(separator) || /^(?:set|with|password$)/.test(label.name)
   return valueIf(text, lead, (value) => !isKeyword(value.start) && (isGiven || carriesEvidence(label, value)))
@@ -96,7 +96,7 @@ const DIRECTIVE =
   /^(?:requirepass|masterauth|rootpw|bindpw|auth_pass|wpa-psk)$|^[a-z]+(?:_[a-z]+)*_(?:password|secret)$/
 
 /** `--password V`, `#define PASSWORD "V"`, and the lines of files that have no `=`. */
-export function adjacent(text: string, lead: Lead): Span | undefined {
+export function adjacent(text: string, lead: Lead): SecretSpan | undefined {
   const { label } = lead
   return valueIf(text, lead, (value) => {
     const { start: word, quote } = value
@@ -113,7 +113,7 @@ const endsChineseClause = (text: string, { start, to }: Value) =>
   matchesAt(/[，。；\r\n"\\]|$/y, text, to) && /^\w+$/.test(start) && !isPredicate(start) && !isVariable(start)
 
 /** `requirepass word`, or `password word` in a `.netrc`. */
-function isDirective(text: string, { name, from }: Label, { start, to }: Value): boolean {
+function isDirective(text: string, { name, from }: SecretLabel, { start, to }: Value): boolean {
   if (name === 'password') {
     return (
       (endsLine(text, to) || matchesAt(NETRC_FIELD, text, to)) &&

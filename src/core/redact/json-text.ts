@@ -1,8 +1,8 @@
 /* Keeps JSON valid when its text is masked. */
-import { REDACTED_SECRET, type Span } from './spans.ts'
+import { REDACTED_SECRET, type SecretSpan } from './spans.ts'
 
 /** A secret, and the text that takes its place. */
-export interface Mask extends Span {
+export interface Mask extends SecretSpan {
   text: string
 }
 
@@ -30,7 +30,7 @@ function isJson(text: string): boolean {
 const NUMBER_OR_QUOTE = /-?\d[\d.eE+-]*|"/g
 
 /** Masks only the insides of strings, by whole escapes, and whole numbers. */
-function masksInJson(text: string, spans: Span[]): Mask[] {
+function masksInJson(text: string, spans: SecretSpan[]): Mask[] {
   const masks: Mask[] = []
   let next = 0
   const isSecret = (from: number, to: number) => {
@@ -57,7 +57,7 @@ function masksInJson(text: string, spans: Span[]): Mask[] {
 }
 
 /** The masks for sorted, disjoint `spans` of `text`. If `text` is JSON, it still is with them in place. */
-export function masksFor(text: string, spans: Span[]): Mask[] {
+export function masksFor(text: string, spans: SecretSpan[]): Mask[] {
   return spans.length > 0 && isJson(text)
     ? masksInJson(text, spans)
     : spans.map(({ from, to }) => maskOf(text, from, to))

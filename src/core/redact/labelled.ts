@@ -4,7 +4,7 @@ import { adjacent, argument, assigned, listed, literal } from './in-settings.ts'
 import { LABEL, labelAt } from './labels.ts'
 import { carriesEvidence, type Lead, valueIf } from './lead.ts'
 import { LINE_BREAK, LINE_PREFIX, LOG_TIME } from './lines.ts'
-import { anyOf, endOf, oneOf, type Rule, type Span } from './spans.ts'
+import { anyOf, endOf, oneOf, type Rule, type SecretSpan } from './spans.ts'
 import { ENDS } from './values.ts'
 
 const { raw } = String
@@ -46,7 +46,7 @@ const SAYS_BRIEFLY = anyOf(
   / ?(?:[\u4e00-\u9fff]{0,6}[是为為成：]了?|[はが는은])[:：]? ?/,
 )
 
-type Reader = (text: string, lead: Lead) => Span | Span[] | undefined
+type Reader = (text: string, lead: Lead) => SecretSpan | SecretSpan[] | undefined
 
 const inValueField: Reader = (text, lead) =>
   valueIf(text, lead, ({ quote, start }) => quote !== '' || !/^[a-z]+[.(]/.test(start))

@@ -8,7 +8,7 @@ import { anyOf, matchesAt, oneOf } from './spans.ts'
  */
 export type Strength = 'password' | 'credential' | 'token' | 'key'
 
-export interface Label {
+export interface SecretLabel {
   /** The whole name, such as `DB_PASSWORD`, and where it begins. */
   name: string
   from: number
@@ -106,7 +106,7 @@ function strengthOf(text: string, at: number, word: string, isAlone: boolean): S
 }
 
 /** The label that a match of `LABEL` ends at `to`, unless the name says that its value is no secret. */
-export function labelAt(text: string, match: RegExpExecArray, to: number): Label | undefined {
+export function labelAt(text: string, match: RegExpExecArray, to: number): SecretLabel | undefined {
   const [at, word, rest] = [match.index, match[2], match[3]]
   if (rest && DESCRIBES.test(rest)) return undefined
   let from = at
@@ -122,7 +122,7 @@ export function labelAt(text: string, match: RegExpExecArray, to: number): Label
 const LABEL_AT_END = new RegExp(`(?:${LABEL})$`, 'i')
 
 /** The label that a whole name is, such as the key of a JSON member or the head of a column. */
-export function labelNamed(name: string): Label | undefined {
+export function labelNamed(name: string): SecretLabel | undefined {
   const end = name.slice(-LONGEST_NAME)
   const match = LABEL_AT_END.exec(end)
   return match ? labelAt(end, match, end.length) : undefined
@@ -143,7 +143,7 @@ const isMessage = (name: string, value: string) =>
   /^[A-Z][a-z]+(?: [a-z]+){1,2}$/.test(value) && /^[a-z]{3,}[A-Z]/.test(name)
 
 /** Whether `value`, taken as a literal, is the secret that `label` promises. */
-export function fitsLabel({ name, strength }: Label, value: string): boolean {
+export function fitsLabel({ name, strength }: SecretLabel, value: string): boolean {
   if (!looksThePart(name, strength, value) || isPlaceholder(value) || isLocation(value)) return false
   return !isCaption(value) && !repeatsName(name, value) && !isMessage(name, value)
 }

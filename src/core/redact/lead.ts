@@ -1,17 +1,17 @@
 /* What the readers of labelled values share. */
-import { fitsLabel, type Label } from './labels.ts'
+import { fitsLabel, type SecretLabel } from './labels.ts'
 import { isMixed, isScrambled, looksRandom } from './looks.ts'
-import type { Span } from './spans.ts'
+import type { SecretSpan } from './spans.ts'
 import { ENDS, type Value, valueAt, whole } from './values.ts'
 
 /** A label, and what stands between its name and `from`, where a value may begin. */
 export interface Lead {
-  label: Label
+  label: SecretLabel
   separator: string
   from: number
 }
 
-export const isStrong = ({ strength }: Label): boolean => strength === 'password' || strength === 'credential'
+export const isStrong = ({ strength }: SecretLabel): boolean => strength === 'password' || strength === 'credential'
 
 /** The value after a lead, if it fits the label and passes `test`. */
 export function valueIf(
@@ -19,7 +19,7 @@ export function valueIf(
   { label, from }: Lead,
   test: (value: Value) => boolean,
   end = ENDS.word,
-): Span | undefined {
+): SecretSpan | undefined {
   const value = valueAt(text, from, end)
   return value && test(value) && fitsLabel(label, value.start) ? whole(text, value, end) : undefined
 }
@@ -30,7 +30,7 @@ const NOT_A_LITERAL = /\s|^[(\]*-]|[{<]\/?[a-z]+(?:[>}]|$)|^[A-Za-z_.]+[([]|^\d+
 export const looksChosen = (word: string): boolean => word.length >= 6 && !NOT_A_LITERAL.test(word) && isMixed(word)
 
 /** Where nothing but its looks says that a word is the value: most such matches are prose or a list of names. */
-export function carriesEvidence(label: Label, { start }: Value): boolean {
+export function carriesEvidence(label: SecretLabel, { start }: Value): boolean {
   if (start.length < 6) return false
   if (isStrong(label) && isScrambled(start)) return true
   if (label.strength === 'password') return looksChosen(start)

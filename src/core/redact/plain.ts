@@ -2,13 +2,13 @@
  * The rules read plain text: what a person would see once a terminal and a JSON parser had done their work.
  * An escaped quote or backslash stays as it is, because the number of backslashes tells which string it belongs to.
  */
-import { anyOf, type Span } from './spans.ts'
+import { anyOf, type SecretSpan } from './spans.ts'
 
 export interface Plain {
   /** An escaped line break is `\r` here and an escaped tab `\v`, so that a rule can tell them from real ones. */
   text: string
   /** Where sorted spans of `text` lie in the original. None splits an escape, or begins or ends with a colour. */
-  toOriginal(spans: Span[]): Span[]
+  toOriginal(spans: SecretSpan[]): SecretSpan[]
 }
 
 const ESC = /(?:[\x1b␛]|\\{1,8}(?:u001[bB]|x1[bB]|033|e)|\^\[|#033)/.source
@@ -57,7 +57,7 @@ export function plainOf(original: string): Plain {
     lags.push(copied - text.length)
   }
 
-  function toOriginal(spans: Span[]): Span[] {
+  function toOriginal(spans: SecretSpan[]): SecretSpan[] {
     let passed = 0
     const lag = () => (passed === 0 ? 0 : lags[passed - 1])
     return spans.map(({ from, to }) => {

@@ -3,7 +3,7 @@
  * quotes of a program. So a key is a chain of long runs of base 64, each near the one before.
  */
 import { LINE_BREAK, LINE_PREFIX } from './lines.ts'
-import { endOf, JUDGED_LENGTH, type Rule, type Span } from './spans.ts'
+import { endOf, JUDGED_LENGTH, type Rule, type SecretSpan } from './spans.ts'
 
 const FENCE = /-----? ?(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}|(Private-Lines): \d+/g
 /** A line of a key has capitals and small letters, which sets it apart from a hash, and no word of a path. */
@@ -18,8 +18,8 @@ const STUMP = new RegExp(
   String.raw`^${LINE_BREAK}${LINE_PREFIX} {0,32}[A-Za-z\d+/=]{1,15}(?=$|\\{0,7}"|…|\.{3}|\n[[(<])`,
 )
 
-function keyLines(text: string, from: number, to: number): Span[] {
-  const lines: Span[] = []
+function keyLines(text: string, from: number, to: number): SecretSpan[] {
+  const lines: SecretSpan[] = []
   for (const match of text.slice(from, to).matchAll(RUN)) {
     if (isKeyLine(match[0].slice(0, JUDGED_LENGTH))) lines.push({ from: from + match.index, to: from + endOf(match) })
   }
@@ -31,8 +31,8 @@ function isNear(text: string, from: number, to: number, longest: number, breaks:
 }
 
 /** Pieces are joined across anything but a quote, which may end a JSON string. */
-function joined(text: string, pieces: Span[]): Span[] {
-  const spans: Span[] = []
+function joined(text: string, pieces: SecretSpan[]): SecretSpan[] {
+  const spans: SecretSpan[] = []
   for (const { from, to } of pieces) {
     const last = spans.at(-1)
     if (last && !text.slice(last.to, from).includes('"')) last.to = to
@@ -42,7 +42,7 @@ function joined(text: string, pieces: Span[]): Span[] {
 }
 
 /** The last line may be short. Between quotes it is a piece of its own. */
-function withFooter(text: string, lines: Span[], footer: Span): Span[] {
+function withFooter(text: string, lines: SecretSpan[], footer: SecretSpan): SecretSpan[] {
   const { to } = lines.at(-1)!
   const short = Array.from(text.slice(to, footer.from).matchAll(LAST_LINE), (match) => ({
     from: to + match.index,
@@ -51,7 +51,7 @@ function withFooter(text: string, lines: Span[], footer: Span): Span[] {
   return [...lines, ...short, footer]
 }
 
-function keyAfter(text: string, header: Span, next: RegExpExecArray | undefined): Span[] {
+function keyAfter(text: string, header: SecretSpan, next: RegExpExecArray | undefined): SecretSpan[] {
   const chain = [header]
   const limit = next?.index ?? text.length
   for (const line of keyLines(text, header.to, limit)) {
@@ -69,8 +69,8 @@ function keyAfter(text: string, header: Span, next: RegExpExecArray | undefined)
 }
 
 /** The end of a key whose start is not shown, as `tail` prints it. */
-function keyBefore(text: string, footer: Span, limit: number): Span[] {
-  const chain: Span[] = []
+function keyBefore(text: string, footer: SecretSpan, limit: number): SecretSpan[] {
+  const chain: SecretSpan[] = []
   for (const line of keyLines(text, Math.max(limit, footer.from - LONGEST_KEY), footer.from).reverse()) {
     if (!isNear(text, line.to, (chain.at(-1) ?? footer).from, LONGEST_GAP, 2)) break
     chain.push(line)

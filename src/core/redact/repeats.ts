@@ -1,6 +1,6 @@
 /* Finds the values of known secrets wherever else they stand, in one pass however many there are. */
 import { isMixed } from './looks.ts'
-import { matchesAt, oneOf, REDACTED_SECRET, type Span } from './spans.ts'
+import { matchesAt, oneOf, REDACTED_SECRET, type SecretSpan } from './spans.ts'
 import { forEachSpelling } from './spellings.ts'
 import { type Branch, longestAt } from './value-tree.ts'
 
@@ -50,7 +50,7 @@ function isRepeat(text: string, at: number, value: string, length: number): bool
 }
 
 /** Where known values stand in a plain text, outside its sorted spans `found` or reaching past the end of one. */
-export type RepeatFinder = (text: string, found: Span[]) => Span[]
+export type RepeatFinder = (text: string, found: SecretSpan[]) => SecretSpan[]
 
 const isSought = (value: string) => !COMMON.test(value) && !value.includes(REDACTED_SECRET) && /[\p{L}\d]/u.test(value)
 
@@ -101,9 +101,9 @@ function nextHead(mayBeHead: Uint8Array, text: string, from: number): number {
   return -1
 }
 
-function repeatsIn(index: Index, text: string, found: Span[]): Span[] {
+function repeatsIn(index: Index, text: string, found: SecretSpan[]): SecretSpan[] {
   const { mayBeHead, mayHold } = index
-  const repeats: Span[] = []
+  const repeats: SecretSpan[] = []
   for (let from = 0, next = 0, at; (at = nextHead(mayBeHead, text, from)) >= 0;) {
     while (next < found.length && found[next].to <= at) next++
     const span = next < found.length && found[next].from <= at ? found[next] : undefined

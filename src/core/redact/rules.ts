@@ -5,7 +5,7 @@ import { LABELLED } from './labelled.ts'
 import { LINE_BREAK, LINE_PREFIX } from './lines.ts'
 import { isCaption, isLocation, isMixed, isPlaceholder, isScrambled, looksRandom } from './looks.ts'
 import { PRIVATE_KEYS } from './private-keys.ts'
-import { endOf, JUDGED_LENGTH, type Rule, type Span } from './spans.ts'
+import { endOf, JUDGED_LENGTH, type Rule, type SecretSpan } from './spans.ts'
 import { bareValue, ENDS, valueAt, whole } from './values.ts'
 import { VENDOR_RULES } from './vendors.ts'
 
@@ -138,7 +138,7 @@ const SECRET_ENTRY = new RegExp(
 const KUBERNETES: Rule = {
   pattern: /kind: Secret\b(?:(?!kind: )[^]){0,400}?(?<![a-z])(?:data|stringData):/,
   locate(text, match) {
-    const entries: Span[] = []
+    const entries: SecretSpan[] = []
     SECRET_ENTRY.lastIndex = endOf(match)
     for (let entry = SECRET_ENTRY.exec(text); entry; entry = SECRET_ENTRY.exec(text)) {
       const from = entry.index + entry[1].length

@@ -1,22 +1,22 @@
 import { type Plain, plainOf } from './plain.ts'
 import { RULES } from './rules.ts'
-import { type Search, searchFor } from './search.ts'
-import { merge, type Span } from './spans.ts'
+import { type SecretSearch, searchFor } from './search.ts'
+import { merge, type SecretSpan } from './spans.ts'
 import { COLOURED_KEYS } from './vendors.ts'
 
 /** What the rules find in one text. */
 export interface Scan {
   plain: Plain
   /** In the plain text, sorted and disjoint. */
-  spans: Span[]
+  spans: SecretSpan[]
   /** In the original: keys that only a change of colour sets apart from the word before them. */
-  coloured: Span[]
+  coloured: SecretSpan[]
 }
 
 const SHORTEST_MATCH = 4
 
-let findPlain: Search | undefined
-let findColoured: Search | undefined
+let findPlain: SecretSearch | undefined
+let findColoured: SecretSearch | undefined
 
 export function scan(text: string): Scan {
   const plain = plainOf(text)

@@ -1,8 +1,8 @@
 /* Applies many rules in one pass over a text: a rule is tried only where one of its openings stands. */
 import { openingsOf } from './openings.ts'
-import type { Rule, Span } from './spans.ts'
+import type { Rule, SecretSpan } from './spans.ts'
 
-export type Search = (text: string) => Span[]
+export type SecretSearch = (text: string) => SecretSpan[]
 
 /** A rule, and how far it has read the text at hand. */
 interface Cursor {
@@ -49,7 +49,7 @@ function opensAt(text: string, at: number, opening: string): boolean {
 }
 
 /** Adds the secrets of the rule's next match from `at` to `spans`, and tells whether there was a match. */
-function advance(cursor: Cursor, text: string, at: number, spans: Span[]): boolean {
+function advance(cursor: Cursor, text: string, at: number, spans: SecretSpan[]): boolean {
   const { pattern } = cursor
   pattern.lastIndex = at
   const match = pattern.exec(text)
@@ -62,7 +62,7 @@ function advance(cursor: Cursor, text: string, at: number, spans: Span[]): boole
   return true
 }
 
-function tryEntries(entries: Entry[], text: string, at: number, spans: Span[]): void {
+function tryEntries(entries: Entry[], text: string, at: number, spans: SecretSpan[]): void {
   for (let k = 0; k < entries.length; k++) {
     const { opening, cursor } = entries[k]
     if (opensAt(text, at, opening) && at >= cursor.resumeAt) advance(cursor, text, at, spans)
@@ -84,7 +84,7 @@ function nextListed(listAt: Uint16Array, text: string, from: number): number {
   return text.length - 2
 }
 
-function tryOpenings({ listAt, lists }: Index, text: string, spans: Span[]): void {
+function tryOpenings({ listAt, lists }: Index, text: string, spans: SecretSpan[]): void {
   for (let at = 0; at + 2 <= text.length; at++) {
     at = nextListed(listAt, text, at)
     tryEntries(lists[listAt[slotAt(text, at)]], text, at, spans)
@@ -96,7 +96,7 @@ function enter({ listAt, lists }: Index, entry: Entry): void {
 }
 
 /** Finds what `rules` would if each searched the whole text, in no order. */
-export function searchFor(rules: Rule[]): Search {
+export function searchFor(rules: Rule[]): SecretSearch {
   const index: Index = { listAt: new Uint16Array(SLOTS), lists: [[]] }
   const cursors = rules.map(({ pattern: { source, flags }, locate }) => {
     const openings = openingsOf(source)
@@ -108,7 +108,7 @@ export function searchFor(rules: Rule[]): Search {
   const unindexed = cursors.filter(({ pattern }) => pattern.global)
 
   return (text) => {
-    const spans: Span[] = []
+    const spans: SecretSpan[] = []
     for (const cursor of cursors) cursor.resumeAt = 0
     for (const cursor of unindexed) while (advance(cursor, text, cursor.resumeAt, spans));
     tryOpenings(index, text, spans)

@@ -3,7 +3,7 @@ export const REDACTED_SECRET = '[REDACTED_SECRET]'
 /** A value is judged by its start, and its end is only sought once it is a secret, so no text is scanned often. */
 export const JUDGED_LENGTH = 80
 
-export interface Span {
+export interface SecretSpan {
   from: number
   to: number
 }
@@ -13,7 +13,7 @@ export interface Rule {
   /** Compiled on first use, with no flag but `i`. It is quickest if every match begins with two literal characters. */
   pattern: Pick<RegExp, 'source' | 'flags'>
   /** The secrets that a match is or introduces, in order. The rule goes on from `search.lastIndex`, which this may move. */
-  locate(text: string, match: RegExpExecArray, search: { lastIndex: number }): Span | Span[] | undefined
+  locate(text: string, match: RegExpExecArray, search: { lastIndex: number }): SecretSpan | SecretSpan[] | undefined
 }
 
 export const endOf = (match: RegExpExecArray): number => match.index + match[0].length
@@ -29,9 +29,9 @@ export function matchesAt(stickyPattern: RegExp, text: string, position: number)
 }
 
 /** `spans` in order, with those that touch joined into one. Sorts its argument. */
-export function merge(spans: Span[]): Span[] {
+export function merge(spans: SecretSpan[]): SecretSpan[] {
   if (spans.every((span, at) => at === 0 || spans[at - 1].to < span.from)) return spans
-  const merged: Span[] = []
+  const merged: SecretSpan[] = []
   for (const span of spans.sort((a, b) => a.from - b.from)) {
     const last = merged.at(-1)
     if (!last || span.from > last.to) merged.push(span)

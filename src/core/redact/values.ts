@@ -3,9 +3,9 @@
  * Each scan searches for the end instead of matching the body: a repeated group overflows V8's stack on long input.
  */
 import { isScrambled } from './looks.ts'
-import { anyOf, JUDGED_LENGTH, matchesAt, REDACTED_SECRET, type Span } from './spans.ts'
+import { anyOf, JUDGED_LENGTH, matchesAt, REDACTED_SECRET, type SecretSpan } from './spans.ts'
 
-export interface Value extends Span {
+export interface Value extends SecretSpan {
   /** The opening quote with its backslashes. Empty for a bare value. */
   quote: string
   /** At most `JUDGED_LENGTH` characters from its start. */
@@ -81,7 +81,7 @@ function valueBetween(text: string, from: number, to: number, quote: string): Va
 }
 
 /** All of a value of which only the start was read. `end` is the one that it was read with. */
-export function whole(text: string, { from, to, quote }: Value, end = ENDS.word): Span {
+export function whole(text: string, { from, to, quote }: Value, end = ENDS.word): SecretSpan {
   if (to - from < JUDGED_LENGTH) return { from, to }
   return { from, to: quote ? quotedEnd(text, from, quote, Infinity) : bareEnd(text, from, end, Infinity) }
 }

@@ -3,7 +3,7 @@
  * each character of `x{20,}`, and nothing that can fail comes after one, so no run is scanned twice.
  */
 import { looksRandom } from './looks.ts'
-import { anyOf, endOf, JUDGED_LENGTH, matchesAt, oneOf, type Rule, type Span } from './spans.ts'
+import { anyOf, endOf, JUDGED_LENGTH, matchesAt, oneOf, type Rule, type SecretSpan } from './spans.ts'
 
 /** Prefixes of keys that go on with letters, digits, `_`, `-` and single dots. */
 const PREFIX = anyOf(
@@ -40,13 +40,13 @@ const KEY = String.raw`(${PREFIX})[\w-]{3}[\w.-]*|(${BASE64_PREFIX})[\w+/=.-]{3}
 const CUT_SHORT = /$|…|\.{3}|[\r\n]|\\{0,7}"/y
 
 /** The match, less the full stops of the sentence around it. */
-function withoutStops(text: string, from: number, to: number): Span {
+function withoutStops(text: string, from: number, to: number): SecretSpan {
   while (text[to - 1] === '.') to--
   return { from, to }
 }
 
 /** A prefix also begins names, as in `hf_hub_download`, so the rest must look generated. Little of it may be left. */
-function vendorKey(text: string, match: RegExpExecArray): Span | undefined {
+function vendorKey(text: string, match: RegExpExecArray): SecretSpan | undefined {
   const key = withoutStops(text, match.index, endOf(match))
   const prefix = match[1] ?? match[2]
   if (prefix === undefined || key.to - key.from > JUDGED_LENGTH) return key
@@ -76,7 +76,7 @@ const INFIXES = [
   /_(?:live|test|prod|sk|secret|pat|api|key|token)_(?<=\b([a-z]{2,12})_[a-z]{2,6}_)(?<!\bpk_[a-z]{4}_)[A-Za-z\d]{20}[\w-]*/, // A common scheme
 ]
 
-function infixKey(_text: string, match: RegExpExecArray): Span | undefined {
+function infixKey(_text: string, match: RegExpExecArray): SecretSpan | undefined {
   const head = match[1] ?? match[2]
   const isKey = looksRandom(head + match[0].slice(0, JUDGED_LENGTH), 16)
   return isKey ? { from: match.index - head.length, to: endOf(match) } : undefined

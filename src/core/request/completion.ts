@@ -2,19 +2,19 @@
 import { type CompletionBody, completionBody } from '../endpoint/body.ts'
 import type { Template } from './gemini/prompt.ts'
 import { rebuildGeminiRequest } from './gemini/rebuild.ts'
-import { readRecord as readGeminiRecord } from './gemini/record.ts'
+import { readGeminiRecord } from './gemini/record.ts'
 import { GEMINI_ROUTE, PLAYGROUND_ROUTE } from '../ids.ts'
-import { readRecord } from './playground/record.ts'
+import { readRunRecord } from './playground/record.ts'
 import { playgroundBody } from './playground/run-spec.ts'
 import { type Attempt, isPrompt, surfaceBefore, textOf } from '../log/index.ts'
-import type { Note } from '../../features/preview/routes.ts'
+import type { RequestNote } from '../../features/preview/routes.ts'
 
 export interface Completion {
   body: CompletionBody
   /** Of a Playground run with a record: the endpoint's name in the config, and its host at the time. */
   endpoint?: string
   host?: string
-  notes: Note[]
+  notes: RequestNote[]
 }
 
 export function isCompletionRoute({ header }: Attempt): boolean {
@@ -23,7 +23,7 @@ export function isCompletionRoute({ header }: Attempt): boolean {
 
 function geminiCompletion(attempt: Attempt, configured: Template | undefined): Completion {
   const { body, prefix, basis } = rebuildGeminiRequest(attempt, configured ?? { prefix: '', postfix: '' })
-  const notes: Note[] = []
+  const notes: RequestNote[] = []
   if (basis !== 'own-record') notes.push(basis === 'config' && !configured ? 'prefixUnknown' : 'prefixAssumed')
   if (configured && prefix !== configured.prefix) notes.push('prefixChanged')
   return { body, notes }
@@ -31,7 +31,7 @@ function geminiCompletion(attempt: Attempt, configured: Template | undefined): C
 
 function playgroundCompletion(attempt: Attempt): Completion {
   const prompt = textOf(surfaceBefore(attempt).findLast(({ message }) => isPrompt(message))?.message.content ?? [])
-  const record = readRecord(attempt.message?.source.replayState)
+  const record = readRunRecord(attempt.message?.source.replayState)
   if (!record) {
     const { model, maxTokens = 0, temperature, stop: stops = [] } = attempt.header!.config
     return {

@@ -1,6 +1,6 @@
 import { redact } from '../redact/index.ts'
-import { frameAnswer, printJson } from './export.ts'
-import { type Frame, usedLayout } from './rebuild.ts'
+import { requestAnswer, printJson } from './export.ts'
+import { type RebuiltRequest, usedLayout } from './rebuild.ts'
 import { isDeepSeekRoute } from './layouts/proven.ts'
 import type { Layout } from '../../features/preview/routes.ts'
 import type { Selection } from './select.ts'
@@ -31,7 +31,7 @@ const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 const UNKNOWN: Destination = { keyVariable: 'API_KEY' }
 
 /** A command names no host but the one that served its request, and no key but that host's. */
-function destinationOf(frame: Frame, layout: WireLayout, destinations: Destinations): Destination {
+function destinationOf(frame: RebuiltRequest, layout: WireLayout, destinations: Destinations): Destination {
   const { servedBy, gatewayUrl, completion } = destinations
   if (layout === 'completion') return completion ?? UNKNOWN
   if (!isDeepSeekRoute(frame.attempt)) return UNKNOWN
@@ -68,7 +68,7 @@ export function curlCommand(selection: Selection, masked: boolean, destinations:
   const wanted = selection.layout === 'neutral' ? usedLayout(selection.frame).layout : selection.layout
   const layout = wanted === 'neutral' ? 'chat' : wanted
   const { baseUrl, keyVariable } = destinationOf(selection.frame, layout, destinations)
-  const json = printJson(frameAnswer({ ...selection, layout }, masked).body)
+  const json = printJson(requestAnswer({ ...selection, layout }, masked).body)
   const lines = [
     `curl --no-buffer --globoff ${addressOf(layout, baseUrl)}`,
     ...headersOf(layout, keyVariable, json).map((header) => `-H "${header}"`),

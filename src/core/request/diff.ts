@@ -2,7 +2,7 @@
 import { diffLines } from 'diff'
 import { commonPrefixLength } from '../text.ts'
 import { isSameKind, isSamePart, numbered, type Part, wholeText } from './parts.ts'
-import type { Row } from '../../features/preview/routes.ts'
+import type { RequestRow } from '../../features/preview/routes.ts'
 import { headOf } from './rows.ts'
 
 const CONTEXT_LINES = 2
@@ -46,7 +46,7 @@ function align(before: Part[], after: Part[]): Hunk[] {
 }
 
 /** Marks what lies between the start and the end that both texts share. */
-function focusOnDifference(removed: Row, added: Row): void {
+function focusOnDifference(removed: RequestRow, added: RequestRow): void {
   const [a, b] = [removed.text, added.text]
   const start = commonPrefixLength(a, b)
   let end = 0
@@ -56,26 +56,26 @@ function focusOnDifference(removed: Row, added: Row): void {
 }
 
 /** The lines of an unchanged stretch that stand next to a change. */
-function contextRows(text: string, isFirst: boolean, isLast: boolean): Row[] {
+function contextRows(text: string, isFirst: boolean, isLast: boolean): RequestRow[] {
   const lines = text.split('\n')
   const [above, below] = [isFirst ? 0 : CONTEXT_LINES, isLast ? 0 : CONTEXT_LINES]
   if (lines.length <= above + below + 1) return [{ type: 'lines', change: 'same', text }]
-  const same = (kept: string[]): Row[] =>
+  const same = (kept: string[]): RequestRow[] =>
     kept.length > 0 ? [{ type: 'lines', change: 'same', text: kept.join('\n') }] : []
-  const skipped: Row = { type: 'lines', change: 'skipped', lines: lines.length - above - below, text: '' }
+  const skipped: RequestRow = { type: 'lines', change: 'skipped', lines: lines.length - above - below, text: '' }
   return [...same(lines.slice(0, above)), skipped, ...same(lines.slice(lines.length - below))]
 }
 
-function editRows(before: string, after: string): Row[] {
+function editRows(before: string, after: string): RequestRow[] {
   const changes = diffLines(before, after, { maxEditLength: MAX_CHANGED_LINES }) ?? [
     { value: before, removed: true, added: false },
     { value: after, removed: false, added: true },
   ]
-  const rows: Row[] = []
+  const rows: RequestRow[] = []
   changes.forEach(({ value, added, removed }, at) => {
     const text = value.endsWith('\n') ? value.slice(0, -1) : value
     if (!added && !removed) return void rows.push(...contextRows(text, at === 0, at === changes.length - 1))
-    const row: Row = { type: 'lines', change: added ? 'added' : 'removed', text }
+    const row: RequestRow = { type: 'lines', change: added ? 'added' : 'removed', text }
     if (added && rows.at(-1)?.change === 'removed') focusOnDifference(rows.at(-1)!, row)
     rows.push(row)
   })
@@ -89,9 +89,9 @@ function isEdit(a: Part, b: Part): boolean {
 }
 
 /** `clean` is applied to each text while it is whole, as a secret that a diff has cut up can no longer be masked. */
-export function diffRows(before: Part[], after: Part[], clean = (text: string) => text): Row[] {
+export function diffRows(before: Part[], after: Part[], clean = (text: string) => text): RequestRow[] {
   const [oldNumbers, newNumbers] = [numbered(before), numbered(after)]
-  const wholeRows = (part: Part, number: number | undefined, change: Row['change']): Row[] =>
+  const wholeRows = (part: Part, number: number | undefined, change: RequestRow['change']): RequestRow[] =>
     part.passages.map((passage, at) => ({
       ...passage,
       text: clean(passage.text),
@@ -100,7 +100,7 @@ export function diffRows(before: Part[], after: Part[], clean = (text: string) =
     }))
 
   return align(before, after).flatMap(({ removed, added }) => {
-    const rows: Row[][] = []
+    const rows: RequestRow[][] = []
     let next = 0
     for (const old of removed) {
       const [was, now] = [before[old], after[added[next]]]

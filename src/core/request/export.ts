@@ -1,9 +1,9 @@
 // A request as text that leaves dsh.
 import locale from '../../../locale/en.json' with { type: 'json' }
 import { type Masker, maskerOf } from '../redact/index.ts'
-import { bodyOf, type Frame, neutralBody } from './rebuild.ts'
-import { notesOf } from './notes.ts'
-import type { FrameAnswer, Note } from '../../features/preview/routes.ts'
+import { bodyOf, type RebuiltRequest, neutralBody } from './rebuild.ts'
+import { requestNotes } from './notes.ts'
+import type { RequestAnswer, RequestNote } from '../../features/preview/routes.ts'
 import type { Selection } from './select.ts'
 
 const FILE_FORMAT = 1
@@ -17,38 +17,38 @@ export function printJson(value: unknown): string {
   return JSON.stringify(value, null, 2).replace(UNSAFE_IN_TERMINAL, escape)
 }
 
-export const noteText = (note: Note): string => locale.preview[`note.${note}`]
+export const noteText = (note: RequestNote): string => locale.preview[`note.${note}`]
 
 /**
  * For `texts` of a request. It knows the secrets of the whole request and of all earlier messages, since one part, or a
  * summary, can repeat a secret without its label.
  */
-export function requestMasker({ log, attempt, isNext, request, completion }: Frame, texts: unknown): Masker {
+export function requestMasker({ log, attempt, isNext, request, completion }: RebuiltRequest, texts: unknown): Masker {
   const earlier = log.entries.flatMap((entry) =>
     entry.kind === 'message' && (isNext || entry.seq < attempt.seq) ? [entry.message.content] : [],
   )
   return maskerOf([texts, request.system, request.tools, completion?.body, earlier])
 }
 
-function maskedBody<Body>(frame: Frame, body: Body, masked: boolean): Body {
+function maskedBody<Body>(frame: RebuiltRequest, body: Body, masked: boolean): Body {
   return masked ? requestMasker(frame, body).redactJson(body) : body
 }
 
-export function frameAnswer({ frame, layout }: Selection, masked: boolean): FrameAnswer {
+export function requestAnswer({ frame, layout }: Selection, masked: boolean): RequestAnswer {
   const { turn, step, attempt } = frame.attempt
   return {
     sessionId: frame.log.header.id,
     ...(!frame.isNext && { turn, step, attempt }),
     layout,
     masked,
-    notes: notesOf(frame, layout).map((code) => ({ code, message: noteText(code) })),
+    notes: requestNotes(frame, layout).map((code) => ({ code, message: noteText(code) })),
     body: maskedBody(frame, bodyOf(frame, layout), masked),
   }
 }
 
 /** The download: the neutral request, and the body too if it is in another layout. */
 export function requestFile(selection: Selection, masked: boolean): object {
-  const { body, ...about } = frameAnswer(selection, masked)
+  const { body, ...about } = requestAnswer(selection, masked)
   if (selection.layout === 'neutral') return { format: FILE_FORMAT, ...about, ...body }
   const neutral = maskedBody(selection.frame, neutralBody(selection.frame), masked)
   return { format: FILE_FORMAT, ...about, ...neutral, body }

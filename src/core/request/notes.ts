@@ -1,14 +1,14 @@
 import { surfaceBefore } from '../log/index.ts'
 import { wasSent } from './attempts.ts'
 import { isCompletionRoute } from './completion.ts'
-import { type Frame, usedLayout } from './rebuild.ts'
+import { type RebuiltRequest, usedLayout } from './rebuild.ts'
 import { isDeepSeekRoute } from './layouts/proven.ts'
 import { hasToolUpdates } from './layouts/tool-updates.ts'
 import { hasSections } from './neutral.ts'
-import type { Layout, Note } from '../../features/preview/routes.ts'
+import type { Layout, RequestNote } from '../../features/preview/routes.ts'
 
 /** Everything that keeps the body in this layout from being what went on the wire, or may. */
-export function notesOf(frame: Frame, layout: Layout): Note[] {
+export function requestNotes(frame: RebuiltRequest, layout: Layout): RequestNote[] {
   const { attempt, request, isNext, completion } = frame
   const { header } = attempt
   const used = usedLayout(frame)
@@ -16,7 +16,7 @@ export function notesOf(frame: Frame, layout: Layout): Note[] {
   const { reasoningEffort, maxTokens } = request.config
   const has = (type: string) => frame.parts.some(({ passages }) => passages.some((passage) => passage.type === type))
 
-  const applies: [Note, boolean][] = [
+  const applies: [RequestNote, boolean][] = [
     ['next', isNext],
     ['nextIsRaw', isNext && isCompletionRoute(attempt)],
     ['notSent', !wasSent(attempt)],

@@ -4,14 +4,14 @@ import type { Attempt, SessionLog } from '../log/index.ts'
 import { addsOneRound, isCompletionRoute } from './completion.ts'
 import { findParting, settingChanges } from './difference.ts'
 import { estimateTokens } from './estimate.ts'
-import { type Frame, rebuild } from './rebuild.ts'
+import { type RebuiltRequest, rebuildRequest } from './rebuild.ts'
 import { tokensOf, wholeText } from './parts.ts'
 import type { Change } from '../../features/preview/routes.ts'
 
 /** A cache belongs to one model at one provider. */
 const CACHE_KEYS = new Set(['provider', 'host', 'model'])
 
-export function changeBetween(before: Frame, after: Frame): Change {
+export function changeBetween(before: RebuiltRequest, after: RebuiltRequest): Change {
   const { turn, step, attempt } = before.attempt
   const settings = settingChanges(before, after)
   const isOtherCache = settings.some(({ name }) => CACHE_KEYS.has(name))
@@ -39,7 +39,8 @@ export function brokePrefix(log: SessionLog, previous: Attempt, attempt: Attempt
   const onlyAppends = previous.surface.nodes === attempt.surface.nodes && previous.header === attempt.header
   if (onlyAppends && (!isCompletionRoute(attempt) || addsOneRound(previous, attempt))) return false
   const broke =
-    judged.get(attempt) ?? changeBetween(rebuild(log, previous, template), rebuild(log, attempt, template)).broke
+    judged.get(attempt) ??
+    changeBetween(rebuildRequest(log, previous, template), rebuildRequest(log, attempt, template)).broke
   if (attempt.outcome !== 'streaming') judged.set(attempt, broke)
   return broke
 }

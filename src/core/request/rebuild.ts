@@ -10,7 +10,7 @@ import { completionParts, type Meaning, partsOf } from './parts.ts'
 import type { Layout } from '../../features/preview/routes.ts'
 
 /** One rebuilt request. */
-export interface Frame extends Meaning {
+export interface RebuiltRequest extends Meaning {
   log: SessionLog
   attempt: Attempt
   /** The history that the next request starts from, and not one that was sent. */
@@ -20,7 +20,7 @@ export interface Frame extends Meaning {
   completion?: Completion
 }
 
-export function rebuild(log: SessionLog, attempt: Attempt, template: Template | undefined): Frame {
+export function rebuildRequest(log: SessionLog, attempt: Attempt, template: Template | undefined): RebuiltRequest {
   const request = neutralRequest(attempt)
   const isNext = attempt.attempt === 0
   const completion = isNext ? undefined : completionOf(attempt, template)
@@ -30,7 +30,7 @@ export function rebuild(log: SessionLog, attempt: Attempt, template: Template | 
 }
 
 /** The layout in which the request was sent. */
-export function usedLayout({ log, attempt, completion }: Frame): { layout: Layout; isCertain: boolean } {
+export function usedLayout({ log, attempt, completion }: RebuiltRequest): { layout: Layout; isCertain: boolean } {
   if (completion) return { layout: 'completion', isCertain: true }
   if (!isDeepSeekRoute(attempt)) return { layout: 'neutral', isCertain: true }
   const layout = provenLayout(log, attempt)
@@ -38,7 +38,7 @@ export function usedLayout({ log, attempt, completion }: Frame): { layout: Layou
 }
 
 /** The layouts that a request can be given in. */
-export const layoutsOf = ({ completion }: Frame): Layout[] =>
+export const layoutsOf = ({ completion }: RebuiltRequest): Layout[] =>
   completion ? ['neutral', 'chat', 'messages', 'completion'] : ['neutral', 'chat', 'messages']
 
 /** `replayState` is an adapter's own record. It can hold text in pieces, in which no secret could be found and masked. */
@@ -47,13 +47,13 @@ function withoutReplayState(message: Message): Message {
   return replayState ? { ...message, source } : message
 }
 
-export const neutralBody = ({ request }: Frame): NeutralRequest => ({
+export const neutralBody = ({ request }: RebuiltRequest): NeutralRequest => ({
   ...request,
   messages: request.messages.map(withoutReplayState),
 })
 
 /** `layout` is one of `layoutsOf(frame)`. A member that is undefined was not sent. */
-export function bodyOf(frame: Frame, layout: Layout): object {
+export function bodyOf(frame: RebuiltRequest, layout: Layout): object {
   const { request, log, attempt } = frame
   switch (layout) {
     case 'neutral':

@@ -1,14 +1,14 @@
 // A request, or its body, as the rows of a list.
-import type { Head, Row } from '../../features/preview/routes.ts'
+import type { Head, RequestRow } from '../../features/preview/routes.ts'
 import { numbered, type Part } from './parts.ts'
 
 /** Rows are made when asked for, so that a page of a huge request costs no more than one of a small request. */
-export interface Rows {
+export interface RequestRows {
   length: number
-  at(index: number): Row
+  at(index: number): RequestRow
 }
 
-export const listRows = (rows: Row[]): Rows => ({ length: rows.length, at: (index) => rows[index] })
+export const listRows = (rows: RequestRow[]): RequestRows => ({ length: rows.length, at: (index) => rows[index] })
 
 /** The row at which each part starts, and last the number of rows. */
 export function startRows(parts: Part[]): number[] {
@@ -19,7 +19,7 @@ export function startRows(parts: Part[]): number[] {
 
 export const headOf = ({ label }: Part, number: number | undefined): Head => ({ ...label, number })
 
-export function requestRows(parts: Part[]): Rows {
+export function requestRows(parts: Part[]): RequestRows {
   const numbers = numbered(parts)
   const starts = startRows(parts)
   const owners = new Uint32Array(starts[parts.length])
@@ -30,7 +30,7 @@ export function requestRows(parts: Part[]): Rows {
     sections.get(section)!.size++
   })
 
-  function at(row: number): Row {
+  function at(row: number): RequestRow {
     const index = owners[row]
     const part = parts[index]
     const passage = part.passages[row - starts[index]]
@@ -49,7 +49,7 @@ function indented(value: unknown, indent: string): string {
 }
 
 /** Joined by line feeds, the rows are the body as indented JSON. Each message and each tool is one row. */
-export function bodyRows(body: object): Rows {
+export function bodyRows(body: object): RequestRows {
   const members = Object.entries(body).filter(([, value]) => value !== undefined)
   const texts: (() => string)[] = [() => '{']
   members.forEach(([key, value], position) => {

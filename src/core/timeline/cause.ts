@@ -25,7 +25,7 @@ type Key =
   | 'sampling'
   | 'causeUnknown'
   | 'causeUnseen'
-export type Translate = (key: Key, values?: Record<string, string>) => string
+export type CauseWording = (key: Key, values?: Record<string, string>) => string
 
 export const SIDES = ['A', 'B']
 
@@ -50,7 +50,7 @@ export function explain({ endings, calls, inInput }: Difference, requests?: Caus
 }
 
 /** Such as "A was stopped, and B failed". */
-export function endingsText(endings: Pair<Ending | null>, t: Translate): string {
+export function endingsText(endings: Pair<Ending | null>, t: CauseWording): string {
   const [a, b] = endings.flatMap((ending, which) =>
     isUnusual(ending) ? t(`ending.${ending}`, { side: SIDES[which] }) : [],
   )
@@ -58,7 +58,7 @@ export function endingsText(endings: Pair<Ending | null>, t: Translate): string 
 }
 
 /** Empty where the difference itself, or that of the requests, says it all. */
-export function causeText({ cause, endings, isPartial }: Explanation, t: Translate): string {
+export function causeText({ cause, endings, isPartial }: Explanation, t: CauseWording): string {
   if (cause === 'input' || cause === 'request') return ''
   if (cause === 'sampling') return t('sampling')
   const facts = endingsText(endings, t)

@@ -1,7 +1,7 @@
 import { commonPrefixLength } from '../text.ts'
 import type { Ending } from './endings.ts'
 import { type Item, outlineOf } from './outline.ts'
-import { type Call, callsOf, cutShortBy, type Pair, type Reader, withinCall } from './parting.ts'
+import { type PartingAttempt, callsOf, cutShortBy, type Pair, type Reader, withinCall } from './parting.ts'
 import { beatOfLength, type Tape } from './tape.ts'
 
 /** Where one run stands at the first difference. */
@@ -25,7 +25,7 @@ export interface Difference {
   /** For each run: the ending that makes this difference, if one does. */
   endings: Pair<Ending | null>
   /** The model calls in which the runs part. Absent if they part in a prompt or a tool result, or between calls. */
-  calls?: Pair<Call>
+  calls?: Pair<PartingAttempt>
   /** A run has a prompt or a tool result here. */
   inInput: boolean
 }

@@ -2,16 +2,16 @@ import { attemptsOf } from '../request/attempts.ts'
 import { optionalText } from '../log/events.ts'
 import type { Attempt, Marker, SessionLog } from '../log/index.ts'
 import { endingsOf } from './endings.ts'
-import { countWhile, type Take } from './tape.ts'
+import { countWhile, type TapeAttempt } from './tape.ts'
 
-type Measured = Pick<Take, 'firstBeat' | 'failedAtBeat' | 'stallMs' | 'stallBeat' | 'toolMs'>
+type Measured = Pick<TapeAttempt, 'firstBeat' | 'failedAtBeat' | 'stallMs' | 'stallBeat' | 'toolMs'>
 
 function between(from: number, to: number): number | null {
   return from > 0 && to > 0 ? Math.max(0, to - from) : null
 }
 
 /** Joins what the log says of an attempt to what the recorder has measured. */
-export function describeAttempt(attempt: Attempt, measured: Measured): Take {
+export function describeAttempt(attempt: Attempt, measured: Measured): TapeAttempt {
   const deltas = { text: 0, reasoning: 0, tools: 0 }
   for (const { type, deltaCount } of attempt.blocks) {
     deltas[type === 'tool-call' ? 'tools' : type === 'reasoning' ? 'reasoning' : 'text'] += deltaCount

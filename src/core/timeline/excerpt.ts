@@ -8,7 +8,7 @@ interface Span {
   to: number
 }
 
-export type Excerpt = { text: string; isSecret: boolean }[]
+export type MaskedExcerpt = { text: string; isSecret: boolean }[]
 
 /** Where a text holds secrets, in order of their starts. Spans may overlap. */
 export type Secrets = (text: string) => Span[]
@@ -18,9 +18,9 @@ const SHORTEST_START = 4
 const REST_OF_WORD = /[^\s"'`]*/y
 
 /** The text from `from` up to `to`, in whole characters. A secret that reaches into that stretch is one whole piece. */
-export function excerptOf(text: string, from: number, to: number, secrets: Secrets): Excerpt {
+export function maskedExcerpt(text: string, from: number, to: number, secrets: Secrets): MaskedExcerpt {
   const [start, end] = [from, Math.min(to, text.length)].map((at) => (splitsPair(text, at) ? at - 1 : at))
-  const pieces: Excerpt = []
+  const pieces: MaskedExcerpt = []
   let at = start
   for (const span of secrets(text)) {
     if (span.to <= at || span.from >= end) continue
@@ -35,7 +35,7 @@ export function excerptOf(text: string, from: number, to: number, secrets: Secre
   return at < end ? [...pieces, { text: text.slice(at, end), isSecret: false }] : pieces
 }
 
-export const excerptText = (excerpt: Excerpt): string =>
+export const excerptText = (excerpt: MaskedExcerpt): string =>
   excerpt.map(({ text, isSecret }) => (isSecret ? REDACTED_SECRET : text)).join('')
 
 /**

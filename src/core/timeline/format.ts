@@ -1,4 +1,4 @@
-import type { Take } from './tape.ts'
+import type { TapeAttempt } from './tape.ts'
 
 const UNKNOWN = '–'
 const pad = (value: number) => String(Math.floor(value)).padStart(2, '0')
@@ -23,7 +23,7 @@ export function formatNumber(value: number | null): string {
 }
 
 /** `3.2` for turn 3, step 2, and `3.2 #2` for its second attempt. */
-export function formatTake({ turn, step, attempt }: Pick<Take, 'turn' | 'step' | 'attempt'>): string {
+export function formatAttempt({ turn, step, attempt }: Pick<TapeAttempt, 'turn' | 'step' | 'attempt'>): string {
   return `${turn}.${step}${attempt > 1 ? ` #${attempt}` : ''}`
 }
 

@@ -13,7 +13,7 @@ export interface Reader {
   at: number
 }
 
-export interface Call {
+export interface PartingAttempt {
   take: number
   /** Of the sample in which the runs part. Null if this call drew fewer samples than that. */
   ending: Ending | null
@@ -35,7 +35,7 @@ function nextCall({ tape, items, at }: Reader): number | undefined {
   return take > (items[at - 1]?.take ?? -1) ? take : undefined
 }
 
-export function callsOf(readers: Pair<Reader>): Pair<Call> | undefined {
+export function callsOf(readers: Pair<Reader>): Pair<PartingAttempt> | undefined {
   const written = readers.map(({ items, at }) => items.at(at)).find(isOfModel)
   if (!written) return undefined
   const goingOn = readers.find(withinCall)

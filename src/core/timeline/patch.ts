@@ -1,6 +1,6 @@
 // A tape travels as patches: from the host to the page as it grows, and whole inside an export.
 import { reserve } from '../log/deltas.ts'
-import { addBeat, countWhile, lengthAt, type Cue, type Take, type Tape, type TapeInfo } from './tape.ts'
+import { addBeat, countWhile, lengthAt, type Cue, type TapeAttempt, type Tape, type TapeInfo } from './tape.ts'
 
 export interface Patch {
   format: 1
@@ -9,7 +9,7 @@ export interface Patch {
   cues: [number: number, cue: Cue][]
   /** The takes from this position on. */
   firstTake: number
-  takes: Take[]
+  takes: TapeAttempt[]
   /** For each beat: the time since the one before, and how many characters it adds. */
   gaps: number[]
   lengths: number[]

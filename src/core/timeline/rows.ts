@@ -14,14 +14,14 @@ export interface RowPlace {
   part: number
 }
 
-export interface Row extends RowPlace {
+export interface StageItem extends RowPlace {
   from: number
   to: number
   /** The last row of its cue so far. */
   last: boolean
 }
 
-export interface View {
+export interface StageView {
   tape: Tape
   /** How many beats are shown. */
   shown: number
@@ -56,7 +56,7 @@ export function foldedLength({ kind, text, index }: Cue): number {
   return splitsPair(text, length) ? length - 1 : length
 }
 
-function shownLength(view: View, number: number): number {
+function shownLength(view: StageView, number: number): number {
   const length = lengthAt(view.tape, number, view.shown)
   return view.unfolded.has(number) ? length : Math.min(length, foldedLength(view.tape.cues[number]))
 }
@@ -69,7 +69,7 @@ export function partAt(text: string, offset: number): number {
 }
 
 /** Rows from `start` on, or back from it, as long as the caller takes them. */
-function* walk(view: View, start: RowPlace, direction: 1 | -1): Generator<Row> {
+function* walk(view: StageView, start: RowPlace, direction: 1 | -1): Generator<StageItem> {
   const count = cuesAt(view.tape, view.shown)
   for (let number = Math.min(start.cue, count - 1); number >= 0 && number < count; number += direction) {
     const cue = view.tape.cues[number]
@@ -91,8 +91,8 @@ function* walk(view: View, start: RowPlace, direction: 1 | -1): Generator<Row> {
   }
 }
 
-function takeLines(rows: Iterable<Row>, lines: number): Row[] {
-  const taken: Row[] = []
+function takeLines(rows: Iterable<StageItem>, lines: number): StageItem[] {
+  const taken: StageItem[] = []
   for (const row of rows) {
     taken.push(row)
     if ((lines -= 1 + (row.to - row.from) / LINE_CHARACTERS) <= 0) break
@@ -101,7 +101,7 @@ function takeLines(rows: Iterable<Row>, lines: number): Row[] {
 }
 
 /** About `lines` of text that end with the newest row, or as many on each side of `centre`. */
-export function rowsOf(view: View, lines: number, centre?: RowPlace): Row[] {
+export function stageItems(view: StageView, lines: number, centre?: RowPlace): StageItem[] {
   const before = takeLines(walk(view, centre ?? { cue: Infinity, part: 0 }, -1), lines).reverse()
   if (!centre) return before
   const last = before.at(-1)

@@ -4,7 +4,7 @@ import type { Tape } from './tape.ts'
 const FIELDS = ['model', 'label', 'name', 'text'] as const
 export type Field = (typeof FIELDS)[number]
 
-export interface Span {
+export interface Match {
   cue: number
   field: Field
   from: number
@@ -12,13 +12,13 @@ export interface Span {
 }
 
 /** What the stage shows of a cue. Undefined if it is hidden. */
-export type Shown = (cue: number) => Partial<Record<Field, string>> | undefined
+export type ShownFields = (cue: number) => Partial<Record<Field, string>> | undefined
 
 export const MAX_HITS = 1000
 
 /** Where a phrase stands on the stage, in any letter case, whichever deltas it spans. */
-export function search({ cues }: Tape, phrase: string, shown: Shown): Span[] {
-  const hits: Span[] = []
+export function searchTape({ cues }: Tape, phrase: string, shown: ShownFields): Match[] {
+  const hits: Match[] = []
   if (phrase === '') return hits
   const pattern = new RegExp(phrase.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'giu')
   for (let cue = 0; cue < cues.length; cue++) {

@@ -1,4 +1,4 @@
-import type { DeltaCounts, Take, Tape } from './tape.ts'
+import type { DeltaCounts, TapeAttempt, Tape } from './tape.ts'
 
 const STALLS_LISTED = 3
 
@@ -17,7 +17,7 @@ export interface Totals {
   deltasPerSecond: number | null
   toolMs: number | null
   /** The model calls with the longest stalls, longest first. */
-  stalls: Take[]
+  stalls: TapeAttempt[]
 }
 
 export function countDeltas({ text, reasoning, tools }: DeltaCounts): number {
@@ -25,7 +25,7 @@ export function countDeltas({ text, reasoning, tools }: DeltaCounts): number {
 }
 
 /** Over the calls that have both a count and a duration, so that a failed call without usage skews nothing. */
-function perSecond(takes: readonly Take[], count: (take: Take) => number | null): number | null {
+function perSecond(takes: readonly TapeAttempt[], count: (take: TapeAttempt) => number | null): number | null {
   let [total, ms] = [0, 0]
   for (const take of takes) {
     const value = count(take)
@@ -36,7 +36,7 @@ function perSecond(takes: readonly Take[], count: (take: Take) => number | null)
   return ms > 0 ? (total / ms) * 1000 : null
 }
 
-export function ratesOf(takes: readonly Take[]): Pick<Totals, 'tokensPerSecond' | 'deltasPerSecond'> {
+export function ratesOf(takes: readonly TapeAttempt[]): Pick<Totals, 'tokensPerSecond' | 'deltasPerSecond'> {
   return {
     tokensPerSecond: perSecond(takes, (take) => take.outputTokens),
     deltasPerSecond: perSecond(takes, (take) => countDeltas(take.deltas)),
@@ -58,7 +58,7 @@ function ownDuration({ cues, beats: { times } }: Tape): number | null {
 
 export function totalsOf(tape: Tape): Totals {
   const { takes, cues, info } = tape
-  const known = (pick: (take: Take) => number | null) => takes.map(pick).filter((value) => value !== null)
+  const known = (pick: (take: TapeAttempt) => number | null) => takes.map(pick).filter((value) => value !== null)
   const sum = (values: number[]) => (values.length > 0 ? values.reduce((a, b) => a + b) : null)
   const count = (kind: keyof DeltaCounts) => takes.reduce((total, take) => total + take.deltas[kind], 0)
   const waits = Float64Array.from(known((take) => take.firstTokenMs)).sort()

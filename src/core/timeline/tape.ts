@@ -33,7 +33,7 @@ export interface DeltaCounts {
 }
 
 /** One model call and the tools that it ran. Durations are milliseconds, and null where the log has no clock. */
-export interface Take {
+export interface TapeAttempt {
   turn: number
   step: number
   attempt: number
@@ -70,7 +70,7 @@ export interface TapeInfo {
 export interface Tape {
   info: TapeInfo
   cues: Cue[]
-  takes: Take[]
+  takes: TapeAttempt[]
   /** A row for each delta and each whole cue. `blocks` holds cue numbers; `times` starts at 0 and never falls. */
   beats: Deltas
 }

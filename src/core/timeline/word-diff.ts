@@ -1,7 +1,7 @@
 import { type ChangeObject, diffArrays } from 'diff'
 import { REDACTED_SECRET } from '../redact/index.ts'
 import type { Difference } from './compare.ts'
-import { type Excerpt, excerptOf, type Secrets } from './excerpt.ts'
+import { type MaskedExcerpt, maskedExcerpt, type Secrets } from './excerpt.ts'
 import type { Pair } from './parting.ts'
 import type { Tape } from './tape.ts'
 import { markUnseen } from './unseen.ts'
@@ -16,13 +16,13 @@ const CHARACTERS_BEFORE = 60
 const CHARACTERS_AFTER = 200
 const ELLIPSIS = '…'
 
-type Word = Excerpt[number]
+type Word = MaskedExcerpt[number]
 
 const plain = (text: string): Word => ({ text, isSecret: false })
 const shown = ({ text, isSecret }: Word) => (isSecret ? REDACTED_SECRET : text)
 
 /** A secret is one word, so that two secrets are seen to differ and neither shows. */
-function wordsOf(excerpt: Excerpt): Word[] {
+function wordsOf(excerpt: MaskedExcerpt): Word[] {
   const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' })
   return excerpt.flatMap((piece) =>
     piece.isSecret ? piece : Array.from(segmenter.segment(piece.text), ({ segment }) => plain(segment)),
@@ -31,7 +31,7 @@ function wordsOf(excerpt: Excerpt): Word[] {
 
 function wordsAround(text: string, offset: number, secrets: Secrets): Word[] {
   const [from, to] = [Math.max(0, offset - CHARACTERS_BEFORE), offset + CHARACTERS_AFTER]
-  const words = wordsOf(excerptOf(text, from, to, secrets))
+  const words = wordsOf(maskedExcerpt(text, from, to, secrets))
   if (from > 0) words.unshift(plain(ELLIPSIS))
   if (to < text.length) words.push(plain(ELLIPSIS))
   return words
@@ -66,7 +66,7 @@ export function wordDiff(a: Tape, b: Tape, { sides, what }: Difference, secrets:
     if (!side || (side.isShared && !sides[1 - which]?.isShared)) return []
     const { text, name } = tape.cues[side.cue]
     const words = wordsAround(text, side.offset, secrets)
-    return what === 'tool' ? [...wordsOf(excerptOf(name, 0, name.length, secrets)), plain(' '), ...words] : words
+    return what === 'tool' ? [...wordsOf(maskedExcerpt(name, 0, name.length, secrets)), plain(' '), ...words] : words
   })
   const parts = diffWords(left, right)
   if (parts.at(-1)?.text !== ELLIPSIS) return parts
@@ -79,7 +79,7 @@ export function wordDiff(a: Tape, b: Tape, { sides, what }: Difference, secrets:
 export const excerptDiff = (a: string, b: string): DiffPart[] => diffWords(wordsOf([plain(a)]), wordsOf([plain(b)]))
 
 /** Two excerpts, to be read one above the other. What differs between them and could not be seen is marked. */
-export function sideBySide([a, b]: Pair<Excerpt>): Pair<string> {
+export function sideBySide([a, b]: Pair<MaskedExcerpt>): Pair<string> {
   const parts = diffWords(wordsOf(a), wordsOf(b))
   const without = (other: DiffPart['side']) => parts.map(({ side, text }) => (side === other ? '' : text)).join('')
   return [without('b'), without('a')]

@@ -23,7 +23,7 @@ export const PackedTokens = v.object({
 export type PackedTokens = v.InferOutput<typeof PackedTokens>
 
 /** One token with its candidates, on its way into or out of a table. */
-export interface Row extends Ranking {
+export interface TokenRow extends Ranking {
   start: number
   end: number
   continues: boolean
@@ -43,7 +43,7 @@ type Passage = Pick<PackedTokens, 'text' | 'textFrom'>
 const textIn = ({ text, textFrom }: Passage, start: number, end: number): string =>
   start < textFrom ? '' : text.slice(start - textFrom, end - textFrom)
 
-export function packRows(rows: Iterable<Row>, passage: Passage): Pick<PackedTokens, 'spellings' | 'numbers'> {
+export function packRows(rows: Iterable<TokenRow>, passage: Passage): Pick<PackedTokens, 'spellings' | 'numbers'> {
   const codes: number[] = []
   function write(value: number): void {
     for (; value >= BASE; value = Math.floor(value / BASE)) codes.push(ALPHABET.charCodeAt(BASE + (value % BASE)))
@@ -80,7 +80,7 @@ export function packRows(rows: Iterable<Row>, passage: Passage): Pick<PackedToke
 }
 
 /** Throws on reaching anything that `packRows` cannot have written. */
-export function* unpackRows(packed: PackedTokens): Generator<Row> {
+export function* unpackRows(packed: PackedTokens): Generator<TokenRow> {
   const { spellings, numbers, textFrom, text } = packed
   let at = 0
   function read(max: number): number {
@@ -113,7 +113,7 @@ export function* unpackRows(packed: PackedTokens): Generator<Row> {
     const count = read(MAX_CANDIDATES)
     const sampled = read(count - 1)
     const ownText = textIn(packed, start, end)
-    const candidates: Row['candidates'] = []
+    const candidates: TokenRow['candidates'] = []
     for (let surprisal = 0; candidates.length < count;) {
       const token = readSpelling(ownText)
       surprisal += read(UNKNOWN - surprisal)

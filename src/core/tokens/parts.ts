@@ -1,19 +1,20 @@
 // A character of several bytes can take several tokens. Its probability is the product of theirs.
-import type { Rows } from './rows.ts'
+import type { TokenRows } from './rows.ts'
 
 /** A character has at most four bytes, so this many tokens beside its owner can hold a part of it. */
 const MAX_PARTS = 3
 
-const ownsNothing = (rows: Rows, index: number): boolean => rows.starts.at(index) === rows.ends.at(index)
+const ownsNothing = (rows: TokenRows, index: number): boolean => rows.starts.at(index) === rows.ends.at(index)
 
 /** A later fragment, after the one that began the character and owns it. */
-const trails = (rows: Rows, index: number): boolean =>
+const trails = (rows: TokenRows, index: number): boolean =>
   index < rows.count && rows.continues(index) && ownsNothing(rows, index)
 
-const isBlank = (rows: Rows, index: number): boolean => ownsNothing(rows, index) && rows.sampledSpelling(index) === ''
+const isBlank = (rows: TokenRows, index: number): boolean =>
+  ownsNothing(rows, index) && rows.sampledSpelling(index) === ''
 
 /** An early fragment that is spelled as nothing, as vLLM does. The last one is then spelled as the whole character. */
-function leads(rows: Rows, index: number): boolean {
+function leads(rows: TokenRows, index: number): boolean {
   if (index < 0) return false
   let owner = index
   while (owner < rows.count && owner < index + MAX_PARTS && isBlank(rows, owner)) owner++
@@ -22,10 +23,10 @@ function leads(rows: Rows, index: number): boolean {
 }
 
 /** Whether the token holds only a part of a character that another token owns. */
-export const isPart = (rows: Rows, index: number): boolean => trails(rows, index) || leads(rows, index)
+export const isPart = (rows: TokenRows, index: number): boolean => trails(rows, index) || leads(rows, index)
 
 /** The first and last of the tokens that together wrote the text which this one owns. */
-export function partsOf(rows: Rows, index: number): [first: number, last: number] {
+export function coauthorsOf(rows: TokenRows, index: number): [first: number, last: number] {
   let [first, last] = [index, index]
   if (ownsNothing(rows, index)) return [first, last]
   while (leads(rows, first - 1)) first--

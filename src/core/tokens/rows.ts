@@ -1,9 +1,9 @@
 import { Column } from './column.ts'
-import type { Row } from './packed.ts'
+import type { TokenRow } from './packed.ts'
 import { Vocabulary } from './vocabulary.ts'
 
 /** Rows kept as columns: 14 bytes a token and 6 a candidate, with each distinct spelling held once. */
-export class Rows {
+export class TokenRows {
   readonly starts = new Column(Uint32Array)
   readonly ends = new Column(Uint32Array)
   readonly #continues = new Column(Uint8Array)
@@ -18,7 +18,7 @@ export class Rows {
     return this.starts.length
   }
 
-  push({ start, end, continues, candidates, sampled }: Row): void {
+  push({ start, end, continues, candidates, sampled }: TokenRow): void {
     for (const { token, surprisal } of candidates) {
       this.#spellingIds.push(this.#vocabulary.idOf(token))
       this.#surprisals.push(surprisal)
@@ -38,8 +38,8 @@ export class Rows {
     this.#spellingIds.length = this.#surprisals.length = this.#firstCandidate(count)
   }
 
-  at(index: number): Row {
-    const candidates: Row['candidates'] = []
+  at(index: number): TokenRow {
+    const candidates: TokenRow['candidates'] = []
     for (let at = this.#firstCandidate(index); at < this.#candidateEnds.at(index); at++) {
       const token = this.#vocabulary.spellingOf(this.#spellingIds.at(at))
       candidates.push({ token, surprisal: this.#surprisals.at(at) })
@@ -53,7 +53,7 @@ export class Rows {
     }
   }
 
-  *from(first: number): Generator<Row> {
+  *from(first: number): Generator<TokenRow> {
     for (let index = first; index < this.count; index++) yield this.at(index)
   }
 

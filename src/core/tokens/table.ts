@@ -2,9 +2,9 @@ import * as v from 'valibot'
 import { Aligner } from './aligner.ts'
 import { Dialect } from './dialect.ts'
 import { damaged, PackedTokens, packRows, unpackRows } from './packed.ts'
-import { isPart, partsOf } from './parts.ts'
+import { isPart, coauthorsOf } from './parts.ts'
 import type { ReportedToken } from './reported.ts'
-import { Rows } from './rows.ts'
+import { TokenRows } from './rows.ts'
 import { isControl, isFragment, isNumbered } from './spelling.ts'
 import { logprobOf, rank, UNKNOWN } from './surprisal.ts'
 
@@ -28,7 +28,7 @@ export interface Candidate {
  */
 export class TokenTable {
   #text = ''
-  readonly #rows = new Rows()
+  readonly #rows = new TokenRows()
   readonly #aligner = new Aligner()
   /** The endpoint has given a real probability, so it does not flatten them. */
   #trustsZero = false
@@ -83,7 +83,7 @@ export class TokenTable {
   /** Of the text that the token owns. Good to 0.001, down to -65. NaN when unknown. */
   logprob(index: number): number {
     if (isPart(this.#rows, index)) return NaN
-    const [first, last] = partsOf(this.#rows, index)
+    const [first, last] = coauthorsOf(this.#rows, index)
     let sum = 0
     for (let part = first; part <= last; part++) sum += this.#ownLogprob(part)
     return first === last ? sum : Math.round(sum * 1000) / 1000
@@ -92,7 +92,7 @@ export class TokenTable {
   /** Likeliest first, and always with the sampled token among them. */
   candidates(index: number): Candidate[] {
     if (isPart(this.#rows, index)) return this.#listed(index).map((listed) => ({ ...listed, insertable: false }))
-    const [first, last] = partsOf(this.#rows, index)
+    const [first, last] = coauthorsOf(this.#rows, index)
     const listed = this.#listed(first)
     if (first === last) return listed
     const token = this.#text.slice(this.start(index), this.end(index))
@@ -107,7 +107,7 @@ export class TokenTable {
   entropy(index: number): number {
     if (isPart(this.#rows, index)) return NaN
     const known = this.#rows
-      .at(partsOf(this.#rows, index)[0])
+      .at(coauthorsOf(this.#rows, index)[0])
       .candidates.filter(({ surprisal }) => surprisal !== UNKNOWN)
     if (known.length === 0) return NaN
     const listed = known.map(({ surprisal }) => Math.exp(logprobOf(surprisal)))

@@ -1,5 +1,5 @@
-import type { Chunk } from '../../harness/llm.ts'
-import { type Piece, ThinkSplitter } from '../../core/request/gemini/think.ts'
+import type { AdapterChunk } from '../../harness/llm.ts'
+import { type AnswerPiece, ThinkSplitter } from '../../core/request/gemini/think.ts'
 
 export interface Display {
   /** The start of the answer that is already in the prompt. */
@@ -15,7 +15,7 @@ export class Answer {
   #hasBegun = false
   readonly #echo: string
   readonly #splitter: ThinkSplitter | undefined
-  #block: Piece | undefined
+  #block: AnswerPiece | undefined
   #index = -1
 
   constructor({ lead, echo, foldThought }: Display) {
@@ -30,7 +30,7 @@ export class Answer {
     return this.#block === undefined
   }
 
-  *append(text: string): Generator<Chunk> {
+  *append(text: string): Generator<AdapterChunk> {
     this.completion += text
     if ((this.#hasBegun ? text : text.trim()) === '') return
     const shown = this.#hasBegun ? text : this.#echo + this.completion
@@ -38,13 +38,13 @@ export class Answer {
     yield* this.#write(this.#splitter?.push(shown) ?? [{ type: 'text', text: shown }])
   }
 
-  *end(): Generator<Chunk> {
+  *end(): Generator<AdapterChunk> {
     if (!this.#hasBegun) return
     yield* this.#write(this.#splitter?.flush() ?? [])
     yield* this.#endBlock()
   }
 
-  *#write(pieces: Piece[]): Generator<Chunk> {
+  *#write(pieces: AnswerPiece[]): Generator<AdapterChunk> {
     for (const { type, text } of pieces) {
       if (this.#block?.type !== type) {
         yield* this.#endBlock()
@@ -56,7 +56,7 @@ export class Answer {
     }
   }
 
-  *#endBlock(): Generator<Chunk> {
+  *#endBlock(): Generator<AdapterChunk> {
     if (this.#block) yield { type: 'block-end', index: this.#index, block: this.#block }
   }
 }

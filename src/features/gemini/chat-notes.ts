@@ -4,7 +4,7 @@ import {
   attemptNotes,
   failureNotes,
   lastActivity,
-  type Note,
+  type TurnNote,
   replyNotes,
   retriedAttempts,
   waitingNotes,
@@ -13,7 +13,7 @@ import { hasRoleLine } from '../../core/request/gemini/conversation.ts'
 import type { Template } from '../../core/request/gemini/prompt.ts'
 import type { ChatNotes } from './routes.ts'
 import { rebuildGeminiRequest } from '../../core/request/gemini/rebuild.ts'
-import { type GeminiRecord, readRecord } from '../../core/request/gemini/record.ts'
+import { type GeminiRecord, readGeminiRecord } from '../../core/request/gemini/record.ts'
 import type { Shortening } from './turn.ts'
 
 /** What the log cannot tell of a session's latest turn. */
@@ -33,7 +33,7 @@ const writtenIn = ({ blocks }: Attempt): string => blocks.map(({ text }) => text
 const promptsIn = ({ messages }: Turn): string[] =>
   messages.filter(({ message }) => isPrompt(message)).map(({ message }) => textOf(message.content))
 
-const recordOf = ({ message }: Attempt): GeminiRecord | undefined => readRecord(message?.source.replayState)
+const recordOf = ({ message }: Attempt): GeminiRecord | undefined => readGeminiRecord(message?.source.replayState)
 
 /** Chat shows the error that ends a turn, so that attempt needs a note only for what Chat leaves out. */
 function notableFailures(turn: Turn): Attempt[] {
@@ -43,14 +43,14 @@ function notableFailures(turn: Turn): Attempt[] {
   return [...retriedAttempts(turn), ...(isNotable ? [last] : [])]
 }
 
-function answerNotes(attempt: Attempt): Note[] {
+function answerNotes(attempt: Attempt): TurnNote[] {
   const record = recordOf(attempt)
   if (!record) return []
-  const overflows: Note[] = record.overflows ? [{ kind: 'overflowed', count: record.overflows }] : []
+  const overflows: TurnNote[] = record.overflows ? [{ kind: 'overflowed', count: record.overflows }] : []
   return [...overflows, ...replyNotes(record, attempt.header?.config.model)]
 }
 
-function turnNotes(turn: Turn, deltas: Deltas): Note[] {
+function turnNotes(turn: Turn, deltas: Deltas): TurnNote[] {
   const prompts = promptsIn(turn)
   const isAnswered = turn.attempts.some((attempt) => attempt.message && writtenIn(attempt).trim() !== '')
   const notes = [
@@ -65,10 +65,10 @@ function turnNotes(turn: Turn, deltas: Deltas): Note[] {
 
 const lastRecordIn = ({ attempts }: Turn): GeminiRecord | undefined => attempts.map(recordOf).findLast(Boolean)
 
-const droppedNotes = (count = 0): Note[] => (count > 0 ? [{ kind: 'dropped', count }] : [])
+const droppedNotes = (count = 0): TurnNote[] => (count > 0 ? [{ kind: 'dropped', count }] : [])
 
 /** What the latest prompt left out. An answer that is under way or was stopped has no record to say so. */
-function shorteningNotes(turns: Turn[], { template, shortening }: Present): Note[] {
+function shorteningNotes(turns: Turn[], { template, shortening }: Present): TurnNote[] {
   const last = turns.at(-1)!.attempts.at(-1)
   if (!last || last.outcome === 'failed' || recordOf(last)) {
     return droppedNotes(lastRecordIn(turns.findLast(lastRecordIn) ?? turns[0])?.dropped)

@@ -11,10 +11,10 @@ import { parseStops } from '../../core/endpoint/stops.ts'
 import { type EndpointInfo, openEndpoints } from '../../harness/endpoints.ts'
 import { chatNotes } from './chat-notes.ts'
 import { geminiMode } from './mode.ts'
-import { estimateTokens, type Template } from '../../core/request/gemini/prompt.ts'
+import { tokensAtMost, type Template } from '../../core/request/gemini/prompt.ts'
 import { geminiNotesRoute } from './routes.ts'
 import { configuredTemplate } from '../../core/request/gemini/template.ts'
-import { type GeminiSettings, type Shortening, streamTurn, type Turn } from './turn.ts'
+import { type GeminiSettings, type Shortening, streamTurn, type GeminiTurn } from './turn.ts'
 
 /** By session, for its latest attempt. The log learns of it only from an answer that completes. */
 const shortenings = new Map<string, Shortening>()
@@ -22,7 +22,7 @@ const shortenings = new Map<string, Shortening>()
 function settingsOf(config: CompletionConfig): GeminiSettings {
   const { model, contextWindow, geminiMaxTokens: maxTokens, geminiEcho: echo, geminiReasoning: foldThought } = config
   const template = configuredTemplate(config)
-  const fixedTokens = Math.ceil(estimateTokens(template.prefix + template.postfix))
+  const fixedTokens = Math.ceil(tokensAtMost(template.prefix + template.postfix))
   // Otherwise every round would be dropped, and the model would forget each turn without a sign.
   if (fixedTokens + maxTokens >= contextWindow) {
     throw new Error(
@@ -63,7 +63,7 @@ export const gemini: Feature = {
       async *stream({ sessionId, messages, signal = new AbortController().signal }) {
         shortenings.delete(sessionId)
         const target = await endpoints.target(DEFAULT_ENDPOINT)
-        const turn: Turn = {
+        const turn: GeminiTurn = {
           messages,
           questions: promptsInStep(sessionId),
           complete: (body) => streamCompletion(target, body, signal),

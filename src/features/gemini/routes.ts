@@ -1,12 +1,12 @@
 import * as v from 'valibot'
 import { defineRoute, SessionId } from '../../wire/route.ts'
-import type { Note } from '../../core/endpoint/turn-notes.ts'
+import type { TurnNote } from '../../core/endpoint/turn-notes.ts'
 
 export interface ChatNotes {
   /** Of the latest turn, with whatever still holds from before it. */
-  latest: Note[]
+  latest: TurnNote[]
   /** The earlier turns that have any, oldest first. `opening` is the start of the turn's message. */
-  earlier: { turn: number; opening: string; notes: Note[] }[]
+  earlier: { turn: number; opening: string; notes: TurnNote[] }[]
 }
 
 export const geminiNotesRoute = defineRoute<ChatNotes>()({

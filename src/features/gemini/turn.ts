@@ -1,4 +1,4 @@
-import { type CallMessage, type Chunk, isHuman } from '../../harness/llm.ts'
+import { type CallMessage, type AdapterChunk, isHuman } from '../../harness/llm.ts'
 import type { CompletionBody } from '../../core/endpoint/body.ts'
 import { CompletionError } from '../../core/endpoint/failure.ts'
 import type { CompletionEvent } from '../../core/endpoint/stream.ts'
@@ -20,7 +20,7 @@ export interface Shortening {
   overflows: number
 }
 
-export interface Turn {
+export interface GeminiTurn {
   messages: readonly CallMessage[]
   /** How many of the last human messages it answers. */
   questions: number
@@ -29,7 +29,7 @@ export interface Turn {
   onShortened?(shortening: Shortening): void
 }
 
-function refuseAttachments({ messages, questions }: Turn): void {
+function refuseAttachments({ messages, questions }: GeminiTurn): void {
   const asked = messages.filter(isHuman).slice(-questions)
   const attachment = asked.flatMap(({ content }) => content).find(({ type }) => type !== 'text')
   if (!attachment) return
@@ -54,12 +54,12 @@ const stillTooLong = ({ failure }: CompletionError, requests: number): Completio
   })
 
 /** Streams one answer. Any failure is thrown as a `CompletionError`, so that dsh stores no message for the round. */
-export async function* streamTurn(turn: Turn, settings: GeminiSettings): AsyncGenerator<Chunk> {
+export async function* streamTurn(turn: GeminiTurn, settings: GeminiSettings): AsyncGenerator<AdapterChunk> {
   refuseAttachments(turn)
   const { prefix, postfix, model, maxTokens, stops } = settings
   const conversation = readConversation(turn.messages, turn.questions, postfix)
 
-  async function* ask(dropped: number, overflows = 0): AsyncGenerator<Chunk> {
+  async function* ask(dropped: number, overflows = 0): AsyncGenerator<AdapterChunk> {
     const answer = new Answer({ ...settings, lead: leadOf(postfix) })
     const body = geminiBody(conversation, { prefix, postfix, dropped }, { model, maxTokens, stops })
     try {

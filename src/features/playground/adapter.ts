@@ -1,4 +1,4 @@
-import { type Call, type Chunk, failedFinish, isHuman, type Usage } from '../../harness/llm.ts'
+import { type Call, type AdapterChunk, failedFinish, isHuman, type Usage } from '../../harness/llm.ts'
 import type { PinnedRoute } from '../../harness/pinned-mode.ts'
 import type { Sessions } from '../../harness/sessions.ts'
 import { textOf } from '../../core/log/index.ts'
@@ -9,8 +9,8 @@ import type { Drafts } from './drafts.ts'
 import { liveChanges, LiveRun, liveRuns, type Sample } from './live-run.ts'
 import type { RunRecord } from '../../core/request/playground/record.ts'
 import { DEFAULT_SETTINGS } from '../../core/request/playground/settings.ts'
-import { playgroundBody, type Ticket } from '../../core/request/playground/run-spec.ts'
-import type { Tickets } from './run-specs.ts'
+import { playgroundBody, type RunSpec } from '../../core/request/playground/run-spec.ts'
+import type { RunSpecs } from './run-specs.ts'
 
 /** dsh needs a model's name for every call, also for one whose endpoint has been removed. */
 const NO_MODEL = 'none'
@@ -18,11 +18,11 @@ const NO_MODEL = 'none'
 export interface Playground {
   endpoints: Endpoints
   drafts: Drafts
-  tickets: Tickets
+  tickets: RunSpecs
 }
 
 /** Names the endpoint's own model where the user named none, so that the run says what it used. A removed one has none. */
-export function withModel(ticket: Ticket, endpoints: Endpoints): Ticket {
+export function withModel(ticket: RunSpec, endpoints: Endpoints): RunSpec {
   const { settings } = ticket
   const endpoint = endpoints.list.find(({ name }) => name === settings.endpoint)
   return { ...ticket, settings: { ...settings, model: settings.model.trim() || (endpoint?.model ?? '') } }
@@ -35,7 +35,7 @@ function totalUsage(samples: Sample[]): Usage | undefined {
   return { inputTokens: sum('inputTokens'), outputTokens: sum('outputTokens'), cacheReadTokens: sum('cacheReadTokens') }
 }
 
-function* closingChunks(samples: Sample[], record: Omit<RunRecord, 'samples'>): Generator<Chunk> {
+function* closingChunks(samples: Sample[], record: Omit<RunRecord, 'samples'>): Generator<AdapterChunk> {
   for (const [index, { table }] of samples.entries())
     yield { type: 'block-end', index, block: { type: 'text', text: table.text } }
   const usage = totalUsage(samples)
@@ -52,14 +52,14 @@ export function playgroundRoute(playground: Playground, sessions: Sessions): Pin
   const { endpoints, tickets } = playground
 
   /** A prompt that did not come from our editor has no ticket, and runs with the session's saved settings. */
-  async function ticketFor(sessionId: string, requestId: string | undefined): Promise<Ticket> {
+  async function ticketFor(sessionId: string, requestId: string | undefined): Promise<RunSpec> {
     const ticket = await tickets.find(requestId)
     if (ticket) return ticket
     const settings = (await currentDraft(sessions, playground, sessionId)).draft?.settings ?? DEFAULT_SETTINGS
     return withModel({ settings, suffix: '', spans: [] }, endpoints)
   }
 
-  async function* stream({ sessionId, messages, signal }: Call & { sessionId: string }): AsyncGenerator<Chunk> {
+  async function* stream({ sessionId, messages, signal }: Call & { sessionId: string }): AsyncGenerator<AdapterChunk> {
     const message = messages.findLast(isHuman)
     if (!message || message.content.some((block) => block.type !== 'text')) {
       return yield failedFinish({

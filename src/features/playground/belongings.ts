@@ -6,7 +6,7 @@ import { reportFailure, type Scope } from '../../harness/feature.ts'
 import { openFileStore } from '../../harness/files.ts'
 import { forkIds, isGone, rootHolding } from '../../harness/session-life.ts'
 import type { Drafts } from './drafts.ts'
-import type { Tickets } from './run-specs.ts'
+import type { RunSpecs } from './run-specs.ts'
 
 const StoredRecord = v.object({ format: v.literal(1), seenIn: v.optional(v.string()), tickets: v.array(v.string()) })
 
@@ -23,7 +23,7 @@ export interface Belongings {
 
 export function openBelongings(
   { ctx, sessions }: Scope,
-  { drafts, tickets }: { drafts: Drafts; tickets: Tickets },
+  { drafts, tickets }: { drafts: Drafts; tickets: RunSpecs },
 ): Belongings {
   const records = openFileStore(ctx, 'belongings', StoredRecord)
   /** Whether the log has been seen, for each session that this process has written files for. */

@@ -2,7 +2,7 @@ import type { Sessions } from '../../harness/sessions.ts'
 import type { Drafts } from './drafts.ts'
 import { readRun } from './runs.ts'
 import { DEFAULT_LOGPROB_SETTINGS } from '../../core/request/playground/settings.ts'
-import type { Tickets } from './run-specs.ts'
+import type { RunSpecs } from './run-specs.ts'
 
 /**
  * A session's draft. One that has runs but no draft gets an empty one with the settings of its last run: with the defaults,
@@ -10,7 +10,7 @@ import type { Tickets } from './run-specs.ts'
  */
 export async function currentDraft(
   sessions: Sessions,
-  { drafts, tickets }: { drafts: Drafts; tickets: Tickets },
+  { drafts, tickets }: { drafts: Drafts; tickets: RunSpecs },
   sessionId: string,
 ): ReturnType<Drafts['read']> {
   const saved = await drafts.read(sessionId)

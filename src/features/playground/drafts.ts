@@ -6,13 +6,13 @@ import { ifUnreadable, openFileStore } from '../../harness/files.ts'
 import { commonPrefixLength, commonSuffixLength } from '../../core/text.ts'
 import { type Changes, createChanges } from './changes.ts'
 import { Draft, type DraftSave, type RunsLine, type SaveOrigin } from './routes.ts'
-import { openShelves, type Shelf, shelfIn } from './set-aside.ts'
+import { openSetAside, type SetAside, setAsideIn } from './set-aside.ts'
 
 const StoredDraft = v.object({ format: v.literal(1), revision: v.number(), writer: v.string(), draft: Draft })
 type StoredDraft = v.InferOutput<typeof StoredDraft>
 
 export interface Drafts {
-  shelf: Shelf
+  shelf: SetAside
   read(sessionId: string): Promise<{ revision: number; draft?: Draft }>
   /** What a page needs to know to follow the draft and the shelf. An unreadable file is named in it. */
   news(sessionId: string): Promise<Extract<RunsLine, { kind: 'draft' }>>
@@ -41,12 +41,12 @@ const idOf = ({ writer, revision }: Pick<DraftSave, 'writer' | 'revision'>): str
 
 export function openDrafts(ctx: Context): Drafts {
   const drafts = openFileStore(ctx, 'drafts', StoredDraft)
-  const shelves = openShelves(ctx)
+  const shelves = openSetAside(ctx)
   const stores = [drafts, ...shelves]
   const changes = createChanges()
   const seeding = new Map<string, Promise<unknown>>()
   const writeListeners: ((sessionId: string) => void)[] = []
-  const shelf = shelfIn(shelves, announce)
+  const shelf = setAsideIn(shelves, announce)
 
   function announce(sessionId: string): void {
     changes.emit(sessionId)

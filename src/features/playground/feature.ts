@@ -23,7 +23,7 @@ import { playgroundMode } from './mode.ts'
 import * as protocol from './routes.ts'
 import { openRunsFeed } from './runs-feed.ts'
 import { packedSamples, readRun, type Run } from './runs.ts'
-import { openTickets } from './run-specs.ts'
+import { openRunSpecs } from './run-specs.ts'
 
 interface Parts extends Playground {
   belongings: Belongings
@@ -107,11 +107,11 @@ function serveDrafts({ ctx, sessions }: Scope, parts: Parts): void {
     return currentDraft(sessions, parts, sessionId)
   })
   serve(ctx, protocol.saveDraftRoute, async ({ origin, ...save }) => ({ revision: await drafts.save(save, origin) }))
-  serve(ctx, protocol.shelveRoute, async ({ sessionId, document }) => ({
+  serve(ctx, protocol.setAsideRoute, async ({ sessionId, document }) => ({
     id: await drafts.shelf.add(sessionId, document),
   }))
   serve(ctx, protocol.discardRoute, ({ sessionId, id }) => drafts.shelf.discard(sessionId, id).then(() => ({})))
-  serve(ctx, protocol.shelvedRoute, async ({ sessionId, id }) => {
+  serve(ctx, protocol.setAsideTextRoute, async ({ sessionId, id }) => {
     await belongings.removeIfGone(sessionId)
     const document = await drafts.shelf.find(sessionId, id)
     if (!document) throw new RouteError(404, 'unknown-draft', 'That text has been discarded.')
@@ -124,7 +124,7 @@ export const playground: Feature = {
   async mount(scope): Promise<protocol.PlaygroundView> {
     const { ctx } = scope
     const config = scope.config('completion')
-    const stores = { drafts: openDrafts(ctx), tickets: openTickets(ctx) }
+    const stores = { drafts: openDrafts(ctx), tickets: openRunSpecs(ctx) }
     const parts: Parts = { ...stores, endpoints: openEndpoints(ctx, config), belongings: openBelongings(scope, stores) }
     passDraftsToForks(scope, stores)
     serveRunning(scope, parts, config.maxDocumentBytes)

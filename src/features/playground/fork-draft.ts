@@ -7,7 +7,7 @@ import type { Drafts } from './drafts.ts'
 import type { Document, Draft } from './routes.ts'
 import { readRun } from './runs.ts'
 import { splice } from '../../core/request/playground/spans.ts'
-import type { Tickets } from './run-specs.ts'
+import type { RunSpecs } from './run-specs.ts'
 
 /** The fork will give the numbers after `lastRun` to runs of its own, so nothing may refer to them. */
 function upTo(lastRun: number, { text, spans, node }: Document): Document {
@@ -18,7 +18,7 @@ function upTo(lastRun: number, { text, spans, node }: Document): Document {
 }
 
 /** The document as `turn` left it, with the sample that the parent's document went on from. */
-async function draftAt(turn: Turn, parent: Draft, tickets: Tickets): Promise<Draft | undefined> {
+async function draftAt(turn: Turn, parent: Draft, tickets: RunSpecs): Promise<Draft | undefined> {
   const run = await readRun(turn, tickets.find)
   if (!run?.ticket) return undefined
   const { settings, suffix, spans } = run.ticket
@@ -32,7 +32,7 @@ async function draftAt(turn: Turn, parent: Draft, tickets: Tickets): Promise<Dra
 /** A fork of the whole session gets the document that was on screen, and a fork at an earlier turn that of its last run. */
 export function passDraftsToForks(
   { ctx, sessions }: Scope,
-  { drafts, tickets }: { drafts: Drafts; tickets: Tickets },
+  { drafts, tickets }: { drafts: Drafts; tickets: RunSpecs },
 ): void {
   async function inherited(forkId: string, parentId: string): Promise<Draft | undefined> {
     const { draft } = await drafts.read(parentId)

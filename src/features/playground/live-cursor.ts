@@ -4,7 +4,7 @@ import type { TokenTable } from '../../core/tokens/table.ts'
 import { loggedSamples, type RunSample, withEarlierSamples } from './kept-samples.ts'
 import { type LiveRun, liveRuns } from './live-run.ts'
 import type { RunsLine, RunSummary } from './routes.ts'
-import { notesOf, packedText, type Run, sampleSummary } from './runs.ts'
+import { runNotes, packedText, type Run, sampleSummary } from './runs.ts'
 
 /** Only the samples of the attempt under way have a table. */
 type LiveSample = RunSample & { table?: TokenTable }
@@ -54,7 +54,7 @@ export class LiveCursor {
 
     const samples = liveSamples(this.#run, attempt)
     const silenceMs = attempt ? attempt.silenceMs : Date.now() - lastActivity(turn)
-    const notes = [...waitingNotes(turn, silenceMs), ...notesOf(turn, deltas)]
+    const notes = [...waitingNotes(turn, silenceMs), ...runNotes(turn, deltas)]
     const sent = this.#sent
     const restart =
       samples.length !== sent.length || samples.some(({ table, text }, at) => (table ?? text) !== sent[at].source)

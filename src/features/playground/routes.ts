@@ -1,12 +1,12 @@
 import * as v from 'valibot'
 import { defineRoute, QueryNumber, SessionId } from '../../wire/route.ts'
-import type { Note } from '../../core/endpoint/turn-notes.ts'
+import type { TurnNote } from '../../core/endpoint/turn-notes.ts'
 import type { EndpointInfo } from '../../harness/endpoints.ts'
 import type { PackedTokens } from '../../core/tokens/packed.ts'
 import type { RunSample } from './kept-samples.ts'
 import { LogprobSettings, Settings } from '../../core/request/playground/settings.ts'
 import { Index, NodeId, Spans } from '../../core/request/playground/spans.ts'
-import { Ticket } from '../../core/request/playground/run-spec.ts'
+import { RunSpec } from '../../core/request/playground/run-spec.ts'
 
 /** A draft may be far larger than a run allows, so that an oversized document still survives a reload. */
 export const MAX_DRAFT_BYTES = 2 ** 24
@@ -41,7 +41,7 @@ export const Draft = v.object({
 export type Draft = v.InferOutput<typeof Draft>
 
 /** A text that is in no run, kept because the editor moved on to another. */
-export interface ShelfItem {
+export interface SetAsideItem {
   id: string
   savedAt: number
   /** It was another browser tab's. */
@@ -65,7 +65,7 @@ export interface RunSummary {
   /** Those that were asked for, then what attempts wrote that failed before them. */
   samples: (RunSample['facts'] & { preview: string })[]
   /** Of the run as a whole. A sample's own follow from its facts. */
-  notes?: Note[]
+  notes?: TurnNote[]
 }
 
 export type RunsLine =
@@ -73,9 +73,9 @@ export type RunsLine =
   /** `tokens` adds to those sent before, unless `restart` says that it takes their place. */
   | { kind: 'live'; summary: RunSummary; restart: boolean; tokens: PackedTokens[] }
   /** `unreadable` names each of the session's files that cannot be read, with the reason. */
-  | { kind: 'draft'; revision: number; shelf: ShelfItem[]; unreadable: string[] }
+  | { kind: 'draft'; revision: number; shelf: SetAsideItem[]; unreadable: string[] }
 
-export interface RunInput extends Pick<Ticket, 'suffix' | 'spans'> {
+export interface RunInput extends Pick<RunSpec, 'suffix' | 'spans'> {
   prompt: string
 }
 
@@ -85,7 +85,7 @@ const maxBodyBytes = bodyLimitFor(MAX_DRAFT_BYTES)
 export const runRoute = defineRoute<object>()({
   name: 'run',
   method: 'POST',
-  input: inSession({ id: Id, prompt: v.string(), ticket: Ticket }),
+  input: inSession({ id: Id, prompt: v.string(), ticket: RunSpec }),
 })
 
 /** `stopped` is false when no request was open, as between two retries. */
@@ -142,13 +142,17 @@ export const saveDraftRoute = defineRoute<{ revision: number }>()({
   maxBodyBytes,
 })
 
-export const shelveRoute = defineRoute<{ id: string }>()({
+export const setAsideRoute = defineRoute<{ id: string }>()({
   name: 'shelve',
   method: 'POST',
   input: inSession({ document: Document }),
   maxBodyBytes,
 })
-export const shelvedRoute = defineRoute<Document>()({ name: 'shelved', method: 'GET', input: inSession({ id: Id }) })
+export const setAsideTextRoute = defineRoute<Document>()({
+  name: 'shelved',
+  method: 'GET',
+  input: inSession({ id: Id }),
+})
 export const discardRoute = defineRoute<object>()({
   name: 'discard-shelved',
   method: 'POST',

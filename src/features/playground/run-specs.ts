@@ -2,17 +2,17 @@ import * as v from 'valibot'
 import type { Context } from '../../harness/context.ts'
 import { openFileStore } from '../../harness/files.ts'
 import { RouteError } from '../../wire/route.ts'
-import { Ticket } from '../../core/request/playground/run-spec.ts'
+import { RunSpec } from '../../core/request/playground/run-spec.ts'
 
-const StoredTicket = v.object({ format: v.literal(1), ticket: Ticket })
+const StoredTicket = v.object({ format: v.literal(1), ticket: RunSpec })
 
 /**
  * Tickets by request id, from Run until the session log holds them. That of a run which failed or which dsh cancelled
  * stays, because dsh keeps no `replayState` for it.
  */
-export interface Tickets {
-  add(id: string, ticket: Ticket): Promise<void>
-  find(id: string | undefined): Promise<Ticket | undefined>
+export interface RunSpecs {
+  add(id: string, ticket: RunSpec): Promise<void>
+  find(id: string | undefined): Promise<RunSpec | undefined>
   /** Without waiting, for a ticket that was added since the feature started. */
   modelOf(id: string | undefined): string | undefined
   ids(): Promise<string[]>
@@ -22,7 +22,7 @@ export interface Tickets {
 /** Longer ids are not ours, and could not name a file. */
 const MAX_ID_LENGTH = 40
 
-export function openTickets(ctx: Context): Tickets {
+export function openRunSpecs(ctx: Context): RunSpecs {
   const store = openFileStore(ctx, 'tickets', StoredTicket)
   const models = new Map<string | undefined, string>()
   return {

@@ -7,7 +7,7 @@ import type { Playground } from './adapter.ts'
 import { LiveCursor } from './live-cursor.ts'
 import { liveChanges } from './live-run.ts'
 import type { RunsLine, RunSummary } from './routes.ts'
-import { readRun, type Run, summarize } from './runs.ts'
+import { readRun, type Run, summarizeRun } from './runs.ts'
 
 /** A wait grows while nothing happens, so a run under way is also looked at by the clock. */
 const TICK_MS = 1000
@@ -50,9 +50,9 @@ export async function openRunsFeed(
       const isOpen = !turn.end && nextTurn === turns.length - 1 && isRunning(scope.ctx, sessionId)
       if (isOpen && live) return
       const run = await readRun(turn, tickets.find)
-      if (isOpen) return void (live = run && new LiveCursor(sessionId, run, summarize(run, previous, deltas)))
+      if (isOpen) return void (live = run && new LiveCursor(sessionId, run, summarizeRun(run, previous, deltas)))
       live = undefined
-      if (run && turn.turn > after) (settled ??= []).push(summarize(run, previous, deltas))
+      if (run && turn.turn > after) (settled ??= []).push(summarizeRun(run, previous, deltas))
       previous = run
     }
   }

@@ -2,19 +2,19 @@
 import { ifUnreadable } from '../../harness/files.ts'
 import { type Deltas, isPrompt, type Message, textOf, type Turn } from '../../core/log/index.ts'
 import { head, tail } from '../../core/text.ts'
-import { attemptNotes, failureNotes, type Note, retriedAttempts } from '../../core/endpoint/turn-notes.ts'
+import { attemptNotes, failureNotes, type TurnNote, retriedAttempts } from '../../core/endpoint/turn-notes.ts'
 import type { PackedTokens } from '../../core/tokens/packed.ts'
 import { TokenTable } from '../../core/tokens/table.ts'
 import { earlierAttempts, loggedSamples, type RunSample, withEarlierSamples } from './kept-samples.ts'
 import type { RunSummary } from './routes.ts'
-import { readRecord, type SampleFacts } from '../../core/request/playground/record.ts'
+import { readRunRecord, type SampleFacts } from '../../core/request/playground/record.ts'
 import type { NodeId } from '../../core/request/playground/spans.ts'
-import { type Ticket } from '../../core/request/playground/run-spec.ts'
+import { type RunSpec } from '../../core/request/playground/run-spec.ts'
 
 export interface Run {
   turn: Turn
   message: Message
-  ticket?: Ticket
+  ticket?: RunSpec
   /** Why the ticket cannot be read. The run then has only what dsh logged. */
   unreadable?: string
   host?: string
@@ -41,11 +41,11 @@ function unrecordedSamples(turn: Turn, asked = 1): RunSample[] {
 
 export async function readRun(
   turn: Turn,
-  findTicket: (id: string | undefined) => Promise<Ticket | undefined>,
+  findTicket: (id: string | undefined) => Promise<RunSpec | undefined>,
 ): Promise<Run | undefined> {
   const message = promptIn(turn)
   if (!message) return undefined
-  const recordOf = () => readRecord(turn.attempts.at(-1)?.message?.source.replayState)
+  const recordOf = () => readRunRecord(turn.attempts.at(-1)?.message?.source.replayState)
   let record = recordOf()
   let unreadable: string | undefined
   const ticket =
@@ -70,13 +70,13 @@ export function parentOf(run: Run, previous: Run | undefined): NodeId | undefine
   return sample === -1 ? undefined : { run: previous.turn.turn, sample }
 }
 
-function leadOf(prompt: string, ticket: Ticket | undefined): string {
+function leadOf(prompt: string, ticket: RunSpec | undefined): string {
   const [at = 0, length = 0] = ticket?.spans.findLast(([at, , , , , swapped]) => !swapped && at < prompt.length) ?? []
   const own = prompt.slice(at + length)
   return own.length > LEAD_LENGTH ? `…${tail(own, LEAD_LENGTH)}` : own
 }
 
-export const notesOf = (turn: Turn, deltas: Deltas): Note[] => [
+export const runNotes = (turn: Turn, deltas: Deltas): TurnNote[] => [
   ...attemptNotes(turn, deltas),
   ...failureNotes(retriedAttempts(turn)),
 ]
@@ -86,12 +86,12 @@ export const sampleSummary = ({ facts, text }: RunSample): RunSummary['samples']
   preview: head(text, 80),
 })
 
-export function summarize(run: Run, previous: Run | undefined, deltas: Deltas): RunSummary {
+export function summarizeRun(run: Run, previous: Run | undefined, deltas: Deltas): RunSummary {
   const { turn, message, ticket } = run
   const { model, maxTokens, temperature, stop } = turn.attempts.at(-1)?.header?.config ?? {}
   // dsh fixes a call's model before the session's settings are read, so a call that failed may never have named it.
   const logged = { ...(!turn.end?.error && { model }), maxTokens, temperature, stops: stop }
-  const notes = notesOf(turn, deltas)
+  const notes = runNotes(turn, deltas)
   return {
     run: turn.turn,
     id: message.source.rpcId,

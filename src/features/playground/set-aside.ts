@@ -3,7 +3,7 @@ import * as v from 'valibot'
 import type { Context } from '../../harness/context.ts'
 import { ifUnreadable, openFileStore, UnreadableFile } from '../../harness/files.ts'
 import { tail } from '../../core/text.ts'
-import { Document, type ShelfItem } from './routes.ts'
+import { Document, type SetAsideItem } from './routes.ts'
 
 const Item = v.object({ id: v.string(), savedAt: v.number(), conflict: v.boolean(), document: Document })
 type Item = v.InferOutput<typeof Item>
@@ -12,11 +12,11 @@ const StoredShelf = v.object({ format: v.literal(1), items: v.array(Item) })
 const PREVIEW_LENGTH = 60
 
 /** The texts that each session has set aside. */
-export interface Shelf {
+export interface SetAside {
   /** Gives the id under which the text is kept. Each text is there once. */
   add(sessionId: string, document: Document, options?: { id?: string; conflict?: boolean }): Promise<string>
   /** Newest first. */
-  list(sessionId: string): Promise<{ shelf: ShelfItem[]; unreadable: string[] }>
+  list(sessionId: string): Promise<{ shelf: SetAsideItem[]; unreadable: string[] }>
   find(sessionId: string, id: string): Promise<Document | undefined>
   discard(sessionId: string, id: string): Promise<void>
 }
@@ -24,11 +24,11 @@ export interface Shelf {
 const storedAs = (items: Item[]) => (items.length > 0 ? { format: 1 as const, items } : undefined)
 
 /** A shelf that cannot be read is left as it is, for repair. New texts then go on a spare one, and both are listed. */
-export function openShelves(ctx: Context) {
+export function openSetAside(ctx: Context) {
   return [openFileStore(ctx, 'shelves', StoredShelf), openFileStore(ctx, 'spare-shelves', StoredShelf)] as const
 }
 
-export function shelfIn(stores: ReturnType<typeof openShelves>, onChange: (sessionId: string) => void): Shelf {
+export function setAsideIn(stores: ReturnType<typeof openSetAside>, onChange: (sessionId: string) => void): SetAside {
   async function read(sessionId: string): Promise<{ items: Item[]; unreadable: string[] }> {
     const unreadable: string[] = []
     const note = ifUnreadable((message) => unreadable.push(message))
@@ -36,7 +36,7 @@ export function shelfIn(stores: ReturnType<typeof openShelves>, onChange: (sessi
     return { items: shelves.flatMap((shelf) => shelf?.items ?? []).sort((a, b) => b.savedAt - a.savedAt), unreadable }
   }
 
-  const add: Shelf['add'] = async (sessionId, { text, spans, node }, options = {}) => {
+  const add: SetAside['add'] = async (sessionId, { text, spans, node }, options = {}) => {
     let id = options.id ?? nanoid()
     function withText(shelf: { items: Item[] } | undefined) {
       const items = shelf?.items ?? []

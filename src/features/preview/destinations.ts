@@ -6,7 +6,7 @@ import type { Hosts } from '../../harness/hosts.ts'
 import { redact } from '../../core/redact/index.ts'
 import type { Completion } from '../../core/request/completion.ts'
 import type { Destination, Destinations } from '../../core/request/curl.ts'
-import type { Frame } from '../../core/request/rebuild.ts'
+import type { RebuiltRequest } from '../../core/request/rebuild.ts'
 
 /** The run's own endpoint, if it is still on the host that served the run. */
 async function completionDestination(
@@ -21,7 +21,7 @@ async function completionDestination(
 }
 
 /** Where a request went, and where its route goes now. Empty if either cannot be found out. */
-export async function destinationsOf(scope: Scope, hosts: Hosts, frame: Frame): Promise<Destinations> {
+export async function destinationsOf(scope: Scope, hosts: Hosts, frame: RebuiltRequest): Promise<Destinations> {
   const { log, completion } = frame
   // The next request holds the history of the last one.
   const attempt = frame.isNext ? log.attempts.at(-1) : frame.attempt

@@ -1,8 +1,8 @@
 // The page gets a row's text a stretch at a time, so searching is done here too.
 import { splitsPair } from '../../core/text.ts'
 import { literalPattern } from './pattern.ts'
-import type { Excerpt, Matches, Row } from './routes.ts'
-import type { Rows } from '../../core/request/rows.ts'
+import type { Excerpt, Matches, RequestRow } from './routes.ts'
+import type { RequestRows } from '../../core/request/rows.ts'
 
 const MAX_MATCHES = 1000
 const PREVIEW_LENGTH = 1500
@@ -16,14 +16,14 @@ export function excerptOf(text: string, start: number, length: number): Excerpt 
 }
 
 /** A row with only the start of its text, or the stretch where it changed. */
-export function previewOf(row: Row): Row & Excerpt {
+export function previewOf(row: RequestRow): RequestRow & Excerpt {
   const changeAt = row.focus?.[0] ?? 0
   const excerpt = excerptOf(row.text, Math.max(0, changeAt - BEFORE_FOCUS), PREVIEW_LENGTH)
   const text = row.focus || row.type === 'json' ? excerpt.text : excerpt.text.split('\n', PREVIEW_LINES).join('\n')
   return { ...row, ...excerpt, text }
 }
 
-export function search(rows: Rows, query: string): Matches {
+export function searchRows(rows: RequestRows, query: string): Matches {
   const pattern = literalPattern(query)
   const found: Matches['found'] = []
   for (let index = 0; index < rows.length && found.length <= MAX_MATCHES; index++) {

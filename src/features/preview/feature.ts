@@ -10,11 +10,11 @@ import { openHosts } from '../../harness/hosts.ts'
 import { frameViewsRoute } from '../../wire/status.ts'
 import { curlCommand } from '../../core/request/curl.ts'
 import { destinationsOf } from './destinations.ts'
-import { excerptOf, search } from './excerpts.ts'
-import { frameAnswer, printJson, requestFile, requestMasker } from '../../core/request/export.ts'
+import { excerptOf, searchRows } from './excerpts.ts'
+import { requestAnswer, printJson, requestFile, requestMasker } from '../../core/request/export.ts'
 import { wholeText } from '../../core/request/parts.ts'
 import { attemptsRoute, EXCERPT_LENGTH, excerptRoute, exportRoute } from './routes.ts'
-import { frameRoute, type RequestQuery, searchRoute, viewRoute } from './routes.ts'
+import { requestRoute, type RequestQuery, searchRoute, viewRoute } from './routes.ts'
 import { startRows } from '../../core/request/rows.ts'
 import { select, type Selection } from '../../core/request/select.ts'
 import { asStopped, rowsOf, summarizeAttempts, viewOf } from './view.ts'
@@ -47,12 +47,12 @@ export const preview: Feature = {
     const open = async (query: RequestQuery) => select(await readSession(sessions, query.sessionId), query, template)
 
     serve(ctx, frameViewsRoute, () => scriptResponse('views-frame'))
-    serve(ctx, frameRoute, async (query) => frameAnswer(await open(query), query.mask))
+    serve(ctx, requestRoute, async (query) => requestAnswer(await open(query), query.mask))
     serve(ctx, viewRoute, async (query) => {
       const view = viewOf(await open(query), query.tab, query.from)
       return isRunning(ctx, query.sessionId) ? view : { ...view, attempt: asStopped(view.attempt) }
     })
-    serve(ctx, searchRoute, async (query) => search(rowsOf(await open(query), query.tab), query.query))
+    serve(ctx, searchRoute, async (query) => searchRows(rowsOf(await open(query), query.tab), query.query))
 
     serve(ctx, attemptsRoute, async ({ sessionId }) => {
       // Asked first: a turn that ends during the read is then polled once more.
@@ -73,7 +73,7 @@ export const preview: Feature = {
       const masked = !query.exact
       const writers = {
         file: () => `${printJson(requestFile(selection, masked))}\n`,
-        body: () => printJson(frameAnswer(selection, masked).body),
+        body: () => printJson(requestAnswer(selection, masked).body),
         part: () => partText(selection, query.row, masked),
         curl: async () => curlCommand(selection, masked, await destinationsOf(scope, hosts, selection.frame)),
       }

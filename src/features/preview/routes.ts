@@ -8,7 +8,7 @@ export const LAYOUTS = ['neutral', 'chat', 'messages', 'completion'] as const
 export type Layout = (typeof LAYOUTS)[number]
 
 /** Each has its text in the locale files, under `note.<name>`. */
-export type Note =
+export type RequestNote =
   | 'next'
   | 'nextIsRaw'
   | 'notSent'
@@ -30,7 +30,7 @@ export type Note =
   | 'noRecord'
   | 'samples'
 
-export interface Numbers {
+export interface AttemptNumbers {
   turn: number
   step: number
   attempt: number
@@ -42,7 +42,7 @@ export interface Billed {
   cached: number
 }
 
-export interface AttemptSummary extends Numbers {
+export interface AttemptSummary extends AttemptNumbers {
   outcome: Outcome | 'notSent'
   inherited: boolean
   broke: boolean
@@ -50,7 +50,7 @@ export interface AttemptSummary extends Numbers {
 }
 
 export interface Change {
-  previous: Numbers
+  previous: AttemptNumbers
   settings: SettingChange[]
   /** The request does not start with all of the previous one, or goes to another cache. */
   broke: boolean
@@ -71,7 +71,7 @@ export interface Spending {
 }
 
 /** One block of text in a list. A part is a row with a `head`, and the rows after it up to the next. */
-export interface Row {
+export interface RequestRow {
   /** On the first row of a section, with how many parts it has. */
   section?: { name: Part['section']; size: number }
   head?: Head
@@ -96,14 +96,14 @@ export interface Excerpt {
   length: number
 }
 
-export interface View {
+export interface RequestView {
   attempt: AttemptSummary
   settings: Record<string, unknown>
   failure?: string
   layout: Layout
   usedLayout: Layout
   layouts: Layout[]
-  notes: Note[]
+  notes: RequestNote[]
   tokens: number
   contextWindow?: number
   change?: Change
@@ -113,7 +113,7 @@ export interface View {
   anchors: Partial<Record<Part['section'] | 'fresh', number>>
   rowCount: number
   /** Up to `PAGE_ROWS` from row `from` on, each cut to its start. */
-  rows: (Row & Excerpt)[]
+  rows: (RequestRow & Excerpt)[]
   from: number
 }
 
@@ -122,7 +122,7 @@ export const PAGE_ROWS = 80
 export const EXCERPT_LENGTH = 20_000
 
 export const TABS = ['request', 'changes', 'tokens', 'body'] as const
-export type Tab = (typeof TABS)[number]
+export type PreviewTab = (typeof TABS)[number]
 
 const choice = <const Options extends readonly string[]>(options: Options) =>
   v.picklist(options, `must be one of ${options.join(', ')}`)
@@ -146,15 +146,15 @@ const RequestQuery = v.object(request)
 export type RequestQuery = v.InferOutput<typeof RequestQuery>
 export type RequestInput = v.InferInput<typeof RequestQuery>
 
-export interface FrameAnswer extends Partial<Numbers> {
+export interface RequestAnswer extends Partial<AttemptNumbers> {
   sessionId: string
   layout: Layout
   masked: boolean
-  notes: { code: Note; message: string }[]
+  notes: { code: RequestNote; message: string }[]
   body: object
 }
 
-export const frameRoute = defineRoute<FrameAnswer>()({
+export const requestRoute = defineRoute<RequestAnswer>()({
   name: 'frame',
   method: 'GET',
   input: v.object({ ...request, mask: Flag }),
@@ -167,7 +167,7 @@ export const attemptsRoute = defineRoute<{ attempts: AttemptSummary[]; isRunning
 })
 
 /** Without `from`, the page is the one at the end. */
-export const viewRoute = defineRoute<View>()({
+export const viewRoute = defineRoute<RequestView>()({
   name: 'frame-view',
   method: 'GET',
   input: v.object({ ...list, from: v.optional(QueryNumber) }),

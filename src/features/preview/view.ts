@@ -7,11 +7,11 @@ import { diffRows } from '../../core/request/diff.ts'
 import { findParting } from '../../core/request/difference.ts'
 import { previewOf } from './excerpts.ts'
 import { bodyOf, layoutsOf, usedLayout } from '../../core/request/rebuild.ts'
-import { notesOf } from '../../core/request/notes.ts'
+import { requestNotes } from '../../core/request/notes.ts'
 import { tokensOf } from '../../core/request/parts.ts'
 import { brokePrefix, changeBetween } from '../../core/request/prefix.ts'
-import { type AttemptSummary, type Billed, PAGE_ROWS, type Tab, type View } from './routes.ts'
-import { bodyRows, listRows, requestRows, type Rows, startRows } from '../../core/request/rows.ts'
+import { type AttemptSummary, type Billed, PAGE_ROWS, type PreviewTab, type RequestView } from './routes.ts'
+import { bodyRows, listRows, requestRows, type RequestRows, startRows } from '../../core/request/rows.ts'
 import type { Selection } from '../../core/request/select.ts'
 import { spendingOf } from './spending.ts'
 
@@ -48,7 +48,7 @@ export async function summarizeAttempts(log: SessionLog, template: Template | un
   return summaries
 }
 
-export function rowsOf({ frame, layout, previous }: Selection, tab: Tab): Rows {
+export function rowsOf({ frame, layout, previous }: Selection, tab: PreviewTab): RequestRows {
   switch (tab) {
     case 'request':
       return requestRows(frame.parts)
@@ -61,10 +61,10 @@ export function rowsOf({ frame, layout, previous }: Selection, tab: Tab): Rows {
   }
 }
 
-function anchorsOf({ frame, previous }: Selection): View['anchors'] {
+function anchorsOf({ frame, previous }: Selection): RequestView['anchors'] {
   const { parts } = frame
   const starts = startRows(parts)
-  const anchors: View['anchors'] = {}
+  const anchors: RequestView['anchors'] = {}
   parts.forEach(({ section }, index) => (anchors[section] ??= starts[index]))
   const before = previous()
   const parting = before && findParting(before, frame)
@@ -72,7 +72,7 @@ function anchorsOf({ frame, previous }: Selection): View['anchors'] {
   return anchors
 }
 
-export function viewOf(selection: Selection, tab: Tab, firstRow = Infinity): View {
+export function viewOf(selection: Selection, tab: PreviewTab, firstRow = Infinity): RequestView {
   const { frame, layout } = selection
   const before = selection.previous()
   const change = before && changeBetween(before, frame)
@@ -86,7 +86,7 @@ export function viewOf(selection: Selection, tab: Tab, firstRow = Infinity): Vie
     layout,
     usedLayout: usedLayout(frame).layout,
     layouts: layoutsOf(frame),
-    notes: notesOf(frame, layout),
+    notes: requestNotes(frame, layout),
     tokens: tokensOf(frame.parts),
     contextWindow: frame.attempt.context?.contextWindow,
     change,

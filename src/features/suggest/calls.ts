@@ -1,4 +1,4 @@
-import type { Failure, SuggestReply, SuggestRequest } from './routes.ts'
+import type { NoSuggestionReason, SuggestReply, SuggestRequest } from './routes.ts'
 import { none } from './suggest-once.ts'
 
 type Suggest = (request: SuggestRequest, call: AbortController) => Promise<SuggestReply>
@@ -9,7 +9,7 @@ interface Latest {
   shared?: Promise<SuggestReply>
 }
 
-const retire = (call?: AbortController) => call?.abort('retired' satisfies Failure)
+const retire = (call?: AbortController) => call?.abort('retired' satisfies NoSuggestionReason)
 
 /** Allows one call a session at a time, and one automatic call for each turn that this process saw completed. */
 export function createCalls(suggest: Suggest) {

@@ -1,5 +1,5 @@
 import { maskerOf, REDACTED_SECRET } from '../../core/redact/index.ts'
-import type { Context } from './context.ts'
+import type { SuggestionContext } from './context.ts'
 import { continuationOf } from './continuation.ts'
 import { byteLength } from './sizes.ts'
 
@@ -37,7 +37,7 @@ function visibleText(text: string): string {
 }
 
 /** What `candidate` adds to the draft as it was sent. A text that does not restate the draft goes on a new line. */
-function additionOf(candidate: string, { draft: sent, appendToDraft }: Context['current']): string {
+function additionOf(candidate: string, { draft: sent, appendToDraft }: SuggestionContext['current']): string {
   if (sent.trim() === '') return visibleText(candidate).trim()
   const isOnlyAddition = appendToDraft && !candidate.startsWith(sent)
   const continuation = isOnlyAddition ? undefined : continuationOf(sent, candidate)
@@ -53,7 +53,7 @@ function additionOf(candidate: string, { draft: sent, appendToDraft }: Context['
 export function proposedDraft(
   candidate: string,
   draft: string,
-  context: Context,
+  context: SuggestionContext,
   maxBytes: number,
   masker = maskerOf(draft),
 ): string | undefined {

@@ -1,6 +1,6 @@
 import type { SuggestConfig } from '../../config.ts'
 import type { Masker } from '../../core/redact/index.ts'
-import { type Digest, digestOf, type Exchange, lastPromptTime, sessionMasker } from './digest.ts'
+import { type Digest, digestOf, type QuotedTurn, lastPromptTime, sessionMasker } from './digest.ts'
 import { type Evidence, mayRepeatSecret, typedPrompts, weigh } from './evidence.ts'
 import { hasServed, hasWritten, isHost, type Listener } from './listener.ts'
 import { boundOutcomes, textsOf } from './outcomes.ts'
@@ -13,7 +13,7 @@ interface Message {
 }
 
 /** The JSON message. Members are in order of how seldom they change, so that a provider can cache the start. */
-export interface Context {
+export interface SuggestionContext {
   userPreferenceMemory: Evidence
   currentSessionFeedback: Evidence
   current: { turns: Message[]; draft: string; appendToDraft?: true }
@@ -24,7 +24,7 @@ export interface Sources {
   request: SuggestRequest
   /** Who will receive the context. */
   listener: Listener
-  exchanges: readonly Exchange[]
+  exchanges: readonly QuotedTurn[]
   /** From `earlierSessions`. */
   earlier: readonly Digest[]
   forgottenAt: number
@@ -55,7 +55,7 @@ export function buildContext(
   sources: Sources,
   config: SuggestConfig,
   masker = contextMasker(sources),
-): Context | undefined {
+): SuggestionContext | undefined {
   const { request, listener, exchanges, earlier, forgottenAt } = sources
   // Naming a provider in the config is consent to show it the current session, and no other.
   const isNamed = config.provider !== undefined
@@ -107,7 +107,7 @@ function isTooLongToRepeat(draft: string, config: SuggestConfig): boolean {
 const MESSAGE_OVERHEAD = jsonBytes({ role: 'assistant', text: '' }) + 2
 
 /** The last human turns and the replies since. Short messages stay whole, and long ones share the room that is left. */
-function recentMessages(exchanges: Exchange[], config: SuggestConfig, masker: Masker): Message[] {
+function recentMessages(exchanges: QuotedTurn[], config: SuggestConfig, masker: Masker): Message[] {
   const human = exchanges.filter(({ user }) => user)
   const recent = human.slice(-config.maxCurrentTurns)
   const latest = exchanges.at(-1)

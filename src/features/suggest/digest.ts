@@ -6,7 +6,7 @@ import { isRawMode } from './routes.ts'
 import { maskAndCut } from './sizes.ts'
 
 /** One turn as a person would quote it: no reasoning, tools, attachments or injected context. */
-export interface Exchange {
+export interface QuotedTurn {
   /** When the turn began, in epoch milliseconds. */
   at: number
   /** The host that served the turn. Absent if several did, or if that is not known. */
@@ -20,7 +20,7 @@ export interface Exchange {
 /** In a subagent's session the prompts look like a person's, but the parent agent wrote them. */
 export const isConversation = (log: SessionLog): boolean => log.header.origin !== 'subagent' && !isRawMode(log.presetId)
 
-export function exchangesOf(log: SessionLog, servedBy: ServedBy): Exchange[] {
+export function exchangesOf(log: SessionLog, servedBy: ServedBy): QuotedTurn[] {
   return log.turns.filter(({ attempts }) => attempts.length > 0).map((turn) => exchangeOf(turn, servedBy))
 }
 
@@ -32,7 +32,7 @@ function secretsIn(message: Message): string[] {
   return secretsByMessage.get(message)!
 }
 
-function exchangeOf({ startTime, attempts, messages }: Turn, servedBy: ServedBy): Exchange {
+function exchangeOf({ startTime, attempts, messages }: Turn, servedBy: ServedBy): QuotedTurn {
   const said = messages.map(({ message }) => message)
   const prompts = said.filter(isPrompt).map(({ content }) => textOf(content))
   const reply = said.findLast(({ role, content }) => role === 'assistant' && textOf(content).trim())
@@ -46,7 +46,7 @@ function exchangeOf({ startTime, attempts, messages }: Turn, servedBy: ServedBy)
 }
 
 /** A masker for `texts` and for the turns of a session, which knows the secrets of all of them. */
-export function sessionMasker(exchanges: readonly Exchange[], texts: unknown = []): Masker {
+export function sessionMasker(exchanges: readonly QuotedTurn[], texts: unknown = []): Masker {
   const said = exchanges.map(({ user, assistant }) => [user, assistant])
   return maskerOf(
     [said, texts],
@@ -72,7 +72,7 @@ export type Digest = v.InferOutput<typeof Digest>
 
 export function digestOf(
   sessionId: string,
-  exchanges: readonly Exchange[],
+  exchanges: readonly QuotedTurn[],
   forgottenAt: number,
   masker = sessionMasker(exchanges),
 ): Digest {

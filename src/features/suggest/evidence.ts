@@ -1,7 +1,7 @@
 /* What a person's earlier prompts and reactions say about their style. */
 import type { SuggestConfig } from '../../config.ts'
 import { type Digest, SAMPLE_BYTES } from './digest.ts'
-import type { Outcome } from './routes.ts'
+import type { SuggestionOutcome } from './routes.ts'
 import { cut, jsonBytes, newest } from './sizes.ts'
 
 /** Strongest evidence first. Each list is oldest first. */
@@ -20,7 +20,10 @@ const opening = (text: string) => text.slice(0, 40)
  * The browser masks a message without knowing the secrets of its session, and a digest does not keep them. So a message
  * of a session that has secrets is safe only if it is one of the digest's prompts, which were masked with them.
  */
-export function mayRepeatSecret({ originalText, finalText }: Outcome, { hasSecrets, prompts }: Digest): boolean {
+export function mayRepeatSecret(
+  { originalText, finalText }: SuggestionOutcome,
+  { hasSecrets, prompts }: Digest,
+): boolean {
   return hasSecrets && !prompts.some(({ text }) => text === sample(finalText ?? originalText))
 }
 
@@ -28,7 +31,7 @@ export function mayRepeatSecret({ originalText, finalText }: Outcome, { hasSecre
 export function typedPrompts(
   host: string | undefined,
   digests: readonly Digest[],
-  outcomes: readonly Outcome[],
+  outcomes: readonly SuggestionOutcome[],
 ): string[] {
   const suggested = new Set(
     outcomes.flatMap(({ origin, finalText }) => (origin !== 'manual' && finalText ? [opening(finalText)] : [])),
@@ -43,11 +46,11 @@ export function typedPrompts(
 /** Fills `maxBytes` from the strongest kind down, so that weak evidence is the first to go. The texts are masked. */
 export function weigh(
   typed: string[],
-  outcomes: readonly Outcome[],
+  outcomes: readonly SuggestionOutcome[],
   config: SuggestConfig,
   maxBytes: number,
 ): Evidence {
-  const submitted = (origin: Outcome['origin']) =>
+  const submitted = (origin: SuggestionOutcome['origin']) =>
     outcomes.filter((outcome) => outcome.action === 'submitted' && outcome.origin === origin)
   const rejected = outcomes.filter(({ action }) => action === 'cycled')
 

@@ -1,9 +1,9 @@
-import type { Chunk } from '../../harness/llm.ts'
+import type { AdapterChunk } from '../../harness/llm.ts'
 import { candidatesIn } from './candidate.ts'
-import type { Failure, Metric, SuggestReply } from './routes.ts'
+import type { NoSuggestionReason, Metric, SuggestReply } from './routes.ts'
 
 export interface Generation {
-  start(): Promise<AsyncIterable<Chunk>>
+  start(): Promise<AsyncIterable<AdapterChunk>>
   /** The draft that a candidate leads to, or undefined to refuse it. */
   validate(candidate: string): string | undefined
   provider: string
@@ -67,13 +67,13 @@ export async function generate(generation: Generation, onReply: (reply: SuggestR
   if (times.suggestion !== undefined) return { result: 'suggestion', times, usage }
 
   if (signal.aborted) code = undefined
-  const reason: Failure = signal.aborted ? signal.reason : code ? 'model-failed' : 'invalid-answer'
+  const reason: NoSuggestionReason = signal.aborted ? signal.reason : code ? 'model-failed' : 'invalid-answer'
   onReply({ kind: 'none', reason, code })
   return { result: reason, code, times, usage }
 }
 
 /** An adapter may deliver a block whole, with no deltas before it. */
-function newText(chunk: Chunk, answer: string): string {
+function newText(chunk: AdapterChunk, answer: string): string {
   if (chunk.type === 'text-delta') return chunk.text
   return chunk.type === 'block-end' && chunk.block.type === 'text' && answer === '' ? chunk.block.text : ''
 }

@@ -5,7 +5,7 @@ import { archivedSessionIds } from '../../harness/activity.ts'
 import { reportFailure, type Scope } from '../../harness/feature.ts'
 import { openFileStore } from '../../harness/files.ts'
 import type { Hosts } from '../../harness/hosts.ts'
-import { Digest, digestOf, type Exchange, exchangesOf, isConversation } from './digest.ts'
+import { Digest, digestOf, type QuotedTurn, exchangesOf, isConversation } from './digest.ts'
 import type { Preferences } from './routes.ts'
 
 /** Long enough for the suggestion that follows a turn to be on its way. */
@@ -59,7 +59,7 @@ export async function openHistory(
     return summaries.filter(({ subagent, blank }) => !subagent && !blank).map(({ id, updatedAt }) => [id, updatedAt])
   }
 
-  async function readExchanges(id: string): Promise<Exchange[]> {
+  async function readExchanges(id: string): Promise<QuotedTurn[]> {
     const log = await sessions.read(id, { cache: false })
     return log && isConversation(log) ? exchangesOf(log, await hosts.servedBy(log)) : []
   }

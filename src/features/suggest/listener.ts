@@ -2,7 +2,7 @@
 import { type HostCall, soleHost } from '../../harness/hosts.ts'
 import { type Digest, lastPromptTime } from './digest.ts'
 import { sample } from './evidence.ts'
-import type { Outcome } from './routes.ts'
+import type { SuggestionOutcome } from './routes.ts'
 
 export interface Listener {
   /** Undefined if dsh cannot say where the request will go. */
@@ -29,7 +29,7 @@ export function hasWritten(listener: Listener, text: string, provider: string | 
 }
 
 /** Whether the listener has already seen every text of `outcome`, which belongs to the session of `digest`. */
-export function hasServed(listener: Listener, outcome: Outcome, digest: Digest): boolean {
+export function hasServed(listener: Listener, outcome: SuggestionOutcome, digest: Digest): boolean {
   const { originalText, finalText, provider, at } = outcome
   if (originalText !== undefined && !hasWritten(listener, originalText, provider, digest)) return false
   if (finalText === undefined) return true

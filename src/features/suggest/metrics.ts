@@ -1,6 +1,6 @@
 import type { Metric } from './routes.ts'
 
-export interface Summary {
+export interface MetricsSummary {
   calls: number
   /** Median time to a suggestion, in milliseconds. */
   latency?: number
@@ -8,7 +8,7 @@ export interface Summary {
   outputTokens: number
 }
 
-export function summarize(metrics: readonly Metric[]): Summary {
+export function summarizeMetrics(metrics: readonly Metric[]): MetricsSummary {
   const latencies = metrics.flatMap(({ times }) => times.suggestion ?? []).sort((a, b) => a - b)
   const summary = { calls: metrics.length, latency: latencies[latencies.length >> 1], inputTokens: 0, outputTokens: 0 }
   for (const { usage } of metrics) {

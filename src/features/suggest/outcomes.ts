@@ -1,10 +1,10 @@
 import * as v from 'valibot'
 import { type Masker, maskerOf } from '../../core/redact/index.ts'
-import { Outcome, type OutcomeLimits } from './routes.ts'
+import { SuggestionOutcome, type OutcomeLimits } from './routes.ts'
 import { maskAndCut, newest } from './sizes.ts'
 
 /** The valid outcomes in stored JSON. Damage costs only the records that it touches. */
-export function parseOutcomes(json: string | null): Outcome[] {
+export function parseOutcomes(json: string | null): SuggestionOutcome[] {
   let stored: unknown
   try {
     stored = JSON.parse(json ?? '[]')
@@ -13,22 +13,22 @@ export function parseOutcomes(json: string | null): Outcome[] {
   }
   if (!Array.isArray(stored)) return []
   return stored.flatMap((record) => {
-    const parsed = v.safeParse(Outcome, record)
+    const parsed = v.safeParse(SuggestionOutcome, record)
     return parsed.success ? [parsed.output] : []
   })
 }
 
-export const textsOf = ({ originalText, finalText }: Outcome) => [originalText, finalText]
+export const textsOf = ({ originalText, finalText }: SuggestionOutcome) => [originalText, finalText]
 
 /**
  * The newest outcomes within the limits, masked: as one document, unless `masker` is that of a larger one.
  * The edit behind a rejected suggestion is dropped.
  */
 export function boundOutcomes(
-  outcomes: readonly Outcome[],
+  outcomes: readonly SuggestionOutcome[],
   limits: OutcomeLimits,
   masker: Masker = maskerOf(outcomes.map(textsOf)),
-): Outcome[] {
+): SuggestionOutcome[] {
   const mask = (text?: string) => text && maskAndCut(masker, text, limits.maxCandidateBytes)
   const masked = outcomes.slice(Math.max(0, outcomes.length - limits.maxLocalOutcomes)).map((outcome) => ({
     ...outcome,
@@ -39,7 +39,7 @@ export function boundOutcomes(
 }
 
 /** How many suggestions were offered, and how many of them were sent, edited or not. */
-export function acceptance(outcomes: readonly Outcome[]): { offered: number; accepted: number } {
+export function acceptance(outcomes: readonly SuggestionOutcome[]): { offered: number; accepted: number } {
   const offered = outcomes.filter(({ origin, originalText }) => origin !== 'manual' || originalText !== undefined)
   const accepted = offered.filter(({ action, origin }) => action === 'submitted' && origin !== 'manual')
   return { offered: offered.length, accepted: accepted.length }

@@ -7,7 +7,7 @@ import type { Usage } from '../../core/log/index.ts'
 export const isRawMode = (mode?: string): boolean => mode === 'completion-plan-b' || mode === 'completion-gemini'
 
 /** What became of a suggestion, or of a typed prompt. `provider` wrote the suggestion; older records lack it. */
-export const Outcome = v.object({
+export const SuggestionOutcome = v.object({
   sessionId: v.string(),
   action: v.picklist(['submitted', 'cycled']),
   origin: v.picklist(['manual', 'suggestion-exact', 'suggestion-edited']),
@@ -16,7 +16,7 @@ export const Outcome = v.object({
   provider: v.optional(v.string()),
   at: v.number(),
 })
-export type Outcome = v.InferOutput<typeof Outcome>
+export type SuggestionOutcome = v.InferOutput<typeof SuggestionOutcome>
 
 const Suggestion = v.object({ text: v.string(), provider: v.string() })
 export type Suggestion = v.InferOutput<typeof Suggestion>
@@ -26,11 +26,11 @@ const SuggestRequest = v.strictObject({
   trigger: v.picklist(['automatic', 'explicit']),
   draft: v.optional(v.string(), ''),
   skipped: v.optional(v.array(Suggestion), []),
-  outcomes: v.optional(v.array(Outcome), []),
+  outcomes: v.optional(v.array(SuggestionOutcome), []),
 })
 export type SuggestRequest = v.InferOutput<typeof SuggestRequest>
 
-export type Failure =
+export type NoSuggestionReason =
   /** Automatic suggestions are off, or no turn has just been completed. */
   | 'not-due'
   /** A Playground, Gemini, subagent or archived session. */
@@ -46,7 +46,7 @@ export type Failure =
 /** `code` is dsh's name for a model's failure, such as `AUTH`. The provider's own words may quote a key. */
 export type SuggestReply =
   | { kind: 'suggestion'; suggestion: Suggestion }
-  | { kind: 'none'; reason: Failure; code?: string }
+  | { kind: 'none'; reason: NoSuggestionReason; code?: string }
 
 export type OutcomeLimits = Pick<SuggestConfig, 'maxLocalOutcomes' | 'maxLocalOutcomesBytes' | 'maxCandidateBytes'>
 
@@ -66,7 +66,7 @@ export interface SuggestView
 export interface Metric {
   at: number
   trigger: SuggestRequest['trigger']
-  result: 'suggestion' | Failure
+  result: 'suggestion' | NoSuggestionReason
   code?: string
   route: { provider: string; model: string }
   bytes: Record<string, number>

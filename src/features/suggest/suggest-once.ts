@@ -12,10 +12,10 @@ import { exchangesOf, isConversation } from './digest.ts'
 import { generate } from './generate.ts'
 import type { History } from './history.ts'
 import { SYSTEM_INSTRUCTION } from './prompt.ts'
-import type { Failure, Metric, Preferences, SuggestReply, SuggestRequest } from './routes.ts'
+import type { NoSuggestionReason, Metric, Preferences, SuggestReply, SuggestRequest } from './routes.ts'
 import { byteLength, jsonBytes } from './sizes.ts'
 
-export const none = (reason: Failure): SuggestReply => ({ kind: 'none', reason })
+export const none = (reason: NoSuggestionReason): SuggestReply => ({ kind: 'none', reason })
 
 interface Services {
   scope: Scope
@@ -72,14 +72,14 @@ export async function suggestOnce(
 
   /** The context was chosen for `host`, and the provider may have been pointed elsewhere since. */
   function confirm(): void {
-    if (hosts.current(provider) !== host) call.abort('retired' satisfies Failure)
+    if (hosts.current(provider) !== host) call.abort('retired' satisfies NoSuggestionReason)
     signal.throwIfAborted()
   }
   const text = JSON.stringify(context)
   const question = { system: SYSTEM_INSTRUCTION, text, maxTokens: config.maxOutputTokens, signal, confirm }
 
   const reply = Promise.withResolvers<SuggestReply>()
-  const timer = setTimeout(() => call.abort('timeout' satisfies Failure), config.timeoutMs)
+  const timer = setTimeout(() => call.abort('timeout' satisfies NoSuggestionReason), config.timeoutMs)
   const generation = {
     start: () => askModel(ctx, route, question),
     validate: (candidate: string) => proposedDraft(candidate, request.draft, context, config.maxCandidateBytes, masker),

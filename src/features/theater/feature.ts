@@ -7,7 +7,7 @@ import { RouteError, unknownSession } from '../../wire/route.ts'
 import { surfaceBefore } from '../../core/log/index.ts'
 import { theaterViewsRoute } from '../../wire/status.ts'
 import { recordedAttempts, tapeLines } from './feed.ts'
-import { playerRoute, sessionsRoute, takeRoute, tapeRoute, type TheaterView, zstdWorkerRoute } from './routes.ts'
+import { playerRoute, sessionsRoute, attemptRoute, tapeRoute, type TheaterView, zstdWorkerRoute } from './routes.ts'
 
 export const theater: Feature = {
   needs: [...HTTP_SERVICES, 'sessions'],
@@ -18,7 +18,7 @@ export const theater: Feature = {
       if (!following) throw unknownSession(cursor.sessionId)
       return { next: tapeLines(following.log, cursor), close: following.stop }
     })
-    serve(ctx, takeRoute, async ({ sessionId, take }) => {
+    serve(ctx, attemptRoute, async ({ sessionId, take }) => {
       const log = await readSession(sessions, sessionId)
       const attempts = recordedAttempts(log)
       const attempt = attempts.at(take)

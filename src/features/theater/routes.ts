@@ -36,7 +36,7 @@ export const playerRoute = defineRoute<string>()({ name: 'player', method: 'GET'
 export const zstdWorkerRoute = defineRoute<never>()({ name: 'zstd-worker', method: 'GET', input: v.object({}) })
 
 /** A model call with the header and surface that it was sent. `take` counts the session's model calls from 0. */
-export const takeRoute = defineRoute<Attempt>()({
+export const attemptRoute = defineRoute<Attempt>()({
   name: 'take',
   method: 'GET',
   input: v.object({ sessionId: SessionId, take: QueryNumber }),

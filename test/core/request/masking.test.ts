@@ -2,7 +2,7 @@ import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { curlCommand } from '../../../src/core/request/curl.ts'
 import { causeOfParting } from '../../../src/core/request/difference.ts'
-import { frameAnswer, requestFile, requestMasker } from '../../../src/core/request/export.ts'
+import { requestAnswer, requestFile, requestMasker } from '../../../src/core/request/export.ts'
 import { select } from '../../../src/core/request/select.ts'
 import { parseLog } from '../../../src/core/log/index.ts'
 import { writeLog } from '../../rig/make-log-writer.ts'
@@ -26,7 +26,7 @@ const log = parseLog(
 )
 
 function assertMaskedEverywhere(selection) {
-  const copies = [frameAnswer(selection, true), requestFile(selection, true), curlCommand(selection, true, {})]
+  const copies = [requestAnswer(selection, true), requestFile(selection, true), curlCommand(selection, true, {})]
   for (const copy of copies.map((each) => JSON.stringify(each))) {
     assert.not.match(copy, PASSWORD)
     assert.match(copy, 'I logged in with `[REDACTED_SECRET]`')

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'uvu'
-import { readRecord as readGeminiRecord } from '../../../src/core/request/gemini/record.ts'
-import { readRecord as readRunRecord } from '../../../src/core/request/playground/record.ts'
+import { readGeminiRecord } from '../../../src/core/request/gemini/record.ts'
+import { readRunRecord } from '../../../src/core/request/playground/record.ts'
 import { parseLog } from '../../../src/core/log/index.ts'
 
 for (const [name, read] of [

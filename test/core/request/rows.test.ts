@@ -3,7 +3,7 @@ import * as fc from 'fast-check'
 import { test } from 'uvu'
 import { curlCommand } from '../../../src/core/request/curl.ts'
 import { estimateTokens } from '../../../src/core/request/estimate.ts'
-import { excerptOf, search } from '../../../src/features/preview/excerpts.ts'
+import { excerptOf, searchRows } from '../../../src/features/preview/excerpts.ts'
 import { printJson, requestFile } from '../../../src/core/request/export.ts'
 import { bodyRows } from '../../../src/core/request/rows.ts'
 import { rowsOf, viewOf } from '../../../src/features/preview/view.ts'
@@ -49,15 +49,15 @@ test('excerpts in a row give the whole text, with no character cut', async () =>
 
 test('search is literal, ignores case, looks at headings, and stops at a limit', () => {
   const rows = rowsOf(selectIn(log), 'request')
-  assert.deepEqual(search(rows, 'a (b)').found, [
+  assert.deepEqual(searchRows(rows, 'a (b)').found, [
     [3, 0],
     [3, 6],
   ])
-  assert.deepEqual(search(rows, 'call_1').found, [
+  assert.deepEqual(searchRows(rows, 'call_1').found, [
     [6, -1],
     [7, -1],
   ])
-  const { found, hasMore } = search(rows, 'y')
+  const { found, hasMore } = searchRows(rows, 'y')
   assert.deepEqual([found.length, hasMore], [1000, true])
 })
 

@@ -1,4 +1,4 @@
-import { frameAnswer } from '../../../src/core/request/export.ts'
+import { requestAnswer } from '../../../src/core/request/export.ts'
 import { select } from '../../../src/core/request/select.ts'
 import { parseLog } from '../../../src/core/log/index.ts'
 
@@ -48,6 +48,6 @@ export const selectIn = (log, choice = {}) => select(log, choice, undefined)
 
 /** As it crosses HTTP, with each note as its code. */
 export function answerOf(log, choice) {
-  const answer = JSON.parse(JSON.stringify(frameAnswer(selectIn(log, choice), false)))
+  const answer = JSON.parse(JSON.stringify(requestAnswer(selectIn(log, choice), false)))
   return { ...answer, notes: answer.notes.map(({ code }) => code) }
 }

@@ -1,12 +1,12 @@
 import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { excerptOf, excerptText, secretsIn } from '../../../src/core/timeline/excerpt.ts'
+import { maskedExcerpt, excerptText, secretsIn } from '../../../src/core/timeline/excerpt.ts'
 
 const KEY = ['sk', 'ZQXJ7KWVZQ4XJKW9VZQXJ2KWVZQXJK8W'].join('-')
 const PART_OF_KEY = /[A-Z\d]|sk/
 
-const cut = (text, from, to, secrets) => excerptText(excerptOf(text, from, to, secrets))
+const cut = (text, from, to, secrets) => excerptText(maskedExcerpt(text, from, to, secrets))
 
 test('no cut shows any part of a secret, not even in a run that was stopped inside it', async () => {
   const text = `use ${KEY} and then stop`

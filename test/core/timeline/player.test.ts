@@ -6,8 +6,8 @@ import { Pace } from '../../../src/core/timeline/pace.ts'
 import { MAX_PAUSES, Player } from '../../../src/core/timeline/player.ts'
 import { deltaRates, marksOf, nextMark } from '../../../src/core/timeline/rail.ts'
 import { record } from '../../../src/core/timeline/recorder.ts'
-import { rowsOf } from '../../../src/core/timeline/rows.ts'
-import { search } from '../../../src/core/timeline/search.ts'
+import { stageItems } from '../../../src/core/timeline/rows.ts'
+import { searchTape } from '../../../src/core/timeline/search.ts'
 import { totalsOf } from '../../../src/core/timeline/stats.ts'
 import { beatOfLength, lengthAt } from '../../../src/core/timeline/tape.ts'
 import { makeLog } from '../../rig/make-log.ts'
@@ -20,7 +20,7 @@ const everything = (tape, shown) => ({ tape, shown, include: () => true, unfolde
 /** The text of each cue that has any, as the stage's rows give it. */
 function staged(tape, shown) {
   const texts = {}
-  for (const { cue, from, to } of rowsOf(everything(tape, shown), Infinity)) {
+  for (const { cue, from, to } of stageItems(everything(tape, shown), Infinity)) {
     if (to > from) texts[cue] = (texts[cue] ?? '') + tape.cues[cue].text.slice(from, to)
   }
   return texts
@@ -150,21 +150,21 @@ test('a log without clocks plays at an even pace and says so', () => {
 })
 
 test('a phrase is found across deltas, at the moment when it was complete', () => {
-  const [hit, ...others] = search(tape, 'E TWO F', (cue) => ({ text: tape.cues[cue].text }))
+  const [hit, ...others] = searchTape(tape, 'E TWO F', (cue) => ({ text: tape.cues[cue].text }))
   assert.equal(others, [])
   assert.is(
     tape.cues[hit.cue].text.slice(0, lengthAt(tape, hit.cue, beatOfLength(tape, hit.cue, hit.to) + 1)),
     'There are two files 🦊',
   )
   assert.equal(
-    search(tape, '.*', (cue) => tape.cues[cue]),
+    searchTape(tape, '.*', (cue) => tape.cues[cue]),
     [],
   )
 })
 
 test('a search covers the captions of a cue as well as its text, and nothing that is hidden', () => {
   const shown = (cue) => (tape.cues[cue].kind === 'result' ? undefined : { ...tape.cues[cue], label: 'Bash it' })
-  const hits = search(tape, 'bash', shown).filter(({ cue }) => cue === 4 || cue === 5)
+  const hits = searchTape(tape, 'bash', shown).filter(({ cue }) => cue === 4 || cue === 5)
   assert.equal(hits, [
     { cue: 4, field: 'label', from: 0, to: 4 },
     { cue: 4, field: 'name', from: 0, to: 4 },
@@ -192,7 +192,7 @@ test('a window of rows is small, whole and continuous wherever it lies', async (
     fc.option(fc.record({ cue: fc.nat(30), part: fc.nat(60) }), { nil: undefined }),
     (which, shown, centre) => {
       const view = everything(tapes[which], shown)
-      const [all, rows] = [rowsOf(view, Infinity), rowsOf(view, 40, centre)]
+      const [all, rows] = [stageItems(view, Infinity), stageItems(view, 40, centre)]
       const start = all.findIndex(({ cue, part }) => cue === rows[0].cue && part === rows[0].part)
       assert.equal(rows, all.slice(start, centre ? start + rows.length : undefined))
       assert.ok(rows.reduce((sum, row) => sum + row.to - row.from, 0) < 14_000)

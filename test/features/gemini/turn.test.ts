@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import * as fc from 'fast-check'
 import { test } from 'uvu'
 import { CompletionError } from '../../../src/core/endpoint/failure.ts'
-import { estimateTokens } from '../../../src/core/request/gemini/prompt.ts'
+import { tokensAtMost } from '../../../src/core/request/gemini/prompt.ts'
 import { streamTurn } from '../../../src/features/gemini/turn.ts'
 
 const POSTFIX = 'Gemini\n<think>\n**Analyzing'
@@ -178,7 +178,7 @@ test('near the limit the oldest rounds go in few, large steps', async () => {
   let steps = 0
   for (let turn = 0; turn < 100; turn++) {
     const { prompt } = await say(`问题 ${turn}`, [' x</think>'.padEnd(60, 'y')])
-    assert.ok(estimateTokens(prompt) <= 1000)
+    assert.ok(tokensAtMost(prompt) <= 1000)
     assert.ok(prompt.startsWith('P\nUser\n') && (turn === 0 || prompt.includes(`问题 ${turn - 1}\n`)))
     if (!prompt.startsWith(previous)) steps++
     previous = prompt

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import * as fc from 'fast-check'
 import { test } from 'uvu'
-import { readRun, summarize } from '../../../src/features/playground/runs.ts'
+import { readRun, summarizeRun } from '../../../src/features/playground/runs.ts'
 import { DEFAULT_SETTINGS } from '../../../src/core/request/playground/settings.ts'
 import { parseLog } from '../../../src/core/log/index.ts'
 
@@ -33,7 +33,7 @@ async function failedRun(attempts, end = 'error') {
   const log = parseLog(rows.map((row) => `${JSON.stringify(row)}\n`).join(''))
   const ticket = { settings: { ...DEFAULT_SETTINGS, samples: attempts[0].texts.length }, suffix: '', spans: [] }
   const run = await readRun(log.turns[0], async () => ticket)
-  return { samples: run.samples, notes: summarize(run, undefined, log.deltas).notes }
+  return { samples: run.samples, notes: summarizeRun(run, undefined, log.deltas).notes }
 }
 
 test('every text of every attempt is one incomplete sample, and the newest come first', async () => {

@@ -6,7 +6,7 @@ import { t } from '../strings.ts'
 import { BUFFER_EXTENSIONS } from '../workbench/text-buffer.ts'
 import type { Workbench } from '../workbench/workbench.ts'
 import { createAlternatives } from './alternatives.tsx'
-import type { Choice } from '../workbench/actions.ts'
+import type { TokenChoice } from '../workbench/actions.ts'
 import { followStream } from './follow-stream.ts'
 import { releaseKeys, typingKeys } from './keys.ts'
 import { onScreen } from './on-screen.ts'
@@ -16,7 +16,7 @@ import { visibleWhitespace } from './whitespace.ts'
 export interface EditorProps {
   workbench: Workbench
   shaded: boolean
-  onBranch(choice: Choice, at: number): void
+  onBranch(choice: TokenChoice, at: number): void
   ref?: (view: EditorView) => void
 }
 

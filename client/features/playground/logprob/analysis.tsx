@@ -7,7 +7,7 @@ import { Button } from '../../../ui/controls.tsx'
 import { download } from '../../../ui/download.ts'
 import { nodeLabel } from '../branch-tree.tsx'
 import { t } from '../strings.ts'
-import { type Choice, choiceAt } from '../workbench/actions.ts'
+import { type TokenChoice, choiceAt } from '../workbench/actions.ts'
 import { extendSeries, Plot, type Series } from './plot.tsx'
 import { PositionsGrid } from './positions-grid.tsx'
 
@@ -17,7 +17,7 @@ interface AnalysisProps {
   table: TokenTable
   /** The table grows in place, so its size comes as a signal. */
   count: number
-  onBranch(choice: Choice): void
+  onBranch(choice: TokenChoice): void
 }
 
 /** One sample's positions, with their plot, perplexity and exports. */

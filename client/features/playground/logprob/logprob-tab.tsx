@@ -6,10 +6,10 @@ import { BranchTree } from '../branch-tree.tsx'
 import { Editor } from '../editor/editor.tsx'
 import { NumberField } from '../number-field.tsx'
 import { createStart, Problems, RunButton, runOnKeys, WhenLoaded } from '../run-controls.tsx'
-import { Shelf, ShelfNotices } from '../set-aside.tsx'
+import { SetAsideList, SetAsideNotices } from '../set-aside.tsx'
 import { StatusLine, whyNoProbabilities } from '../status-line.tsx'
 import { t } from '../strings.ts'
-import type { Choice } from '../workbench/actions.ts'
+import type { TokenChoice } from '../workbench/actions.ts'
 import { useWorkbench, type Workbench } from '../workbench/workbench.ts'
 import { Analysis } from './analysis.tsx'
 import { KeepingFocus } from './keeping-focus.tsx'
@@ -25,7 +25,7 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
     ['logprob.maxTokens', 'logprob.candidates', 'settings.temperature', 'settings.topP'],
   )
   const run = (at?: number) => start((settings) => actions.run(settings, at))
-  const branch = (choice: Choice, at?: number) => start((settings) => actions.branch(settings, choice, at))
+  const branch = (choice: TokenChoice, at?: number) => start((settings) => actions.branch(settings, choice, at))
   onMount(() => runOnKeys(workbench, root, run))
 
   // Opening an earlier run leaves the document alone. The next run is shown as soon as it starts.
@@ -64,7 +64,7 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
         <div class="pl-bench-main">
           <Editor workbench={workbench} shaded onBranch={branch} />
           <Problems workbench={workbench} />
-          <ShelfNotices workbench={workbench} />
+          <SetAsideNotices workbench={workbench} />
           <KeepingFocus on=".pl-positions">
             {/* Keyed by the node, because a run's table is replaced when it ends and the place in it must stay. */}
             <Show when={table() && opened()} keyed fallback={<Empty />}>
@@ -76,7 +76,7 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
         </div>
         <aside class="pl-side" aria-label={t('branches')}>
           <BranchTree workbench={workbench} current={opened()} onChoose={setOpened} />
-          <Shelf workbench={workbench} />
+          <SetAsideList workbench={workbench} />
         </aside>
       </div>
       <StatusLine workbench={workbench} node={opened()} />

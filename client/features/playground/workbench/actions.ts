@@ -5,8 +5,8 @@ import {
   type Document,
   type PlaygroundView,
   runRoute,
-  shelvedRoute,
-  shelveRoute,
+  setAsideTextRoute,
+  setAsideRoute,
   stopRoute,
 } from '../../../../src/features/playground/routes.ts'
 import type { Settings } from '../../../../src/core/request/playground/settings.ts'
@@ -17,19 +17,19 @@ import { cancelTurn } from '../../../harness/session.ts'
 import { viewConfig } from '../../../api/status.ts'
 import { t } from '../strings.ts'
 import type { DraftSync } from './draft-sync.ts'
-import { createNavigation, type Destination, documentBefore, type Navigation } from './navigation.ts'
+import { createNavigation, type DocumentState, documentBefore, type Navigation } from './navigation.ts'
 import type { RunStore } from './run-store.ts'
 import type { TextBuffer } from './text-buffer.ts'
 
 /** An alternative for one token of a sample. */
-export interface Choice extends NodeId {
+export interface TokenChoice extends NodeId {
   /** Where the token starts in its sample. */
   offset: number
   token: string
   sampled: boolean
 }
 
-export function choiceAt(node: NodeId, table: TokenTable, index: number, { token, sampled }: Candidate): Choice {
+export function choiceAt(node: NodeId, table: TokenTable, index: number, { token, sampled }: Candidate): TokenChoice {
   const offset = table.start(index)
   // The text is the truth: the endpoint's spelling of the sampled token can differ from it.
   return {
@@ -52,7 +52,7 @@ export interface Actions extends Pick<Navigation, 'departure' | 'forgetDeparture
   /** Runs the current node's prompt again, as its sibling. */
   regenerate(settings: Settings): Promise<void>
   /** Cuts the document at `at`, or without it the sample's own document at the token, and goes on from the choice. */
-  branch(settings: Settings, choice: Choice, at?: number): Promise<void>
+  branch(settings: Settings, choice: TokenChoice, at?: number): Promise<void>
   switchTo(node: NodeId): Promise<void>
   restore(shelfId: string): Promise<void>
   open(text: string): Promise<void>
@@ -65,7 +65,7 @@ export interface Actions extends Pick<Navigation, 'departure' | 'forgetDeparture
 export function createActions(sessionId: string, buffer: TextBuffer, runs: RunStore, draft: DraftSync): Actions {
   const { departure, forgetDeparture, prepare, moveTo } = createNavigation(sessionId, buffer, runs)
   const [starting, setStarting] = createSignal<string>()
-  const moveToFixed = (destination: Destination) => moveTo(async () => () => destination)
+  const moveToFixed = (destination: DocumentState) => moveTo(async () => () => destination)
 
   /** A run that wrote nothing is no place to go on from, so the next one is its sibling. */
   function parentFor(node: NodeId | undefined): NodeId | undefined {
@@ -94,7 +94,7 @@ export function createActions(sessionId: string, buffer: TextBuffer, runs: RunSt
     }
   }
 
-  function branched(document: Document, at: number, { token, sampled, offset, ...node }: Choice): Destination {
+  function branched(document: Document, at: number, { token, sampled, offset, ...node }: TokenChoice): DocumentState {
     return {
       document: { ...splice(document, at, document.text.length, token, { ...node, offset, swapped: !sampled }), node },
     }
@@ -113,7 +113,7 @@ export function createActions(sessionId: string, buffer: TextBuffer, runs: RunSt
     async shelveSamples(run, samples) {
       const { prompt, suffix } = await runs.input(run)
       for (const { text } of samples)
-        await call(shelveRoute, { sessionId, document: { text: prompt + text + suffix, spans: [] } })
+        await call(setAsideRoute, { sessionId, document: { text: prompt + text + suffix, spans: [] } })
     },
     async undoMove() {
       const left = departure()
@@ -142,7 +142,7 @@ export function createActions(sessionId: string, buffer: TextBuffer, runs: RunSt
       if (await moveToFixed(branched(document, cut, choice))) await run(settings)
     },
     switchTo: async ({ run, sample }) => void (await moveTo(() => prepare({ run, sample }))),
-    restore: async (id) => void (await moveToFixed({ document: await call(shelvedRoute, { sessionId, id }) })),
+    restore: async (id) => void (await moveToFixed({ document: await call(setAsideTextRoute, { sessionId, id }) })),
     open: async (text) => void (await moveToFixed({ document: { text, spans: [] } })),
   }
 }

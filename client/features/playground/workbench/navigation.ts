@@ -1,19 +1,24 @@
 // Moving the document between nodes, without losing what was typed.
 import { type Accessor, createSignal } from 'solid-js'
-import { type Document, type Pending, type RunInput, shelveRoute } from '../../../../src/features/playground/routes.ts'
+import {
+  type Document,
+  type Pending,
+  type RunInput,
+  setAsideRoute,
+} from '../../../../src/features/playground/routes.ts'
 import { type NodeId, splice } from '../../../../src/core/request/playground/spans.ts'
 import { call } from '../../../api/transport.ts'
 import type { RunStore } from './run-store.ts'
 import type { TextBuffer } from './text-buffer.ts'
 
-export interface Destination {
+export interface DocumentState {
   document: Document
   cursor?: number
   pending?: Pending
 }
 
 /** Where the editor stood before a move that put its text on the shelf. */
-export interface Departure extends Destination {
+export interface Departure extends DocumentState {
   shelfId: string
 }
 
@@ -22,9 +27,9 @@ export interface Navigation {
   departure: Accessor<Departure | undefined>
   forgetDeparture(): void
   /** Fetches what a node's document is made of. The function that it gives builds it as it stands at that moment. */
-  prepare(node: NodeId): Promise<() => Destination>
+  prepare(node: NodeId): Promise<() => DocumentState>
   /** Shelves the present text unless a run holds it, then shows the destination. False if a later move took over. */
-  moveTo(prepare: () => Promise<() => Destination>): Promise<boolean>
+  moveTo(prepare: () => Promise<() => DocumentState>): Promise<boolean>
 }
 
 /** The document as a run found it. */
@@ -54,17 +59,17 @@ export function createNavigation(sessionId: string, buffer: TextBuffer, runs: Ru
     }
   }
 
-  async function shelveUnsent(destination: () => Destination): Promise<Departure | undefined> {
+  async function shelveUnsent(destination: () => DocumentState): Promise<Departure | undefined> {
     const { node } = buffer.marks
     const origin = node && runs.summary(node.run) && (await prepare(node))
     const { document, marks, state } = buffer
     const isKept = [destination, origin].some((build) => build && build().document.text.startsWith(document.text))
     if (isKept) return undefined
-    const { id } = await call(shelveRoute, { sessionId, document })
+    const { id } = await call(setAsideRoute, { sessionId, document })
     return { shelfId: id, document, pending: marks.pending, cursor: state.selection.main.head }
   }
 
-  async function moveTo(prepareDestination: () => Promise<() => Destination>): Promise<boolean> {
+  async function moveTo(prepareDestination: () => Promise<() => DocumentState>): Promise<boolean> {
     const move = ++latestMove
     const destination = await prepareDestination()
     let shelved: Departure | undefined

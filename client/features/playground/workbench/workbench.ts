@@ -13,7 +13,7 @@ import {
   type RunsLine,
   runsRoute,
   type RunSummary,
-  type ShelfItem,
+  type SetAsideItem,
 } from '../../../../src/features/playground/routes.ts'
 import {
   DEFAULT_LOGPROB_SETTINGS,
@@ -50,7 +50,7 @@ export interface Workbench {
   /** What the user has typed into number fields that do not take it. It outlives the fields, and no run starts on it. */
   wrongEntries: Accessor<WrongEntries>
   setWrongEntry(field: NumberFieldName, entry: string | undefined): void
-  shelf: Accessor<ShelfItem[]>
+  shelf: Accessor<SetAsideItem[]>
   /** Names each of the session's files that cannot be read. */
   unreadable: Accessor<string[]>
   /** A run is on its way, or its last text has not reached the document yet. */
@@ -70,7 +70,7 @@ export interface Workbench {
 function createWorkbench(sessionId: string): Workbench {
   const [settings, setSettings] = createSignal(DEFAULT_SETTINGS)
   const [logprob, setLogprob] = createSignal(DEFAULT_LOGPROB_SETTINGS)
-  const [shelf, setShelf] = createSignal<ShelfItem[]>([])
+  const [shelf, setShelf] = createSignal<SetAsideItem[]>([])
   const [unreadableFiles, setUnreadableFiles] = createSignal<string[]>([])
   const [wrongEntries, setWrongEntries] = createSignal<WrongEntries>({})
   const [isReconnected, setReconnected] = createSignal(false)

@@ -5,4 +5,4 @@ import pane from './pane.css'
 import rows from './rows.css'
 
 /** In cascade order. */
-export const css = [dialog, attempts, pane, rows, figures].join('')
+export const previewCss = [dialog, attempts, pane, rows, figures].join('')

@@ -6,4 +6,4 @@ import timings from './timings.css'
 import transport from './transport.css'
 
 /** What the tab and an export share, in cascade order. */
-export const css = [layout, stage, scrubber, transport, timings, dialogs].join('')
+export const theaterCss = [layout, stage, scrubber, transport, timings, dialogs].join('')

@@ -1,5 +1,5 @@
 import { type CallMessage, isHuman } from '../../../harness/llm.ts'
-import { type GeminiRecord, readRecord } from './record.ts'
+import { type GeminiRecord, readGeminiRecord } from './record.ts'
 import { closeThought, opensThought, THINK_CLOSE, THINK_OPEN } from './think.ts'
 
 const ROLE_LINE = /^([ \t]*)(User|Gemini)(?=[ \t]*$)/gm
@@ -61,7 +61,7 @@ export function readConversation(messages: readonly CallMessage[], questions: nu
   for (const message of messages) {
     if (isHuman(message)) unanswered.push(message)
     if (message.role !== 'assistant' || unanswered.length === 0) continue
-    const record = readRecord(message.source?.replayState)
+    const record = readGeminiRecord(message.source?.replayState)
     const reply = replyOf(message, record, postfix)
     if (reply) rounds.push(questionOf(unanswered.slice(-(record?.questions ?? 1))) + reply)
     unanswered = []

@@ -10,7 +10,7 @@ export interface Template {
 export type Sampling = Pick<CompletionParams, 'model' | 'maxTokens' | 'stops'>
 
 /** No tokenizer is at hand, so this is high for most models: 3 ASCII characters to a token, and 1 of any other. */
-export function estimateTokens(text: string): number {
+export function tokensAtMost(text: string): number {
   let thirds = text.length
   for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) > 127) thirds += 2
   return thirds / 3
@@ -28,8 +28,8 @@ function excess(sizes: number[], room: number): number {
  */
 export function roundsToDrop({ rounds, question, latest }: Conversation, template: Template, budget: number): number {
   const dropped = Math.min(latest?.dropped ?? 0, rounds.length)
-  const sizes = rounds.slice(dropped).map(estimateTokens)
-  const room = budget - estimateTokens(template.prefix + question + template.postfix)
+  const sizes = rounds.slice(dropped).map(tokensAtMost)
+  const room = budget - tokensAtMost(template.prefix + question + template.postfix)
   return excess(sizes, room) === 0 ? dropped : dropped + excess(sizes, room / 2)
 }
 

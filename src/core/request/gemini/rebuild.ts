@@ -2,9 +2,9 @@ import { type Attempt, isPrompt, surfaceBefore } from '../../log/index.ts'
 import type { CompletionBody } from '../../endpoint/body.ts'
 import { readConversation } from './conversation.ts'
 import { geminiBody, roundsToDrop, type Template } from './prompt.ts'
-import { readRecord } from './record.ts'
+import { readGeminiRecord } from './record.ts'
 
-export interface RebuiltRequest extends Template {
+export interface GeminiRequest extends Template {
   body: CompletionBody
   /** How many of the oldest rounds the prompt left out. */
   dropped: number
@@ -16,12 +16,12 @@ export interface RebuiltRequest extends Template {
 }
 
 /** The request of a past attempt on the Gemini route, made by the code that sends one. */
-export function rebuildGeminiRequest(attempt: Attempt, configured: Template): RebuiltRequest {
+export function rebuildGeminiRequest(attempt: Attempt, configured: Template): GeminiRequest {
   const entries = surfaceBefore(attempt)
   const messages = entries.map(({ message }) => message)
   const { model = '', maxTokens = 0, stop: stops = [] } = attempt.header?.config ?? {}
-  const own = readRecord(attempt.message?.source.replayState)
-  const earlier = messages.map(({ source }) => readRecord(source.replayState)).findLast(Boolean)
+  const own = readGeminiRecord(attempt.message?.source.replayState)
+  const earlier = messages.map(({ source }) => readGeminiRecord(source.replayState)).findLast(Boolean)
   const { postfix } = own ?? earlier ?? configured
   const asked = entries.filter(
     ({ turn, step, message }) => turn === attempt.turn && step === attempt.step && isPrompt(message),

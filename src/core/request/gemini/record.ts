@@ -28,7 +28,7 @@ const GeminiRecord = v.object({
 export type GeminiRecord = v.InferOutput<typeof GeminiRecord>
 
 /** Undefined for an answer that was cancelled, for which dsh stores no state, or that another plugin wrote. */
-export function readRecord(replayState: { response?: unknown } | undefined): GeminiRecord | undefined {
+export function readGeminiRecord(replayState: { response?: unknown } | undefined): GeminiRecord | undefined {
   const stored = replayState?.response
   if (v.is(GeminiRecord, stored)) return stored
   // Format 2 only adds optional members.

@@ -1,7 +1,7 @@
 export const THINK_OPEN = '<think>'
 export const THINK_CLOSE = '</think>'
 
-export interface Piece {
+export interface AnswerPiece {
   type: 'reasoning' | 'text'
   text: string
 }
@@ -26,11 +26,11 @@ function startOfUnfinishedClose(text: string): number {
  * Only a tag at the very start opens a thought. How the answer is cut into chunks makes no difference.
  */
 export class ThinkSplitter {
-  #phase: 'undecided' | Piece['type'] = 'undecided'
+  #phase: 'undecided' | AnswerPiece['type'] = 'undecided'
   #held = ''
   #followsTag = false
 
-  push(chunk: string): Piece[] {
+  push(chunk: string): AnswerPiece[] {
     const text = this.#held + chunk
     this.#held = ''
     if (this.#phase === 'text') return this.#piece(text)
@@ -38,11 +38,11 @@ export class ThinkSplitter {
   }
 
   /** What was held back because it looked like the start of a tag. */
-  flush(): Piece[] {
+  flush(): AnswerPiece[] {
     return this.#piece(this.#held)
   }
 
-  #readStart(text: string): Piece[] {
+  #readStart(text: string): AnswerPiece[] {
     const start = text.trimStart()
     if (start.startsWith(THINK_OPEN)) return this.#afterTag('reasoning', start.slice(THINK_OPEN.length))
     if (THINK_OPEN.startsWith(start)) {
@@ -53,7 +53,7 @@ export class ThinkSplitter {
     return this.#piece(text)
   }
 
-  #readThought(text: string): Piece[] {
+  #readThought(text: string): AnswerPiece[] {
     const close = text.indexOf(THINK_CLOSE)
     if (close >= 0) {
       return [...this.#piece(text.slice(0, close)), ...this.#afterTag('text', text.slice(close + THINK_CLOSE.length))]
@@ -63,13 +63,13 @@ export class ThinkSplitter {
     return this.#piece(text.slice(0, certain))
   }
 
-  #afterTag(phase: Piece['type'], rest: string): Piece[] {
+  #afterTag(phase: AnswerPiece['type'], rest: string): AnswerPiece[] {
     this.#phase = phase
     this.#followsTag = true
     return this.push(rest)
   }
 
-  #piece(raw: string): Piece[] {
+  #piece(raw: string): AnswerPiece[] {
     const text = this.#followsTag ? raw.trimStart() : raw
     if (text === '') return []
     this.#followsTag = false

@@ -2,7 +2,7 @@ import * as v from 'valibot'
 import { ReplyFacts } from '../../endpoint/reply-facts.ts'
 import { PackedTokens } from '../../tokens/packed.ts'
 import { Index } from './spans.ts'
-import { Ticket } from './run-spec.ts'
+import { RunSpec } from './run-spec.ts'
 
 const SampleFacts = v.object({
   /** `stopped` is our Stop and `cancelled` dsh's own. Only `stop` and `length` mean that the text is complete. */
@@ -28,14 +28,14 @@ const RunRecord = v.object({
     v.picklist([1, 2]),
     v.transform(() => 2 as const),
   ),
-  ticket: Ticket,
+  ticket: RunSpec,
   host: v.string(),
   samples: v.array(v.object({ facts: SampleFacts, tokens: PackedTokens })),
 })
 export type RunRecord = v.InferOutput<typeof RunRecord>
 
 /** `undefined` for a run that dsh cancelled, that failed, or that another plugin made. */
-export function readRecord(replayState: { response?: unknown } | undefined): RunRecord | undefined {
+export function readRunRecord(replayState: { response?: unknown } | undefined): RunRecord | undefined {
   const result = v.safeParse(RunRecord, replayState?.response, { abortEarly: true })
   return result.success ? result.output : undefined
 }

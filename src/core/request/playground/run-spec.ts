@@ -4,7 +4,7 @@ import { Settings } from './settings.ts'
 import { NodeId, Spans } from './spans.ts'
 
 /** All that a run needs beside its prompt, fixed when the run is started. */
-export const Ticket = v.object({
+export const RunSpec = v.object({
   settings: Settings,
   /** The rest of the document, when filling in the middle. */
   suffix: v.string(),
@@ -12,9 +12,9 @@ export const Ticket = v.object({
   /** Of the prompt and the suffix, joined. */
   spans: Spans,
 })
-export type Ticket = v.InferOutput<typeof Ticket>
+export type RunSpec = v.InferOutput<typeof RunSpec>
 
 /** The body of each of the run's upstream requests. */
-export function playgroundBody(prompt: string, { settings, suffix }: Ticket): CompletionBody {
+export function playgroundBody(prompt: string, { settings, suffix }: RunSpec): CompletionBody {
   return completionBody({ ...settings, prompt, suffix: suffix || undefined })
 }
