@@ -1,30 +1,14 @@
 import { catchError, createEffect, createMemo, createRoot, untrack } from 'solid-js'
-import type { FeatureName } from '../src/config.ts'
-import { mountChat } from './features/chat/feature.tsx'
-import { mountGemini } from './features/gemini/feature.tsx'
-import { mountPlayground } from './features/playground/feature.tsx'
-import { mountPreview } from './features/preview/feature.tsx'
-import { type ClientContext, connect, watch } from './harness/dsh.ts'
 import { isOn, keepStatusFresh } from './api/status.ts'
+import { CLIENT_FEATURES } from './features/index.ts'
 import { mountSettings } from './features/settings/feature.tsx'
-import { mountSuggest } from './features/suggest/feature.tsx'
-import { mountTheater } from './features/theater/feature.tsx'
+import { type ClientContext, connect, watch } from './harness/dsh.ts'
 import { addStyles } from './ui/add-styles.ts'
 import { setLanguage } from './ui/translate.ts'
 import css from './ui/ui.css'
 
 /** Any other service that is missing would keep all of dsh's page from starting. */
 export const inject = ['slots', 'sessions', 'locale']
-
-/** Each runs under a Solid owner that is disposed when its feature goes off. */
-const FEATURES: [FeatureName, () => void][] = [
-  ['playground', mountPlayground],
-  ['gemini', mountGemini],
-  ['chat', mountChat],
-  ['suggest', mountSuggest],
-  ['preview', mountPreview],
-  ['theater', mountTheater],
-]
 
 function guarded(name: string, mount: () => void): void {
   catchError(mount, (error) => console.error(`dsh-promptlab: ${name} failed.`, error))
@@ -36,7 +20,7 @@ function mountClient(ctx: ClientContext): void {
   addStyles(css)
   keepStatusFresh()
   guarded('settings', mountSettings)
-  for (const [name, mount] of FEATURES) {
+  for (const [name, mount] of CLIENT_FEATURES) {
     const enabled = createMemo(() => isOn(name))
     createEffect(() => enabled() && untrack(() => guarded(name, mount)))
   }

@@ -1,4 +1,4 @@
-import { PLAYGROUND, postRun } from '../test/rig/playground.ts'
+import { PLAYGROUND, postRun } from './post-run.ts'
 
 const OPENING = 'Once upon a time there was a lighthouse'
 

@@ -40,16 +40,11 @@ export const DEFAULT_ENDPOINT = 'default'
 const EndpointName = v.pipe(name, v.notValue(DEFAULT_ENDPOINT, 'is taken by completion.baseUrl; choose another name'))
 const Endpoint = section({ baseUrl: BaseUrl, model: name, apiKeyRef: v.optional(KeyRef) })
 
+export const FEATURE_NAMES = ['playground', 'logprob', 'gemini', 'chat', 'suggest', 'preview', 'theater'] as const
+export type FeatureName = (typeof FEATURE_NAMES)[number]
+
 const SECTIONS = {
-  features: section({
-    playground: flag(true),
-    logprob: flag(true),
-    gemini: flag(true),
-    chat: flag(true),
-    suggest: flag(true),
-    preview: flag(true),
-    theater: flag(true),
-  }),
+  features: section(v.entriesFromList(FEATURE_NAMES, flag(true))),
   completion: section({
     baseUrl: v.optional(BaseUrl),
     model: v.optional(name, 'deepseek-flash'),
@@ -116,7 +111,6 @@ const SECTIONS = {
 export type Config = { [Name in keyof typeof SECTIONS]: v.InferOutput<(typeof SECTIONS)[Name]> }
 export type CompletionConfig = Config['completion']
 export type SuggestConfig = Config['suggest']
-export type FeatureName = keyof Config['features']
 
 const TopLevel = section(Object.fromEntries(Object.keys(SECTIONS).map((key) => [key, v.optional(v.unknown())])))
 

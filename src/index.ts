@@ -1,33 +1,19 @@
-import { chat } from './features/chat/feature.ts'
-import { chatMode } from './features/chat/mode.ts'
-import { gemini } from './features/gemini/feature.ts'
-import { playground } from './features/playground/feature.ts'
-import { type Config, type FeatureName, readSection } from './config.ts'
+import { type Config, FEATURE_NAMES, type FeatureName, readSection } from './config.ts'
 import { errorMessage } from './core/error-message.ts'
-import { preview } from './features/preview/feature.ts'
+import { CHAT_MODE } from './core/ids.ts'
+import { VERSION } from './core/version.ts'
+import { FEATURES, MODES } from './features/index.ts'
 import type { Context } from './harness/context.ts'
 import { mendEarlyLogs } from './harness/early-logs.ts'
-import { type Feature, mountFeature, reportFailure } from './harness/feature.ts'
+import { mountFeature } from './harness/feature.ts'
+import { recordHosts } from './harness/hosts.ts'
 import { HTTP_SERVICES, serve } from './harness/http.ts'
 import { defaultModeId } from './harness/modes.ts'
+import { reportFailure } from './harness/scope.ts'
 import { createSessions } from './harness/sessions.ts'
-import { recordHosts } from './harness/hosts.ts'
-import { MODES } from './modes.ts'
-import { FEATURE_NAMES, type FeatureStatus, type Status, statusRoute } from './wire/status.ts'
-import { suggest } from './features/suggest/feature.ts'
-import { theater } from './features/theater/feature.ts'
-import { VERSION } from './core/version.ts'
+import { type FeatureStatus, type Status, statusRoute } from './wire/status.ts'
 
 export const name = 'dsh-promptlab'
-
-const FEATURES: Record<Exclude<FeatureName, 'logprob'>, Feature> = {
-  playground,
-  gemini,
-  chat,
-  suggest,
-  preview,
-  theater,
-}
 
 type StatusReader = (feature: FeatureName) => Promise<FeatureStatus>
 
@@ -59,7 +45,7 @@ export function apply(ctx: Context, rawConfig: unknown): void {
     reportFailure('every feature', errorMessage(error))
   }
 
-  mendEarlyLogs(ctx, chatMode.id)
+  mendEarlyLogs(ctx, CHAT_MODE)
 
   ctx.inject(HTTP_SERVICES, (httpCtx) => {
     try {

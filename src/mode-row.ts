@@ -1,6 +1,6 @@
 // The entry point `dsh-promptlab/mode`: the row that each of our presets holds.
+import { MODES } from './features/index.ts'
 import type { Context } from './harness/context.ts'
-import { MODES } from './modes.ts'
 
 export const name = 'dsh-promptlab/mode'
 

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { readSection } from '../src/config.ts'
-import { FEATURE_NAMES } from '../src/wire/status.ts'
+import { FEATURE_NAMES, readSection } from '../src/config.ts'
 
 const SECTIONS = ['features', 'completion', 'chat', 'suggest', 'theater']
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8')

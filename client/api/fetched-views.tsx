@@ -1,7 +1,7 @@
 // dsh waits for every plugin's client file before it shows its page, so a feature's large views are not in ours.
 import { sharedModules } from 'shared-modules'
 import { type Component, createResource, Show } from 'solid-js'
-import type { ViewsRoute } from '../../src/wire/status.ts'
+import type { ViewsRoute } from '../../src/wire/views.ts'
 import { t } from '../ui/strings.ts'
 import { routeUrl } from './transport.ts'
 

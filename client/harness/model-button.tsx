@@ -1,7 +1,7 @@
 import { Show } from 'solid-js'
 import { addStyles } from '../ui/add-styles.ts'
-import css from './model-button.css'
 import { addSessionView, type SessionView } from './slots.tsx'
+import css from './model-button.css'
 
 /**
  * Shows `View` in place of dsh's model button in one mode's sessions, where that button would name a model that is not

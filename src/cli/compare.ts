@@ -1,10 +1,10 @@
 import locale from '../../locale/en.json' with { type: 'json' }
 import { REDACTED_SECRET } from '../core/redact/index.ts'
-import { causeText, endingsText, SIDES, type CauseWording } from '../core/timeline/cause.ts'
+import { causeText, type CauseWording, endingsText, SIDES } from '../core/timeline/cause.ts'
 import { compareTapes, type Comparison } from '../core/timeline/compare.ts'
-import { characterNumber, formatDuration, formatNumber, formatAttempt } from '../core/timeline/format.ts'
+import { characterNumber, formatAttempt, formatDuration, formatNumber } from '../core/timeline/format.ts'
 import { Recorder } from '../core/timeline/recorder.ts'
-import { countDeltas, totalsOf, type Totals } from '../core/timeline/stats.ts'
+import { countDeltas, type Totals, totalsOf } from '../core/timeline/stats.ts'
 import type { DiffPart } from '../core/timeline/word-diff.ts'
 import type { Command } from './command.ts'
 import { type Finding, findingOf, type FindingPlace } from './finding.ts'

@@ -1,6 +1,6 @@
-import { readScript } from '../harness/scripts.ts'
 import { exportHtml } from '../core/timeline/export.ts'
 import { record } from '../core/timeline/recorder.ts'
+import { readScript } from '../harness/scripts.ts'
 import type { Command, Flags } from './command.ts'
 import { openLog } from './open-log.ts'
 import { saveFile } from './save-file.ts'

@@ -3,7 +3,7 @@ import { causeOfParting, type RequestDifference } from '../core/request/differen
 import { commonPrefixLength } from '../core/text.ts'
 import { explain, type Explanation } from '../core/timeline/cause.ts'
 import type { Difference, Side } from '../core/timeline/compare.ts'
-import { type MaskedExcerpt, maskedExcerpt, excerptText, type Secrets, secretsIn } from '../core/timeline/excerpt.ts'
+import { excerptText, type MaskedExcerpt, maskedExcerpt, type Secrets, secretsIn } from '../core/timeline/excerpt.ts'
 import type { Pair } from '../core/timeline/parting.ts'
 import type { Recorder } from '../core/timeline/recorder.ts'
 import type { Cue, Tape } from '../core/timeline/tape.ts'

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util'
-import manifest from '../../package.json' with { type: 'json' }
 import { errorMessage } from '../core/error-message.ts'
+import { VERSION } from '../core/version.ts'
 import type { Command, Flags } from './command.ts'
 import { isLogDescriptor } from './log-guard.ts'
 import { table, warn, write } from './terminal.ts'
@@ -40,7 +40,7 @@ function helpOf(name: string, command: Command): string {
 async function main([name, ...args]: string[]): Promise<void> {
   if (name === undefined) throw new Error(`Name a command.\n${(await overview()).trimEnd()}`)
   if (['--help', '-h', 'help'].includes(name)) return write(await overview())
-  if (['--version', '-v', '-V'].includes(name)) return write(`${manifest.version}\n`)
+  if (['--version', '-v', '-V'].includes(name)) return write(`${VERSION}\n`)
   if (!Object.hasOwn(COMMANDS, name)) throw new Error(`There is no command "${name}". See promptlab --help.`)
   const command = await COMMANDS[name]()
   const options = { ...command.options, help: { type: 'boolean', short: 'h' } } as const

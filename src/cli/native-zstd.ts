@@ -1,6 +1,6 @@
 import { constants, createZstdDecompress, zstdDecompressSync } from 'node:zlib'
 import { errorMessage } from '../core/error-message.ts'
-import { type ZstdFrame, frameError, type Unpacked } from '../core/log/zstd.ts'
+import { frameError, type Unpacked, type ZstdFrame } from '../core/log/zstd.ts'
 
 const BATCH_BYTES = 2 ** 18
 const BATCH_FRAMES = 200

@@ -1,8 +1,8 @@
+import type { Attempt } from '../core/log/index.ts'
 import { completionOf } from '../core/request/completion.ts'
 import { findParting, type RequestDifference } from '../core/request/difference.ts'
 import { neutralRequest } from '../core/request/neutral.ts'
 import { completionParts, type Meaning, partsOf, wholeText } from '../core/request/parts.ts'
-import type { Attempt } from '../core/log/index.ts'
 import type { Pair } from '../core/timeline/parting.ts'
 
 function meaningOf(attempt: Attempt): Meaning {

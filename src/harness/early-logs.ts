@@ -7,9 +7,9 @@ import * as v from 'valibot'
 import { errorMessage } from '../core/error-message.ts'
 import { isZstd, scanFrames } from '../core/log/zstd.ts'
 import { type Context, requireService } from './context.ts'
-import { reportFailure } from './feature.ts'
 import { openFileStore } from './files.ts'
 import { writeAtomically } from './safe-writes.ts'
+import { reportFailure } from './scope.ts'
 import { OWN_EARLY_SOURCE, OWN_KIND } from './steps.ts'
 
 /** With its quotes, this cannot occur inside a JSON string. */

@@ -1,20 +1,13 @@
 import * as v from 'valibot'
 import { BaseUrl, type CompletionConfig, DEFAULT_ENDPOINT } from '../config.ts'
+import { CompletionError } from '../core/endpoint/failure.ts'
+import type { EndpointInfo, Target } from '../core/endpoint/target.ts'
+import { VERSION } from '../core/version.ts'
 import type { Context } from './context.ts'
 import { deepSeekRouteUrl, readCredential, readVariable } from './environment.ts'
-import { VERSION } from '../core/version.ts'
-import { CompletionError } from '../core/endpoint/failure.ts'
-import type { Target } from '../core/endpoint/target.ts'
 
 const DEEPSEEK_BASE_URL = 'https://api.deepseek.com/beta'
 const BASE_URL_VARIABLE = 'DSH_COMPLETION_BETA_BASE_URL'
-
-/** What a page may know of an endpoint. */
-export interface EndpointInfo {
-  name: string
-  host: string
-  model: string
-}
 
 export interface Endpoints {
   /** The default one first. */

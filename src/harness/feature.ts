@@ -1,35 +1,27 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Config } from '../config.ts'
 import { errorMessage } from '../core/error-message.ts'
 import type { FeatureStatus } from '../wire/status.ts'
+import type { ViewsRoute } from '../wire/views.ts'
 import type { Context } from './context.ts'
-import type { Sessions } from './sessions.ts'
+import { serve } from './http.ts'
+import type { Mode } from './modes.ts'
+import { reportFailure, type Scope } from './scope.ts'
+import { scriptResponse } from './scripts.ts'
 
 /** dsh starts its services in any order, so one that is absent at first is not missing yet. */
 const SERVICE_GRACE_MS = 10_000
 /** How long a reader of a feature's state waits for a mount that is under way. */
 const MOUNT_WAIT_MS = 5000
 
-export interface Scope {
-  /** Disposed when the feature fails, is switched off, or its config changes. */
-  ctx: Context
-  sessions: Sessions
-  /** Throws for a mistake in that section, which fails the feature. */
-  config<Name extends keyof Config>(section: Name): Config[Name]
-  /** Takes the feature down for something found after it mounted. */
-  fail(error: unknown): void
-}
-
 export interface Feature {
   /** The dsh services without which it cannot work. */
   needs: string[]
+  /** The mode that it offers. The mode's row is mounted by dsh, also while the feature is off. */
+  mode?: Mode
+  /** Where the page fetches the script that is built from the feature's `views.ts`. */
+  viewsRoute?: ViewsRoute
   /** Returns what the feature's views need of its config, which every page can read. */
   mount(scope: Scope): unknown
-}
-
-export function reportFailure(what: string, reason: string): void {
-  // dsh's logger writes to memory only.
-  console.error(`dsh-promptlab: ${what} failed. ${reason}`)
 }
 
 /** Mounts a feature in a child context of its own, so that it fails alone. Returns a reader of its state. */
@@ -64,6 +56,7 @@ export function mountFeature(
       if (status?.state === 'on') status = undefined
     })
     try {
+      if (feature.viewsRoute) serve(childCtx, feature.viewsRoute, () => scriptResponse(`views-${name}`))
       const view = await feature.mount({ ...shared, ctx: childCtx, fail })
       status ??= { state: 'on', reason: 'Running.', view }
     } catch (error) {

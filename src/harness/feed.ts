@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as v from 'valibot'
+import type { Route } from '../wire/route.ts'
 import type { Context } from './context.ts'
 import { serve } from './http.ts'
-import type { Route } from '../wire/route.ts'
 
 /** A browser allows six connections to a host across all its pages, and dsh holds one of them for each page. */
 const MAX_HELD_FEEDS = 2

@@ -3,8 +3,8 @@ import { readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as v from 'valibot'
 import { errorMessage } from '../core/error-message.ts'
-import { type Context, requireService } from './context.ts'
 import { RouteError } from '../wire/route.ts'
+import { type Context, requireService } from './context.ts'
 import { errorCode, namesIn, removeLeftovers, withLock, writeAtomically } from './safe-writes.ts'
 
 export interface FileStore<Value> {

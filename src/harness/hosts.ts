@@ -1,13 +1,13 @@
 /* Which host served which text. A provider's id does not tell, since the user can point it at another host at any time. */
 import * as v from 'valibot'
-import { GEMINI_ROUTE } from '../core/ids.ts'
-import { defaultEndpointUrl } from './endpoints.ts'
 import { errorMessage } from '../core/error-message.ts'
-import { reportFailure, type Scope } from './feature.ts'
+import { GEMINI_ROUTE } from '../core/ids.ts'
+import type { Attempt, SessionLog } from '../core/log/index.ts'
+import { defaultEndpointUrl } from './endpoints.ts'
 import { openFileStore } from './files.ts'
 import { hostOfProvider, hostOfUrl } from './providers.ts'
+import { reportFailure, type Scope } from './scope.ts'
 import { onTurnCall } from './turn-calls.ts'
-import type { Attempt, SessionLog } from '../core/log/index.ts'
 
 /** `turn` is absent for a suggestion. `host` is null where dsh could not say. */
 const HostCall = v.object({ turn: v.optional(v.number()), provider: v.string(), host: v.nullable(v.string()) })

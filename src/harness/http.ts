@@ -2,9 +2,9 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import type * as v from 'valibot'
+import { type Route, ROUTE_PREFIX, RouteError } from '../wire/route.ts'
 import { type Context, requireService, type Undo } from './context.ts'
 import { errorResponse, type Handler, respond } from './respond.ts'
-import { type Route, ROUTE_PREFIX, RouteError } from '../wire/route.ts'
 import { isTrustedRequest } from './trust.ts'
 
 type Fetch = (request: Request) => Promise<Response>

@@ -1,8 +1,8 @@
 import { join, sep } from 'node:path'
 import { errorMessage } from '../core/error-message.ts'
 import { type Context, requireService } from './context.ts'
-import type { Scope } from './feature.ts'
 import { keepPickersCurrent } from './mode-pickers.ts'
+import type { Scope } from './scope.ts'
 
 export interface PresetRow {
   id: string

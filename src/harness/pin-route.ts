@@ -1,6 +1,8 @@
 import { errorMessage } from '../core/error-message.ts'
+import type { Message } from '../core/log/index.ts'
+import { isPrompt } from '../core/log/messages.ts'
 import type { Context } from './context.ts'
-import { type CallConfig, type CallMessage, isHuman } from './llm.ts'
+import type { CallConfig } from './llm.ts'
 import { type Agent, type Mode, modeRuntime, offMessage } from './modes.ts'
 import type { Pin, PinnedRoute } from './pinned-mode.ts'
 import { refuseCalls } from './steps.ts'
@@ -53,8 +55,8 @@ export function pinRoute(ctx: Context, mode: Mode, provider: string): void {
   })
 
   // A queued turn starts without a status event, and the user may have picked another model meanwhile.
-  ctx.on('agent/inbox/claimed', ({ agent, message }: { agent: SelectingAgent; message: CallMessage }) => {
-    if (isHuman(message)) requestIds.set(agent, message.source?.rpcId)
+  ctx.on('agent/inbox/claimed', ({ agent, message }: { agent: SelectingAgent; message: Message }) => {
+    if (isPrompt(message)) requestIds.set(agent, message.source?.rpcId)
     selectRoute(agent)
   })
 

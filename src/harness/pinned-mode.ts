@@ -1,7 +1,7 @@
 import { requireService, type Undo } from './context.ts'
-import type { Scope } from './feature.ts'
-import { type Call, type CallConfig, type AdapterChunk, failedFinish } from './llm.ts'
+import { type AdapterChunk, type Call, type CallConfig, failedFinish } from './llm.ts'
 import { addMode, type Agent, type Mode, modeOfAgent, takenError } from './modes.ts'
+import type { Scope } from './scope.ts'
 
 /** A provider route that serves one mode and is in no model picker. */
 export interface PinnedRoute {

@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import { errorMessage } from '../core/error-message.ts'
+import { ChoiceError } from '../core/request/select.ts'
 import { type Route, RouteError } from '../wire/route.ts'
 
 const DEFAULT_MAX_BODY_BYTES = 64 * 1024
@@ -50,8 +51,14 @@ async function readInput<Input extends v.GenericSchema>(
   throw new RouteError(400, 'bad-request', `${v.getDotPath(issue) ?? 'The request'}: ${problem}`)
 }
 
+function statusOf(error: unknown): Pick<RouteError, 'status' | 'code'> {
+  if (error instanceof RouteError) return error
+  if (!(error instanceof ChoiceError)) return { status: 500, code: 'internal' }
+  return error.kind === 'missing' ? { status: 404, code: 'unknown-request' } : { status: 400, code: 'bad-request' }
+}
+
 export function errorResponse(error: unknown): Response {
-  const { status, code } = error instanceof RouteError ? error : { status: 500, code: 'internal' }
+  const { status, code } = statusOf(error)
   return Response.json({ error: { code, message: errorMessage(error) } }, { status })
 }
 

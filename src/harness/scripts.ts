@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 
-type ScriptName = `views-${'completion' | 'frame' | 'theater'}` | 'player' | 'zstd-worker'
+type ScriptName = `views-${string}` | 'player' | 'zstd-worker'
 
 /** A browser script. The build puts them beside the host and CLI bundles, of which this code is a part. */
 export function readScript(name: ScriptName): Promise<string> {

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { LogBuilder } from '../core/log/builder.ts'
-import type { LoggedChunk, LogEvent } from '../core/log/events.ts'
+import type { LogEvent, LoggedChunk } from '../core/log/events.ts'
 import type { SessionLog } from '../core/log/index.ts'
 import { LineParser } from '../core/log/lines.ts'
 import { canObserve, fetchSession, liveSession, type SessionsContext } from './session-source.ts'

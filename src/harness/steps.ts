@@ -1,23 +1,25 @@
 // Hooks on the step, dsh's unit of one model call. In a preset's row they hear only that preset's sessions.
+import type { Message } from '../core/log/index.ts'
+import { isPrompt } from '../core/log/messages.ts'
 import { type Context, requireService } from './context.ts'
-import { type Call, type CallMessage, type AdapterChunk, failedFinish, isHuman } from './llm.ts'
+import { type AdapterChunk, type Call, failedFinish } from './llm.ts'
 import type { Agent } from './modes.ts'
 
 export interface Step {
-  agent: Agent & { session: { header: { cwd?: string; version: number }; deriveMessages(): CallMessage[] } }
+  agent: Agent & { session: { header: { cwd?: string; version: number }; deriveMessages(): Message[] } }
   /** What the step took from the session's inbox. */
-  messages: CallMessage[]
+  messages: Message[]
   /** From 1 within its turn. */
   step: number
   signal: AbortSignal
 }
 
-type Decision = { kind: 'reject' } | { kind: 'enter'; messages: CallMessage[] }
+type Decision = { kind: 'reject' } | { kind: 'enter'; messages: Message[] }
 
 const agentsOf = (ctx: Context) => requireService<{ get(id: string): Agent | undefined }>(ctx, 'agents')
 
 /** A message of ours for the model. dsh shows it as a folded context row. */
-export function contextMessage(text: string, source: { kind: string }): CallMessage & { id: string } {
+export function contextMessage(text: string, source: { kind: string }): Message & { id: string } {
   return { id: crypto.randomUUID(), role: 'user', content: [{ type: 'text', text }], source }
 }
 
@@ -29,23 +31,20 @@ export const OWN_EARLY_SOURCE = { kind: 'plugin', plugin: 'dsh-promptlab' }
 export const ownSource = ({ agent }: Step): { kind: string } =>
   agent.session.header.version < 4 ? OWN_EARLY_SOURCE : { kind: OWN_KIND }
 
-export const isOwnMessage = ({ source }: CallMessage): boolean =>
+export const isOwnMessage = ({ source }: Message): boolean =>
   source?.kind === OWN_KIND || source?.plugin === OWN_EARLY_SOURCE.plugin
 
 /** Lets `edit` change the messages that a step with a human message adds, after any compaction before that step. */
-export function editPromptedSteps(
-  ctx: Context,
-  edit: (entering: CallMessage[], step: Step) => Promise<CallMessage[]>,
-): void {
+export function editPromptedSteps(ctx: Context, edit: (entering: Message[], step: Step) => Promise<Message[]>): void {
   ctx.on('agent/pre-step', async (step: Step, next: () => Promise<Decision>): Promise<Decision> => {
     const decision = await next()
-    if (decision.kind === 'reject' || !decision.messages.some(isHuman)) return decision
+    if (decision.kind === 'reject' || !decision.messages.some(isPrompt)) return decision
     return { ...decision, messages: await edit(decision.messages, step) }
   })
 }
 
 /** Read, not run: from dsh 0.2.1-rc.3 on, the Continue button sends this empty message. */
-const isRetry = ({ source }: CallMessage): boolean => source?.kind === 'retry'
+const isRetry = ({ source }: Message): boolean => source?.kind === 'retry'
 
 /**
  * Lets only a human message lead to a model call: not a tool result, injected context or the next round of a `/goal`,
@@ -53,7 +52,7 @@ const isRetry = ({ source }: CallMessage): boolean => source?.kind === 'retry'
  */
 export function callOnlyForHumans(ctx: Context): void {
   ctx.on('agent/pre-step', async ({ agent, messages, step }: Step, next: () => Promise<Decision>) => {
-    if (messages.some((message) => isHuman(message) || isRetry(message))) return next()
+    if (messages.some((message) => isPrompt(message) || isRetry(message))) return next()
     // After an answer, an empty step completes the turn. Otherwise only a rejection ends it.
     const isAnswered = step > 1 && agent.session.deriveMessages().at(-1)?.role === 'assistant'
     return isAnswered ? { kind: 'enter', messages: [] } : { kind: 'reject' }
@@ -83,7 +82,7 @@ export function refuseCalls(ctx: Context, reasonOf: (agent: Agent) => string | u
 export function countStepPrompts(ctx: Context): (sessionId: string) => number {
   const counts = new WeakMap<Agent, number>()
   ctx.on('agent/pre-step', ({ agent, messages }: Step, next: () => unknown) => {
-    counts.set(agent, messages.filter(isHuman).length)
+    counts.set(agent, messages.filter(isPrompt).length)
     return next()
   })
   return (sessionId) => counts.get(agentsOf(ctx).get(sessionId)!) || 1

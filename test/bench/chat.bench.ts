@@ -2,8 +2,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { startDsh } from '../rig/dsh.ts'
 import { until } from '../../dev/until.ts'
+import { startDsh } from '../rig/dsh.ts'
 import { median, report } from './measure.ts'
 import { createGrowth } from './sizes.ts'
 

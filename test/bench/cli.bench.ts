@@ -2,10 +2,10 @@
 import { execFileSync } from 'node:child_process'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { zip, zstdFrames } from '../core/log/containers.ts'
 import { installedBundle } from '../../dev/bundle.ts'
-import { makeLog } from '../rig/make-log.ts'
 import { ROOT, scratch } from '../../dev/paths.ts'
+import { zip, zstdFrames } from '../core/log/containers.ts'
+import { makeLog } from '../rig/make-log.ts'
 import { bestOf } from './measure.ts'
 import { createGrowth, SEED, SHAPES } from './sizes.ts'
 

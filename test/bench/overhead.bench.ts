@@ -3,11 +3,11 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { ROOT, scratch } from '../../dev/paths.ts'
 import { isSuggestion } from '../features/suggest/support.ts'
 import { openSession, startBrowser } from '../rig/browser.ts'
 import { COMPOSER } from '../rig/composer.ts'
 import { startDsh } from '../rig/dsh.ts'
-import { ROOT, scratch } from '../../dev/paths.ts'
 import { median, report } from './measure.ts'
 
 const ROUNDS = 39
@@ -79,6 +79,6 @@ await compare('Page load to a usable composer', pageLoad)
 await compare('A chat turn with our views closed', chatTurn)
 const kilobytes = (file) => statSync(join(ROOT, 'lib', file)).size / 1000
 report('The client file', kilobytes('client.js'), { unit: 'kB', atMost: 450 })
-for (const name of ['completion', 'frame', 'theater'])
+for (const name of ['playground', 'preview', 'theater'])
   report(`The ${name} views, fetched on first use`, kilobytes(`views-${name}.js`), { unit: 'kB' })
 await Promise.all([browser.close(), ...instances.map((dsh) => dsh.stop())])

@@ -1,7 +1,7 @@
 // The Completion and Logprob tabs in the real dsh, against a plain textarea and against dsh without the bundle.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { clickSession, openSession, openTab, startBrowser } from '../rig/browser.ts'
 import { dshPlugin } from '../../dev/bundle.ts'
+import { clickSession, openSession, openTab, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { button, chainOfRuns, expectDocument, openEditor, runEnded, shadingShown } from '../rig/playground.ts'
 import { bestOf, median, ms, percentile, report } from './measure.ts'

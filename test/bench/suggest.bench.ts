@@ -1,13 +1,13 @@
 // From the end of a turn to the suggestion's upstream request, through the real dsh and browser.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { until } from '../../dev/until.ts'
 import { parseLog } from '../../src/core/log/index.ts'
 import { ask, callsTo, composerOf, contextOf, isSuggestion } from '../features/suggest/support.ts'
 import { openSession, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { makeLog } from '../rig/make-log.ts'
 import { storeSession } from '../rig/stored-sessions.ts'
-import { until } from '../../dev/until.ts'
 import { bestOf, median, ms, percentile, report } from './measure.ts'
 
 const [SESSIONS, DELTAS, TURNS, RESTARTS] = [20, 100_000, 15, 7]

@@ -1,11 +1,11 @@
 // The Theater tab in the real dsh. For a file, the floor is the page reading it and parsing its lines.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { scratch } from '../../dev/paths.ts'
 import { button, openTheater, press } from '../features/theater/support.ts'
 import { openSession, openTab, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { makeLog } from '../rig/make-log.ts'
-import { scratch } from '../../dev/paths.ts'
 import { plantSession } from '../rig/stored-sessions.ts'
 import { bestOf, ms, percentile, report } from './measure.ts'
 import { createGrowth, SEED, SHAPES } from './sizes.ts'

@@ -1,7 +1,7 @@
 // The completions client and the token table, against the least that any reader of the same stream must do.
+import { startEndpoint } from '../../dev/endpoint/index.ts'
 import { TokenTable } from '../../src/core/tokens/table.ts'
 import { complete, targetAt } from '../core/endpoint/support.ts'
-import { startEndpoint } from '../../dev/endpoint/index.ts'
 import { bestOf, report } from './measure.ts'
 
 const RUNS = 7

@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { test } from 'uvu'
 import { installedBundle } from '../../dev/bundle.ts'
-import { writeLog } from '../rig/make-log-writer.ts'
 import { ROOT } from '../../dev/paths.ts'
 import { KEY } from '../core/request/support.ts'
+import { writeLog } from '../rig/make-log-writer.ts'
 
 installedBundle()
 

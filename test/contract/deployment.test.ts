@@ -3,11 +3,11 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as assert from 'uvu/assert'
 import { installedBundle } from '../../dev/bundle.ts'
-import { startDsh } from '../rig/dsh.ts'
 import { scratch } from '../../dev/paths.ts'
 import { CURRENT, OLDEST } from '../../dev/releases.ts'
 import { until } from '../../dev/until.ts'
-import { PROBE_ROW, onEveryDsh, requestsOf } from './every-release.ts'
+import { startDsh } from '../rig/dsh.ts'
+import { onEveryDsh, PROBE_ROW, requestsOf } from './every-release.ts'
 
 /** Up to 0.1.5, another plugin's mode is a folder. */
 function olderModeContract(test) {

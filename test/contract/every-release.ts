@@ -2,9 +2,9 @@ import { join } from 'node:path'
 import { suite } from 'uvu'
 import * as assert from 'uvu/assert'
 import { faultsIn } from '../../dev/dsh-process.ts'
-import { startDsh } from '../rig/dsh.ts'
 import { chosenRelease, RELEASES } from '../../dev/releases.ts'
 import { until } from '../../dev/until.ts'
+import { startDsh } from '../rig/dsh.ts'
 
 export const PROBE_ROW = { insert: [{ id: 'probe', name: join(import.meta.dirname, 'probe.ts') }] }
 

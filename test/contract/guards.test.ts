@@ -5,10 +5,10 @@ import { text } from 'node:stream/consumers'
 import { suite } from 'uvu'
 import * as assert from 'uvu/assert'
 import { faultsIn } from '../../dev/dsh-process.ts'
-import { startDsh } from '../rig/dsh.ts'
 import { ROOT } from '../../dev/paths.ts'
 import { OLDEST } from '../../dev/releases.ts'
 import { allRoutes, PROBE, probe } from '../e2e/faults-support.ts'
+import { startDsh } from '../rig/dsh.ts'
 import { releasesUnderTest } from './every-release.ts'
 
 const JSON_TYPE = { 'content-type': 'application/json' }
@@ -91,7 +91,7 @@ for (const release of releasesUnderTest()) {
 
   test('the routes under test are all that the source defines, and all that dsh serves', async () => {
     const sources = globSync(join(ROOT, 'src/**/*.ts')).map((file) => readFileSync(file, 'utf8'))
-    assert.is(routes.length, sources.join().match(/= defineRoute</g).length)
+    assert.is(routes.length, sources.join().match(/= define(Route<|ViewsRoute\()/g).length)
     assert.equal((await probe(dsh, 'registered')).routes, routes.map(pathOf).sort())
   })
 

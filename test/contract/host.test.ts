@@ -4,7 +4,7 @@ import { onEveryDsh } from './every-release.ts'
 import { pinnedModeContract } from './pinned-modes.ts'
 import { playgroundContract } from './playground.ts'
 import { replayContract } from './replay.ts'
-import { TRUSTED_HOST, routeContract } from './routes.ts'
+import { routeContract, TRUSTED_HOST } from './routes.ts'
 import { sessionContract } from './sessions.ts'
 import { suggestContract } from './suggest.ts'
 

@@ -1,9 +1,10 @@
 // Each feature's main path in the real page of every release.
 import * as assert from 'uvu/assert'
+import { PLAYGROUND } from '../../dev/post-run.ts'
+import { until } from '../../dev/until.ts'
 import { callsTo, composerOf, openFresh, willReply, willSuggest } from '../features/suggest/support.ts'
 import { openSession, openSettings, openTab, screenshot, startBrowser } from '../rig/browser.ts'
-import { button, expectDocument, PLAYGROUND, runEnded } from '../rig/playground.ts'
-import { until } from '../../dev/until.ts'
+import { button, expectDocument, runEnded } from '../rig/playground.ts'
 import { onEveryDsh, requestsOf } from './every-release.ts'
 
 onEveryDsh({ stockWatcher: true }, (test, release) => {

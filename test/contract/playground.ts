@@ -1,7 +1,7 @@
 import { nanoid } from 'nanoid'
 import * as assert from 'uvu/assert'
-import { DEFAULT_SETTINGS } from '../../src/core/request/playground/settings.ts'
 import { until } from '../../dev/until.ts'
+import { DEFAULT_SETTINGS } from '../../src/core/request/playground/settings.ts'
 import { readFeed, requestsOf } from './every-release.ts'
 
 const createSession = (dsh) => dsh.createSession('completion-plan-b')

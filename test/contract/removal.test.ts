@@ -1,13 +1,14 @@
 import { suite } from 'uvu'
 import * as assert from 'uvu/assert'
-import { DEFAULT_LOGPROB_SETTINGS, DEFAULT_SETTINGS } from '../../src/core/request/playground/settings.ts'
-import { startBrowser } from '../rig/browser.ts'
 import { dshPlugin, packedBundle } from '../../dev/bundle.ts'
-import { startDsh } from '../rig/dsh.ts'
 import { scratch } from '../../dev/paths.ts'
-import { expectDocument, openEditor, PLAYGROUND } from '../rig/playground.ts'
+import { PLAYGROUND } from '../../dev/post-run.ts'
+import { DEFAULT_LOGPROB_SETTINGS, DEFAULT_SETTINGS } from '../../src/core/request/playground/settings.ts'
 import { answeredSession, CHAT, completeRun, GEMINI, getJson, USES } from '../e2e/faults-support.ts'
 import { willReply } from '../features/suggest/support.ts'
+import { startBrowser } from '../rig/browser.ts'
+import { startDsh } from '../rig/dsh.ts'
+import { expectDocument, openEditor } from '../rig/playground.ts'
 import { releasesUnderTest } from './every-release.ts'
 
 const ROUTE_OF = { [PLAYGROUND]: 'completion-beta', [GEMINI]: 'completion-gemini', [CHAT]: 'deepseek-official' }

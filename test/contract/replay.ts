@@ -1,7 +1,7 @@
 import * as assert from 'uvu/assert'
+import { until } from '../../dev/until.ts'
 import { feedLines } from '../e2e/faults-support.ts'
 import { chatBodies, framesOf } from '../features/preview/support.ts'
-import { until } from '../../dev/until.ts'
 import { readFeed, requestsOf } from './every-release.ts'
 
 /** The text of each cue, put together from a tape's patches. */

@@ -4,9 +4,9 @@ import { request } from 'node:http'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import * as assert from 'uvu/assert'
-import { API_KEY } from '../rig/dsh.ts'
 import { ROOT } from '../../dev/paths.ts'
 import { OLDEST } from '../../dev/releases.ts'
+import { API_KEY } from '../rig/dsh.ts'
 
 export const TRUSTED_HOST = 'lab.example'
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as assert from 'uvu/assert'
-import { ask, callsTo, contextOf, willSuggest } from '../features/suggest/support.ts'
 import { flashModel } from '../../dev/releases.ts'
+import { ask, callsTo, contextOf, willSuggest } from '../features/suggest/support.ts'
 
 export function suggestContract(test) {
   test('a suggestion comes from the model picked for the session, without reasoning or tools', async (dsh) => {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'uvu'
+import { startEndpoint } from '../../dev/endpoint/index.ts'
 import { complete, targetAt } from '../core/endpoint/support.ts'
 import { checksOf } from '../live/checks.ts'
-import { startEndpoint } from '../../dev/endpoint/index.ts'
 
 const endpoint = await startEndpoint()
 const target = targetAt(`${endpoint.url}/v1`)

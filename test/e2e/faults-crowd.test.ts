@@ -1,19 +1,12 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { PLAYGROUND, postRun } from '../../dev/post-run.ts'
+import { until } from '../../dev/until.ts'
+import { newest, openTheater, press } from '../features/theater/support.ts'
 import { startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
-import {
-  button,
-  completionRequests,
-  expectDocument,
-  openEditor,
-  PLAYGROUND,
-  postRun,
-  runEnded,
-} from '../rig/playground.ts'
-import { until } from '../../dev/until.ts'
+import { button, completionRequests, expectDocument, openEditor, runEnded } from '../rig/playground.ts'
 import { answeredSession, CHAT, feedLines, GEMINI, getJson } from './faults-support.ts'
-import { newest, openTheater, press } from '../features/theater/support.ts'
 
 const config = { features: { suggest: false } }
 let dsh, browser

@@ -4,10 +4,11 @@ import { join } from 'node:path'
 import { decompress } from 'fzstd'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { API_KEY, startDsh } from '../rig/dsh.ts'
 import { startEndpoint } from '../../dev/endpoint/index.ts'
 import { ROOT } from '../../dev/paths.ts'
-import { completionRequests, PLAYGROUND } from '../rig/playground.ts'
+import { PLAYGROUND } from '../../dev/post-run.ts'
+import { API_KEY, startDsh } from '../rig/dsh.ts'
+import { completionRequests } from '../rig/playground.ts'
 import { allRoutes, answeredSession, completeRun, feedLines, GEMINI } from './faults-support.ts'
 
 /** Like the keys of some providers, it has no known prefix and could pass for the name of a variable. */

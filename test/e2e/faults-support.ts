@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import * as assert from 'uvu/assert'
 import { ROOT } from '../../dev/paths.ts'
-import { PLAYGROUND, postRun } from '../rig/playground.ts'
+import { PLAYGROUND, postRun } from '../../dev/post-run.ts'
 import { ask, willReply, willSuggest } from '../features/suggest/support.ts'
 
 export const GEMINI = 'completion-gemini'

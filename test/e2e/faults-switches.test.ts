@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { FEATURE_NAMES } from '../../src/wire/status.ts'
+import { PLAYGROUND } from '../../dev/post-run.ts'
+import { FEATURE_NAMES } from '../../src/config.ts'
 import { openSession, openSettings, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
-import { PLAYGROUND } from '../rig/playground.ts'
 import { answeredSession, CHAT, GEMINI, USES } from './faults-support.ts'
 
 const MODES = { playground: PLAYGROUND, gemini: GEMINI, chat: CHAT }

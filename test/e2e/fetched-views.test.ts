@@ -2,9 +2,9 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { ROOT } from '../../dev/paths.ts'
 import { accessibilityFaults, openSession, openTab, screenshot, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
-import { ROOT } from '../../dev/paths.ts'
 
 const SCRIPTS = /promptlab\/views-(\w+)/
 let dsh, browser, sessionId

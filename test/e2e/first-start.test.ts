@@ -1,8 +1,8 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { PLAYGROUND } from '../../dev/post-run.ts'
 import { accessibilityFaults, openSettings, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
-import { PLAYGROUND } from '../rig/playground.ts'
 
 let dsh, browser, page
 test.before(async () => {

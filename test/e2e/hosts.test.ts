@@ -3,10 +3,10 @@ import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { startDsh } from '../rig/dsh.ts'
 import { startEndpoint } from '../../dev/endpoint/index.ts'
 import { until } from '../../dev/until.ts'
 import { ask, callsTo, contextOf, willSuggest } from '../features/suggest/support.ts'
+import { startDsh } from '../rig/dsh.ts'
 
 const LOCAL = { provider: 'local', model: 'tiny' }
 const UNKNOWN = /"\$BASE_URL\/[^]*\$API_KEY/

@@ -8,11 +8,11 @@ import * as assert from 'uvu/assert'
 import { dshPlugin, installedBundle } from '../../dev/bundle.ts'
 import { dshApi } from '../../dev/dsh-api.ts'
 import { logIn } from '../../dev/dsh-process.ts'
-import { startDsh } from '../rig/dsh.ts'
 import { ROOT, scratch } from '../../dev/paths.ts'
-import { PLAYGROUND } from '../rig/playground.ts'
+import { PLAYGROUND } from '../../dev/post-run.ts'
 import { CURRENT } from '../../dev/releases.ts'
 import { until } from '../../dev/until.ts'
+import { startDsh } from '../rig/dsh.ts'
 
 const statesOf = (status) => [...new Set(Object.values(status.features).map(({ state }) => state))]
 
@@ -74,6 +74,7 @@ test('it installs from a git URL, which builds it', () => {
     'src',
     'client',
     'dev/build',
+    'dev/paths.ts',
     'locale',
   ]
   for (const source of sources) cpSync(join(ROOT, source), join(repository, source), { recursive: true })

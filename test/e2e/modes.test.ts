@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { test } from 'uvu'
+import { until } from '../../dev/until.ts'
 import { screenshot, startBrowser } from '../rig/browser.ts'
 import { COMPOSER } from '../rig/composer.ts'
 import { startDsh } from '../rig/dsh.ts'
-import { until } from '../../dev/until.ts'
 import { otherPlugin } from './other-plugin.ts'
 
 const MODES = { playground: 'completion-plan-b', gemini: 'completion-gemini', chat: 'chatmode' }

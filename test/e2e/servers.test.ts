@@ -1,19 +1,11 @@
 // What the page shows of servers that are slow, that fail, or that answer in their own way.
 import assert from 'node:assert/strict'
 import { test } from 'uvu'
+import { PLAYGROUND, postRun } from '../../dev/post-run.ts'
+import { until } from '../../dev/until.ts'
 import { accessibilityFaults, narrowWindow, openSession, screenshot, startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
-import {
-  button,
-  completionRequests,
-  expectDocument,
-  hoverShaded,
-  openEditor,
-  PLAYGROUND,
-  postRun,
-  runEnded,
-} from '../rig/playground.ts'
-import { until } from '../../dev/until.ts'
+import { button, completionRequests, expectDocument, hoverShaded, openEditor, runEnded } from '../rig/playground.ts'
 
 const GEMINI = 'completion-gemini'
 const TWELVE = Array.from({ length: 12 }, (_, at) => ` w${at}`)

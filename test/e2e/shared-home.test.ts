@@ -3,11 +3,11 @@ import { existsSync, globSync, mkdirSync, readFileSync, renameSync, rmSync, writ
 import { dirname, join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { PLAYGROUND, postRun } from '../../dev/post-run.ts'
+import { until } from '../../dev/until.ts'
 import { DEFAULT_LOGPROB_SETTINGS, DEFAULT_SETTINGS } from '../../src/core/request/playground/settings.ts'
 import { startDsh } from '../rig/dsh.ts'
-import { PLAYGROUND, postRun } from '../rig/playground.ts'
 import { storedLog } from '../rig/stored-sessions.ts'
-import { until } from '../../dev/until.ts'
 import { answeredSession, completeRun, feedLines, getJson } from './faults-support.ts'
 
 const SETTINGS = { settings: DEFAULT_SETTINGS, logprob: DEFAULT_LOGPROB_SETTINGS }

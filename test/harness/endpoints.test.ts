@@ -1,8 +1,8 @@
 // No test here sends anything: a target is only an address and a key.
 import assert from 'node:assert/strict'
 import { test } from 'uvu'
-import { openEndpoints } from '../../src/harness/endpoints.ts'
 import { DEFAULT_ENDPOINT, readSection } from '../../src/config.ts'
+import { openEndpoints } from '../../src/harness/endpoints.ts'
 
 const ROUTE = { provider: 'deepseek-official', settingsNs: 'deepseek', settingsPath: [] }
 const listing = (...routes) => ({

@@ -2,8 +2,8 @@ import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { createSessionList } from '../../src/harness/session-list.ts'
 import { scratch } from '../../dev/paths.ts'
+import { createSessionList } from '../../src/harness/session-list.ts'
 
 /** A dsh that has stored "kept" and "deleted", and runs "live". `persistenceOf` gives its way to look at one. */
 function host(persistenceOf) {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { chromium, chromiumPath } from './chromium.ts'
 import { ARTIFACTS, ROOT } from '../../dev/paths.ts'
 import { PATIENCE_MS, until } from '../../dev/until.ts'
+import { chromium, chromiumPath } from './chromium.ts'
 
 /** `newPage` opens dsh in a fresh browser context, or in `context` for a second tab of the same browser. */
 export async function startBrowser() {

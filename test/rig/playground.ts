@@ -1,15 +1,7 @@
 import { nanoid } from 'nanoid'
+import { until } from '../../dev/until.ts'
 import { DEFAULT_SETTINGS } from '../../src/core/request/playground/settings.ts'
 import { openSession, openTab } from './browser.ts'
-import { until } from '../../dev/until.ts'
-
-export const PLAYGROUND = 'completion-plan-b'
-
-/** Starts a run as the editor does. Members beside `suffix`, `parent` and `spans` are settings. */
-export function postRun(dsh, sessionId, prompt, { suffix = '', parent, spans = [], ...settings } = {}) {
-  const ticket = { settings: { ...DEFAULT_SETTINGS, maxTokens: 8, ...settings }, suffix, parent, spans }
-  return dsh.route('run', { sessionId, id: nanoid(), prompt, ticket })
-}
 
 /** A session with runs that each go on from the one before, as a user pressing Run again and again would make it. */
 export async function chainOfRuns(dsh, prompt, count, settings) {

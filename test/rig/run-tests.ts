@@ -4,8 +4,8 @@ import { globSync, statSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import { promisify, stripVTControlCharacters } from 'node:util'
 import { installedBundle } from '../../dev/bundle.ts'
-import { chromiumPath } from './chromium.ts'
 import { RELEASES } from '../../dev/releases.ts'
+import { chromiumPath } from './chromium.ts'
 
 const FILE_TIMEOUT_MS = 420_000
 const filters = process.argv.slice(2)

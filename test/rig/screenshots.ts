@@ -3,11 +3,11 @@
 import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { addDemoSessions } from '../../dev/demo-sessions.ts'
+import { ROOT, scratch } from '../../dev/paths.ts'
 import { accessibilityFaults, clickSession, openSettings, openTab, screenshot, startBrowser } from './browser.ts'
 import { COMPOSER } from './composer.ts'
-import { addDemoSessions } from '../../dev/demo-sessions.ts'
 import { startDsh } from './dsh.ts'
-import { ROOT, scratch } from '../../dev/paths.ts'
 import { hoverShaded } from './playground.ts'
 
 const workspacePath = join(scratch(), 'demo')

@@ -1,8 +1,8 @@
 import { globSync, mkdirSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { zstdFrames } from '../core/log/containers.ts'
 import { OLDEST } from '../../dev/releases.ts'
 import { until } from '../../dev/until.ts'
+import { zstdFrames } from '../core/log/containers.ts'
 
 export const storedLog = (dsh, sessionId) =>
   until(() => globSync(join(dsh.home, 'sessions', '*', sessionId, 'session*.zstd'))[0], 'the log on disk')

@@ -1,6 +1,6 @@
 import { chat as en } from '../../../locale/en.json'
 import { chat as zh } from '../../../locale/zh.json'
-import { CHAT_MODE } from '../../../src/features/chat/id.ts'
+import { CHAT_MODE } from '../../../src/core/ids.ts'
 import { holdsToolMarkup } from '../../../src/features/chat/tool-markup.ts'
 import { addTurnNote } from '../../harness/turn-notes.tsx'
 import { addStyles } from '../../ui/add-styles.ts'

@@ -1,11 +1,11 @@
 import { type JSX, Show } from 'solid-js'
 import { gemini as en } from '../../../locale/en.json'
 import { gemini as zh } from '../../../locale/zh.json'
+import type { EndpointInfo } from '../../../src/core/endpoint/target.ts'
 import { GEMINI_MODE } from '../../../src/core/ids.ts'
-import type { EndpointInfo } from '../../../src/harness/endpoints.ts'
+import { viewConfig } from '../../api/status.ts'
 import { replaceModelButton } from '../../harness/model-button.tsx'
 import { addSessionView } from '../../harness/slots.tsx'
-import { viewConfig } from '../../api/status.ts'
 import { translator } from '../../ui/translate.ts'
 import { GeminiNotes } from './notes.tsx'
 

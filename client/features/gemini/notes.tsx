@@ -4,8 +4,8 @@ import { gemini as zh } from '../../../locale/zh.json'
 import { type ChatNotes, geminiNotesRoute } from '../../../src/features/gemini/routes.ts'
 import { call } from '../../api/transport.ts'
 import type { Session } from '../../harness/session.ts'
-import { translator } from '../../ui/translate.ts'
 import { NoteLines, Notes } from '../../ui/notes.tsx'
+import { translator } from '../../ui/translate.ts'
 
 const t = translator(en, zh)
 

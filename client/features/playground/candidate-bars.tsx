@@ -1,7 +1,7 @@
 import { Index, type JSX, Show } from 'solid-js'
-import { leftoverMass } from '../../../src/features/playground/positions.ts'
 import { displayToken } from '../../../src/core/tokens/display.ts'
 import type { Candidate } from '../../../src/core/tokens/table.ts'
+import { leftoverMass } from '../../../src/features/playground/positions.ts'
 import { onePress } from './presses.ts'
 import { formatProbability } from './probability.ts'
 import { t } from './strings.ts'

@@ -1,20 +1,20 @@
 import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, Show } from 'solid-js'
 import { PLAYGROUND_MODE } from '../../../src/core/ids.ts'
-import { completionViewsRoute } from '../../../src/wire/status.ts'
-import { hasChosenTab } from '../../harness/chosen-tab.ts'
+import { playgroundViewsRoute } from '../../../src/features/playground/routes.ts'
 import { fetchedView, viewsLoader } from '../../api/fetched-views.tsx'
+import { isOn } from '../../api/status.ts'
+import { hasChosenTab } from '../../harness/chosen-tab.ts'
 import type { Session } from '../../harness/session.ts'
 import { addSessionView, addTab, replaceComposer, selectTab } from '../../harness/slots.tsx'
-import { isOn } from '../../api/status.ts'
 import { addStyles } from '../../ui/add-styles.ts'
 import { Button } from '../../ui/controls.tsx'
+import { t } from './strings.ts'
 import branchesCss from './branches.css'
 import frameCss from './completion.css'
 import editorCss from './editor/editor.css'
 import logprobCss from './logprob/logprob.css'
-import { t } from './strings.ts'
 
-const views = viewsLoader<typeof import('./views.ts')>(completionViewsRoute)
+const views = viewsLoader<typeof import('./views.ts')>(playgroundViewsRoute)
 const CompletionTab = fetchedView(async () => (await views()).CompletionTab)
 const LogprobTab = fetchedView(async () => (await views()).LogprobTab)
 const FirstPrompt = fetchedView(async () => (await views()).FirstPrompt)

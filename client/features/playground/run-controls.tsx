@@ -1,7 +1,7 @@
 // What every view that can start a run shares.
 import { createSignal, For, type JSX, Show } from 'solid-js'
-import type { Settings } from '../../../src/core/request/playground/settings.ts'
 import { errorMessage } from '../../../src/core/error-message.ts'
+import type { Settings } from '../../../src/core/request/playground/settings.ts'
 import { Button, Icon, Notice, Placeholder } from '../../ui/controls.tsx'
 import { PLAY } from '../../ui/icons.ts'
 import { describeField, SETTINGS_FIELDS } from './number-field.tsx'

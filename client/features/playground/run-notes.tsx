@@ -1,5 +1,5 @@
 import type { JSX } from 'solid-js'
-import { type TurnNote, replyNotes } from '../../../src/core/endpoint/turn-notes.ts'
+import { replyNotes, type TurnNote } from '../../../src/core/endpoint/turn-notes.ts'
 import type { RunSummary } from '../../../src/features/playground/routes.ts'
 import { Notes } from '../../ui/notes.tsx'
 import type { Workbench } from './workbench/workbench.ts'

@@ -1,6 +1,6 @@
 import { For, type JSX } from 'solid-js'
-import type { RunSummary } from '../../../src/features/playground/routes.ts'
 import type { NodeId } from '../../../src/core/request/playground/spans.ts'
+import type { RunSummary } from '../../../src/features/playground/routes.ts'
 import { endpointNamed } from './settings-form.tsx'
 import { t } from './strings.ts'
 import type { Workbench } from './workbench/workbench.ts'

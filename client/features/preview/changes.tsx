@@ -1,5 +1,6 @@
 import { For, type JSX, Show } from 'solid-js'
-import type { Change, RequestView } from '../../../src/features/preview/routes.ts'
+import type { Change } from '../../../src/core/request/prefix.ts'
+import type { RequestView } from '../../../src/features/preview/routes.ts'
 import { Meter } from './meter.tsx'
 import { count, placeName, roleName, t } from './strings.ts'
 

@@ -1,12 +1,12 @@
 import { ErrorBoundary, type JSX, onCleanup, Show } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
-import { attemptsRoute } from '../../../src/features/preview/routes.ts'
-import { frameViewsRoute } from '../../../src/wire/status.ts'
-import { call } from '../../api/transport.ts'
+import { attemptsRoute, previewViewsRoute } from '../../../src/features/preview/routes.ts'
 import { fetchedView, viewsLoader } from '../../api/fetched-views.tsx'
+import { call } from '../../api/transport.ts'
 import type { Session } from '../../harness/session.ts'
 import { addOverlay, addSessionView } from '../../harness/slots.tsx'
 import { addStyles } from '../../ui/add-styles.ts'
+import { addAttemptAction } from '../../ui/attempt-actions.ts'
 import { Button, Icon, Notice } from '../../ui/controls.tsx'
 import { Modal } from '../../ui/modal.tsx'
 import { closeRequestPreview, openRequestPreview, previewTarget } from './open.ts'
@@ -16,7 +16,7 @@ import css from './styles/button.css'
 const BRACES =
   'M6 2.5c-2 0-2 1-2 2.5S4 8 2.5 8C4 8 4 9.5 4 11s0 2.5 2 2.5M10 2.5c2 0 2 1 2 2.5s0 3 1.5 3C12 8 12 9.5 12 11s0 2.5-2 2.5'
 
-const views = viewsLoader<typeof import('./views.ts')>(frameViewsRoute)
+const views = viewsLoader<typeof import('./views.ts')>(previewViewsRoute)
 const Dialog = fetchedView(async () => (await views()).Dialog)
 
 function FailedDialog(error: unknown): JSX.Element {
@@ -54,6 +54,12 @@ function HeaderButton(props: { session: Session }): JSX.Element {
 export function mountPreview(): void {
   addStyles(css)
   addSessionView('header', 'preview', HeaderButton)
+  addAttemptAction({
+    id: 'preview',
+    label: () => t('request'),
+    describe: (step) => t('openRequest', { step }),
+    open: openRequestPreview,
+  })
   addOverlay('preview', () => (
     <Show when={previewTarget()} keyed>
       {(target) => (

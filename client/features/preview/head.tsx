@@ -1,5 +1,5 @@
 import { type JSX, Show } from 'solid-js'
-import type { Head } from '../../../src/features/preview/routes.ts'
+import type { Head } from '../../../src/core/request/rows.ts'
 import { roleName, t } from './strings.ts'
 
 /** Who wrote a part. Where a list holds only tools, their chips would all say the same. */

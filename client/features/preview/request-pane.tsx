@@ -1,5 +1,6 @@
 import { batch, createMemo, createSignal, For, type JSX, Match, Show, Switch } from 'solid-js'
-import type { Layout, PreviewTab, RequestView } from '../../../src/features/preview/routes.ts'
+import type { Layout } from '../../../src/core/request/layouts/proven.ts'
+import type { PreviewTab, RequestView } from '../../../src/features/preview/routes.ts'
 import { Button } from '../../ui/controls.tsx'
 import { ChangeSummary } from './changes.tsx'
 import type { Exporter } from './exports.tsx'

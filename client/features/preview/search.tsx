@@ -1,8 +1,8 @@
 import { createEffect, createSignal, type JSX, on, Show } from 'solid-js'
 import { MAX_QUERY_LENGTH, searchRoute } from '../../../src/features/preview/routes.ts'
+import { createLatest } from '../../api/latest.ts'
 import { call } from '../../api/transport.ts'
 import { IconButton } from '../../ui/controls.tsx'
-import { createLatest } from '../../api/latest.ts'
 import { count, t } from './strings.ts'
 import type { ShownRequest } from './viewer.ts'
 

@@ -1,5 +1,6 @@
 import { For, type JSX, Show } from 'solid-js'
-import type { Head, Spending, RequestView } from '../../../src/features/preview/routes.ts'
+import type { Head } from '../../../src/core/request/rows.ts'
+import type { RequestView, Spending } from '../../../src/features/preview/routes.ts'
 import { detailOf, HeadLabel } from './head.tsx'
 import { Meter } from './meter.tsx'
 import { count, percent, t } from './strings.ts'

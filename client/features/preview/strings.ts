@@ -1,6 +1,6 @@
 import { preview as en } from '../../../locale/en.json'
 import { preview as zh } from '../../../locale/zh.json'
-import type { AttemptNumbers } from '../../../src/features/preview/routes.ts'
+import type { AttemptNumbers } from '../../../src/core/request/attempts.ts'
 import { translator } from '../../ui/translate.ts'
 
 export const t = translator(en, zh)

@@ -1,15 +1,16 @@
 // Which request the dialog shows, and how.
 import { createEffect, createMemo, createSignal, on, onCleanup } from 'solid-js'
-import { attemptsRoute, viewRoute } from '../../../src/features/preview/routes.ts'
-import type {
-  AttemptSummary,
-  Layout,
-  RequestInput,
-  PreviewTab,
-  RequestView,
+import type { Layout } from '../../../src/core/request/layouts/proven.ts'
+import {
+  attemptsRoute,
+  type AttemptSummary,
+  type PreviewTab,
+  type RequestInput,
+  type RequestView,
+  viewRoute,
 } from '../../../src/features/preview/routes.ts'
-import { call } from '../../api/transport.ts'
 import { createLatest } from '../../api/latest.ts'
+import { call } from '../../api/transport.ts'
 import type { PreviewTarget } from './open.ts'
 
 /** While a turn runs, the list is asked for again. A held response would take one of the browser's six connections. */

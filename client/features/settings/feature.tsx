@@ -3,9 +3,9 @@ import { settings as en } from '../../../locale/en.json'
 import { settings as zh } from '../../../locale/zh.json'
 import type { FeatureName } from '../../../src/config.ts'
 import { errorMessage } from '../../../src/core/error-message.ts'
-import { FEATURE_NAMES, type FeatureStatus } from '../../../src/wire/status.ts'
-import { addSettingsPage } from '../../harness/slots.tsx'
+import type { FeatureStatus } from '../../../src/wire/status.ts'
 import { refreshStatus, status, statusError } from '../../api/status.ts'
+import { addSettingsPage } from '../../harness/slots.tsx'
 import { addStyles } from '../../ui/add-styles.ts'
 import { Notice } from '../../ui/controls.tsx'
 import { settingsBlocks } from '../../ui/settings-blocks.ts'
@@ -45,7 +45,9 @@ function SettingsPage(): JSX.Element {
       <Show when={status()}>
         {(current) => (
           <ul class="pl-settings-features">
-            <For each={FEATURE_NAMES}>{(name) => <FeatureRow name={name} status={current().features[name]} />}</For>
+            <For each={Object.keys(current().features) as FeatureName[]}>
+              {(name) => <FeatureRow name={name} status={current().features[name]} />}
+            </For>
           </ul>
         )}
       </Show>

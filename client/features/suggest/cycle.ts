@@ -2,9 +2,9 @@
 import { batch, createSignal } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import {
+  type Suggestion,
   type SuggestionOutcome,
   type SuggestRequest,
-  type Suggestion,
   suggestRoute,
 } from '../../../src/features/suggest/routes.ts'
 import { firstWord, isEditOf } from '../../../src/features/suggest/words.ts'

@@ -1,6 +1,6 @@
 import { type Accessor, createEffect, createMemo, createSignal, type JSX, on, onCleanup, Show, untrack } from 'solid-js'
 import { holdsOnlyText, watchPlanMode } from '../../harness/composer-state.ts'
-import { coverEditor, type ComposerEditor, findEditor, watchComposition } from '../../harness/composer.ts'
+import { type ComposerEditor, coverEditor, findEditor, watchComposition } from '../../harness/composer.ts'
 import type { Session } from '../../harness/session.ts'
 import { Button, Notice } from '../../ui/controls.tsx'
 import { onEscape, onGhostKey, onShortcut } from './keys.ts'

@@ -4,13 +4,13 @@ import { endingsText, SIDES } from '../../../src/core/timeline/cause.ts'
 import { compareTapes, type Difference } from '../../../src/core/timeline/compare.ts'
 import { characterNumber, formatDuration, formatNumber } from '../../../src/core/timeline/format.ts'
 import type { Pair } from '../../../src/core/timeline/parting.ts'
-import { totalsOf, type Totals } from '../../../src/core/timeline/stats.ts'
+import { type Totals, totalsOf } from '../../../src/core/timeline/stats.ts'
 import { wordDiff } from '../../../src/core/timeline/word-diff.ts'
 import { CauseView } from './cause.tsx'
 import type { Deck } from './deck.ts'
 import { Diff } from './diff.tsx'
 import { setShowsReasoning, setShowsTools } from './settings.ts'
-import { cueLabel, t, attemptLabel } from './strings.ts'
+import { attemptLabel, cueLabel, t } from './strings.ts'
 
 const FIGURES = [
   ['duration', (totals: Totals) => formatDuration(totals.durationMs)],

@@ -1,9 +1,8 @@
 import { createEffect, createMemo, onCleanup } from 'solid-js'
-import { theaterViewsRoute } from '../../../src/wire/status.ts'
-import type { TheaterView } from '../../../src/features/theater/routes.ts'
+import { type TheaterView, theaterViewsRoute } from '../../../src/features/theater/routes.ts'
 import { fetchedView, viewsLoader } from '../../api/fetched-views.tsx'
-import { addTab } from '../../harness/slots.tsx'
 import { viewConfig } from '../../api/status.ts'
+import { addTab } from '../../harness/slots.tsx'
 import { setMaxPause } from './settings.ts'
 import { t } from './strings.ts'
 

@@ -1,5 +1,5 @@
 import { onCleanup } from 'solid-js'
-import { SPEEDS, type Player } from '../../../src/core/timeline/player.ts'
+import { type Player, SPEEDS } from '../../../src/core/timeline/player.ts'
 import { nextMark } from '../../../src/core/timeline/rail.ts'
 import type { Deck } from './deck.ts'
 import { setShowsReasoning, setShowsTools, setSpeed } from './settings.ts'

@@ -1,14 +1,17 @@
-import { createMemo, type JSX, Show } from 'solid-js'
+import { createMemo, For, type JSX, Show } from 'solid-js'
 import { splitsPair } from '../../../src/core/text.ts'
 import { formatDuration } from '../../../src/core/timeline/format.ts'
 import { foldedLength, type StageItem } from '../../../src/core/timeline/rows.ts'
 import type { Field, Match } from '../../../src/core/timeline/search.ts'
 import type { TapeAttempt } from '../../../src/core/timeline/tape.ts'
+import type { AttemptAction } from '../../ui/attempt-actions.ts'
 import { captionOf, nameOf, opensAttempt } from './captions.ts'
 import type { Deck } from './deck.ts'
-import { t, attemptLabel } from './strings.ts'
+import { attemptLabel, t } from './strings.ts'
 
-export type OpenRequest = (take: TapeAttempt) => void
+export interface AttemptLink extends Pick<AttemptAction, 'label' | 'describe'> {
+  open(attempt: TapeAttempt): void
+}
 
 /** The stretch of `text` from `from` up to `to`, with the part that lies in `mark` highlighted. */
 function Marked(props: { text: string; from?: number; to?: number; mark?: Pick<Match, 'from' | 'to'> }): JSX.Element {
@@ -27,7 +30,7 @@ function Marked(props: { text: string; from?: number; to?: number; mark?: Pick<M
   )
 }
 
-function TakeHeading(props: { take: TapeAttempt; mark?: Match; openRequest?: OpenRequest }): JSX.Element {
+function TakeHeading(props: { take: TapeAttempt; mark?: Match; links?: AttemptLink[] }): JSX.Element {
   const wait = () => props.take.firstTokenMs
   return (
     <div class="pl-th-take">
@@ -37,21 +40,23 @@ function TakeHeading(props: { take: TapeAttempt; mark?: Match; openRequest?: Ope
         <Marked text={props.take.model} mark={props.mark} />
         {wait() !== null && ` · ${t('firstToken')} ${formatDuration(wait())}`}
       </span>
-      <Show when={props.openRequest}>
-        <button
-          type="button"
-          class="pl-th-link"
-          aria-label={t('openRequest', { step: attemptLabel(props.take) })}
-          onClick={() => props.openRequest?.(props.take)}
-        >
-          {t('request')}
-        </button>
-      </Show>
+      <For each={props.links}>
+        {(link) => (
+          <button
+            type="button"
+            class="pl-th-link"
+            aria-label={link.describe(attemptLabel(props.take))}
+            onClick={() => link.open(props.take)}
+          >
+            {link.label()}
+          </button>
+        )}
+      </For>
     </div>
   )
 }
 
-export function StageRow(props: { deck: Deck; row: StageItem; openRequest?: OpenRequest }): JSX.Element {
+export function StageRow(props: { deck: Deck; row: StageItem; links?: AttemptLink[] }): JSX.Element {
   const { deck } = props
   const { cue: number, part } = props.row
   const cue = () => deck.tape().cues[number]
@@ -75,7 +80,7 @@ export function StageRow(props: { deck: Deck; row: StageItem; openRequest?: Open
   return (
     <div class="pl-th-row" data-cue={number} data-part={part}>
       <Show when={part === 0 && opensAttempt(deck.tape(), number)}>
-        <TakeHeading take={take()} mark={spotIn('model')} openRequest={props.openRequest} />
+        <TakeHeading take={take()} mark={spotIn('model')} links={props.links} />
       </Show>
       <div
         class="pl-th-cue"

@@ -1,5 +1,5 @@
 import { createMemo, createSignal, type JSX, onCleanup, Show } from 'solid-js'
-import { MAX_HITS, searchTape, type Match } from '../../../src/core/timeline/search.ts'
+import { type Match, MAX_HITS, searchTape } from '../../../src/core/timeline/search.ts'
 import { beatOfLength, type Tape } from '../../../src/core/timeline/tape.ts'
 import { Icon, IconButton } from '../../ui/controls.tsx'
 import { LEFT, RIGHT, SEARCH } from '../../ui/icons.ts'

@@ -1,8 +1,8 @@
 import { createEffect, createMemo, createSignal, For, type JSX, on, onCleanup, onMount, Show } from 'solid-js'
-import { partAt, stageItems, type StageItem, type RowPlace } from '../../../src/core/timeline/rows.ts'
+import { partAt, type RowPlace, type StageItem, stageItems } from '../../../src/core/timeline/rows.ts'
 import { Button } from '../../ui/controls.tsx'
 import type { Deck } from './deck.ts'
-import { type OpenRequest, StageRow } from './row.tsx'
+import { type AttemptLink, StageRow } from './row.tsx'
 import { isShown } from './settings.ts'
 import { t } from './strings.ts'
 
@@ -16,7 +16,7 @@ const BOTTOM_PIXELS = 2
 const keyOf = ({ cue, part }: RowPlace) => `${cue}:${part}`
 
 /** Shows a window of rows. It sticks to the playhead until the viewer scrolls away, and then moves with them. */
-export function Stage(props: { deck: Deck; openRequest?: OpenRequest }): JSX.Element {
+export function Stage(props: { deck: Deck; links?: AttemptLink[] }): JSX.Element {
   const { deck } = props
   let scroller!: HTMLDivElement
   let list!: HTMLDivElement
@@ -110,7 +110,7 @@ export function Stage(props: { deck: Deck; openRequest?: OpenRequest }): JSX.Ele
               const row = createMemo((last: StageItem) => rows().get(key) ?? last, rows().get(key) as StageItem, {
                 equals: isSameRow,
               })
-              return <StageRow deck={deck} row={row()} openRequest={props.openRequest} />
+              return <StageRow deck={deck} row={row()} links={props.links} />
             }}
           </For>
         </div>

@@ -4,11 +4,11 @@ import { applyPatch, type Patch } from '../../../src/core/timeline/patch.ts'
 import { createTape } from '../../../src/core/timeline/tape.ts'
 import { addStyles } from '../../ui/add-styles.ts'
 import { setLanguage } from '../../ui/translate.ts'
-import uiCss from '../../ui/ui.css'
 import { createDeck } from './deck.ts'
-import pageCss from './standalone.css'
 import { theaterCss } from './styles/index.ts'
 import { Theater } from './theater.tsx'
+import uiCss from '../../ui/ui.css'
+import pageCss from './standalone.css'
 
 const tape = createTape()
 applyPatch(tape, JSON.parse(document.getElementById('tape')!.textContent) as Patch)

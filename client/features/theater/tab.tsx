@@ -2,32 +2,35 @@ import { createEffect, createMemo, createSignal, type JSX, Match, Show, Switch }
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { SIDES } from '../../../src/core/timeline/cause.ts'
 import { tapeRoute } from '../../../src/features/theater/routes.ts'
-import { openRequestPreview } from '../preview/open.ts'
 import { follow } from '../../api/transport.ts'
 import type { Session } from '../../harness/session.ts'
-import { isOn } from '../../api/status.ts'
 import { addStyles } from '../../ui/add-styles.ts'
+import { attemptActions } from '../../ui/attempt-actions.ts'
 import { Button, IconButton, Notice, Placeholder } from '../../ui/controls.tsx'
 import { CLOSE } from '../../ui/icons.ts'
 import { ComparisonView } from './comparison.tsx'
 import type { Deck } from './deck.ts'
 import { ExportDialog } from './export-dialog.tsx'
 import { Picker } from './picker.tsx'
-import type { OpenRequest } from './row.tsx'
+import type { AttemptLink } from './row.tsx'
 import { sessionStateOf, type TheaterSessionState } from './session-state.ts'
 import { loadFile, loadSession } from './sources.ts'
 import { t } from './strings.ts'
 import { theaterCss } from './styles/index.ts'
-import tabCss from './tab.css'
 import { Theater } from './theater.tsx'
+import tabCss from './tab.css'
 
-function requestOpener(deck: Deck): OpenRequest | undefined {
+/** A deck that was read from a file has no session in dsh, and so nothing that another feature could open. */
+function linksOf(deck: Deck): AttemptLink[] {
   const { sessionId } = deck
-  if (!sessionId || !isOn('preview')) return undefined
-  return ({ turn, step, attempt }) => {
-    deck.control((player) => player.pause())
-    openRequestPreview({ sessionId, turn, step, attempt })
-  }
+  if (!sessionId) return []
+  return attemptActions().map((action) => ({
+    ...action,
+    open({ turn, step, attempt }) {
+      deck.control((player) => player.pause())
+      action.open({ sessionId, turn, step, attempt })
+    },
+  }))
 }
 
 function OtherNotices(props: { showing: TheaterSessionState }): JSX.Element {
@@ -117,7 +120,7 @@ export function TheaterTab(props: { session: Session }): JSX.Element {
             decks={decks()}
             side={(deck) => other() && SIDES[deck === other() ? 1 : 0]}
             actions={actions()}
-            openRequest={requestOpener}
+            links={linksOf}
           >
             <Show when={feedError()}>
               <Notice tone="warn">{retrying()}</Notice>

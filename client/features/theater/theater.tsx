@@ -4,14 +4,14 @@ import { PLAY } from '../../ui/icons.ts'
 import type { Deck } from './deck.ts'
 import { TheaterDialog } from './dialog.tsx'
 import { handleKey, hearStrayKeys, SHORTCUTS } from './keys.ts'
-import type { OpenRequest } from './row.tsx'
+import type { AttemptLink } from './row.tsx'
 import { Scrubber } from './scrubber.tsx'
 import { SearchBox } from './search-box.tsx'
-import * as settings from './settings.ts'
 import { Stage } from './stage.tsx'
 import { t } from './strings.ts'
 import { Timings } from './timings.tsx'
 import { togglePlay, Transport } from './transport.tsx'
+import * as settings from './settings.ts'
 
 const HELP = 'M14 8A6 6 0 1 1 2 8a6 6 0 0 1 12 0zM6.3 6.4a1.75 1.75 0 1 1 2.6 1.5c-.6.3-.9.6-.9 1.2M8 11.1v.1'
 
@@ -23,10 +23,10 @@ interface TheaterProps {
   actions?: JSX.Element
   /** Shown between the toolbar and the stages. */
   children?: JSX.Element
-  openRequest?(deck: Deck): OpenRequest | undefined
+  links?(deck: Deck): AttemptLink[]
 }
 
-function DeckView(props: { deck: Deck; number: number; side?: string; openRequest?: OpenRequest }): JSX.Element {
+function DeckView(props: { deck: Deck; number: number; side?: string; links?: AttemptLink[] }): JSX.Element {
   const { deck } = props
   const info = () => deck.tape().info
   onCleanup(() => deck.state() === 'playing' && deck.control((player) => player.pause()))
@@ -44,7 +44,7 @@ function DeckView(props: { deck: Deck; number: number; side?: string; openReques
       <Show when={info().clockless}>
         <Notice tone="info">{t('clockless')}</Notice>
       </Show>
-      <Stage deck={deck} openRequest={props.openRequest} />
+      <Stage deck={deck} links={props.links} />
       <Show when={settings.showsTimings()}>
         <Timings deck={deck} />
       </Show>
@@ -120,7 +120,7 @@ export function Theater(props: TheaterProps): JSX.Element {
       <div class="pl-th-decks">
         <For each={props.decks}>
           {(deck, number) => (
-            <DeckView deck={deck} number={number()} side={props.side?.(deck)} openRequest={props.openRequest?.(deck)} />
+            <DeckView deck={deck} number={number()} side={props.side?.(deck)} links={props.links?.(deck)} />
           )}
         </For>
         <Show when={isAtStart()}>

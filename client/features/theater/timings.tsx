@@ -1,11 +1,11 @@
 import { createEffect, createMemo, createSignal, For, Index, type JSX, Show } from 'solid-js'
-import { formatDuration, formatNumber, formatAttempt } from '../../../src/core/timeline/format.ts'
+import { formatAttempt, formatDuration, formatNumber } from '../../../src/core/timeline/format.ts'
 import { countDeltas, ratesOf, totalsOf } from '../../../src/core/timeline/stats.ts'
 import { countWhile, type TapeAttempt } from '../../../src/core/timeline/tape.ts'
 import { IconButton } from '../../ui/controls.tsx'
 import { LEFT, RIGHT } from '../../ui/icons.ts'
 import type { Deck } from './deck.ts'
-import { t, attemptLabel } from './strings.ts'
+import { attemptLabel, t } from './strings.ts'
 
 const PAGE = 20
 const COLUMNS = [

@@ -1,6 +1,6 @@
 // On some corrupt frames fzstd never returns. In a worker, it can be ended.
 import { LogError } from '../../../src/core/log/error.ts'
-import { type ZstdFrame, frameError, type Unpacked } from '../../../src/core/log/zstd.ts'
+import { frameError, type Unpacked, type ZstdFrame } from '../../../src/core/log/zstd.ts'
 import { zstdWorkerRoute } from '../../../src/features/theater/routes.ts'
 import { routeUrl } from '../../api/transport.ts'
 import { t } from './strings.ts'

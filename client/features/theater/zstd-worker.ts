@@ -1,7 +1,7 @@
 // The script of the worker that unpacks a dropped file. See unpack-in-worker.ts.
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { unpackPortably } from '../../../src/core/log/portable-zstd.ts'
-import { type Unpacked, scanFrames } from '../../../src/core/log/zstd.ts'
+import { scanFrames, type Unpacked } from '../../../src/core/log/zstd.ts'
 
 /** The file, and after each pause the word to go on. */
 export type Order = Uint8Array | 'more'

@@ -1,14 +1,9 @@
+import type { Usage } from '../log/index.ts'
 import type { ReportedToken } from '../tokens/reported.ts'
 import { asArray, asRecord, asString, isRecord } from './json.ts'
 import type { LogprobReader } from './logprobs.ts'
 
 /** dsh's usage record. Its counts are disjoint: `inputTokens` leaves out the cache hits. */
-export interface Usage {
-  inputTokens: number
-  outputTokens: number
-  cacheReadTokens?: number
-}
-
 /** One event of the stream. A string that the event lacks is empty. */
 export interface CompletionChunk {
   hasChoices: boolean

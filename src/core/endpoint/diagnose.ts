@@ -1,4 +1,4 @@
-import type { Failure } from '../../harness/llm.ts'
+import type { Failure } from '../log/index.ts'
 import type { Complaint } from './complaint.ts'
 import { keyName, quote, type Target } from './target.ts'
 

@@ -1,4 +1,4 @@
-import type { Failure } from '../../harness/llm.ts'
+import type { Failure } from '../log/index.ts'
 
 /** dsh recognises an error by its own `code` and `failure` properties, and retries by the code. */
 export class CompletionError extends Error {

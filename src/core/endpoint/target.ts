@@ -1,5 +1,12 @@
 import { CompletionError } from './failure.ts'
 
+/** What a page may know of an endpoint. */
+export interface EndpointInfo {
+  name: string
+  host: string
+  model: string
+}
+
 export interface Target {
   /** What comes before `/completions`. */
   baseUrl: string

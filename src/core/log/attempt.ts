@@ -1,6 +1,15 @@
 import { reserve } from './deltas.ts'
-import { check, checkBlock, clock, isFields, optionalText, RUN_BLOCK_TYPES } from './events.ts'
-import type { LoggedChunk, DeltaRun, StreamRecord } from './events.ts'
+import {
+  check,
+  checkBlock,
+  clock,
+  type DeltaRun,
+  isFields,
+  type LoggedChunk,
+  optionalText,
+  RUN_BLOCK_TYPES,
+  type StreamRecord,
+} from './events.ts'
 import type { Attempt, Block, ContentBlock, Message, Outcome, SessionLog, Usage } from './model.ts'
 
 const FINISH_OUTCOMES: Record<string, Outcome> = { error: 'failed', aborted: 'cancelled' }

@@ -1,7 +1,18 @@
 import { AttemptWriter } from './attempt.ts'
 import { createDeltas } from './deltas.ts'
-import { check, clock, isFields, messageOf, optionalText, RUN_BLOCK_TYPES } from './events.ts'
-import type { LoggedChunk, Fields, LogEvent, DeltaRun, StreamRecord } from './events.ts'
+import {
+  check,
+  clock,
+  type DeltaRun,
+  type Fields,
+  isFields,
+  type LogEvent,
+  type LoggedChunk,
+  messageOf,
+  optionalText,
+  RUN_BLOCK_TYPES,
+  type StreamRecord,
+} from './events.ts'
 import type { Attempt, Marker, Message, MessageEntry, RequestHeader, SessionHeader, SessionLog, Turn } from './model.ts'
 import { Surface } from './surface.ts'
 

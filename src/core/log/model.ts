@@ -49,9 +49,14 @@ export interface Usage {
   reasoningTokens?: number
 }
 
+/** Why a model call failed. dsh logs it as lossless JSON, so a member is absent, never undefined. */
 export interface Failure {
   message: string
-  code?: string
+  /** dsh decides by this whether to retry. */
+  code: string
+  status?: number
+  providerRetryAfterMs?: number
+  requestId?: string
 }
 
 export interface RequestHeader {

@@ -1,6 +1,6 @@
 import { Decompress } from 'fzstd'
 import { Xxh64 } from './xxh64.ts'
-import { type ZstdFrame, frameError, type Unpacked, readNumber, WINDOW_DESCRIPTOR_AT } from './zstd.ts'
+import { frameError, readNumber, type Unpacked, WINDOW_DESCRIPTOR_AT, type ZstdFrame } from './zstd.ts'
 
 const MAX_BLOCK_BYTES = 2 ** 17
 const MAX_WINDOW_BYTES = 2 ** 25

@@ -1,6 +1,6 @@
 import { type Plain, plainOf } from './plain.ts'
 import { RULES } from './rules.ts'
-import { type SecretSearch, searchFor } from './search.ts'
+import { searchFor, type SecretSearch } from './search.ts'
 import { merge, type SecretSpan } from './spans.ts'
 import { COLOURED_KEYS } from './vendors.ts'
 

@@ -1,10 +1,24 @@
 // Which requests a log holds.
 import type { Attempt, Entry, MessageEntry, SessionLog, SurfaceCut } from '../log/index.ts'
 
-export interface Position {
-  turn?: number
-  step?: number
-  attempt?: number
+export interface AttemptNumbers {
+  turn: number
+  step: number
+  attempt: number
+}
+
+export type Position = Partial<AttemptNumbers>
+
+/** Input tokens as the provider counted them. `cached` is part of `input`. */
+export interface Billed {
+  input: number
+  cached: number
+}
+
+export function billedOf({ usage }: Attempt): Billed | undefined {
+  if (!usage) return undefined
+  const cached = usage.cacheReadTokens ?? 0
+  return { input: usage.inputTokens + cached + (usage.cacheWriteTokens ?? 0), cached }
 }
 
 /** Failures that dsh raises itself, unless they carry an HTTP status. */

@@ -1,20 +1,21 @@
 // The raw bodies of our own two routes, made by the code that sends them.
 import { type CompletionBody, completionBody } from '../endpoint/body.ts'
+import { GEMINI_ROUTE, PLAYGROUND_ROUTE } from '../ids.ts'
+import { type Attempt, isPrompt, surfaceBefore, textOf } from '../log/index.ts'
 import type { Template } from './gemini/prompt.ts'
 import { rebuildGeminiRequest } from './gemini/rebuild.ts'
 import { readGeminiRecord } from './gemini/record.ts'
-import { GEMINI_ROUTE, PLAYGROUND_ROUTE } from '../ids.ts'
 import { readRunRecord } from './playground/record.ts'
 import { playgroundBody } from './playground/run-spec.ts'
-import { type Attempt, isPrompt, surfaceBefore, textOf } from '../log/index.ts'
-import type { RequestNote } from '../../features/preview/routes.ts'
+
+export type CompletionNote = 'prefixAssumed' | 'prefixUnknown' | 'prefixChanged' | 'noRecord' | 'samples'
 
 export interface Completion {
   body: CompletionBody
   /** Of a Playground run with a record: the endpoint's name in the config, and its host at the time. */
   endpoint?: string
   host?: string
-  notes: RequestNote[]
+  notes: CompletionNote[]
 }
 
 export function isCompletionRoute({ header }: Attempt): boolean {
@@ -23,7 +24,7 @@ export function isCompletionRoute({ header }: Attempt): boolean {
 
 function geminiCompletion(attempt: Attempt, configured: Template | undefined): Completion {
   const { body, prefix, basis } = rebuildGeminiRequest(attempt, configured ?? { prefix: '', postfix: '' })
-  const notes: RequestNote[] = []
+  const notes: CompletionNote[] = []
   if (basis !== 'own-record') notes.push(basis === 'config' && !configured ? 'prefixUnknown' : 'prefixAssumed')
   if (configured && prefix !== configured.prefix) notes.push('prefixChanged')
   return { body, notes }

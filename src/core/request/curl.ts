@@ -1,8 +1,7 @@
 import { redact } from '../redact/index.ts'
-import { requestAnswer, printJson } from './export.ts'
+import { printJson, requestAnswer } from './export.ts'
+import { isDeepSeekRoute, type Layout } from './layouts/proven.ts'
 import { type RebuiltRequest, usedLayout } from './rebuild.ts'
-import { isDeepSeekRoute } from './layouts/proven.ts'
-import type { Layout } from '../../features/preview/routes.ts'
 import type { Selection } from './select.ts'
 
 /** Where a command goes. With no `baseUrl` it is left to the user, as `$BASE_URL`. */

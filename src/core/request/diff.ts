@@ -2,8 +2,7 @@
 import { diffLines } from 'diff'
 import { commonPrefixLength } from '../text.ts'
 import { isSameKind, isSamePart, numbered, type Part, wholeText } from './parts.ts'
-import type { RequestRow } from '../../features/preview/routes.ts'
-import { headOf } from './rows.ts'
+import { headOf, type RequestRow } from './rows.ts'
 
 const CONTEXT_LINES = 2
 /** Past so many changed lines, a text counts as replaced: the search for the shortest diff is quadratic. */

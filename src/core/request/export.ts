@@ -1,10 +1,19 @@
 // A request as text that leaves dsh.
 import locale from '../../../locale/en.json' with { type: 'json' }
 import { type Masker, maskerOf } from '../redact/index.ts'
-import { bodyOf, type RebuiltRequest, neutralBody } from './rebuild.ts'
-import { requestNotes } from './notes.ts'
-import type { RequestAnswer, RequestNote } from '../../features/preview/routes.ts'
+import type { AttemptNumbers } from './attempts.ts'
+import type { Layout } from './layouts/proven.ts'
+import { type RequestNote, requestNotes } from './notes.ts'
+import { bodyOf, neutralBody, type RebuiltRequest } from './rebuild.ts'
 import type { Selection } from './select.ts'
+
+export interface RequestAnswer extends Partial<AttemptNumbers> {
+  sessionId: string
+  layout: Layout
+  masked: boolean
+  notes: { code: RequestNote; message: string }[]
+  body: object
+}
 
 const FILE_FORMAT = 1
 

@@ -1,11 +1,29 @@
 import { surfaceBefore } from '../log/index.ts'
 import { wasSent } from './attempts.ts'
-import { isCompletionRoute } from './completion.ts'
-import { type RebuiltRequest, usedLayout } from './rebuild.ts'
-import { isDeepSeekRoute } from './layouts/proven.ts'
+import { type CompletionNote, isCompletionRoute } from './completion.ts'
+import { isDeepSeekRoute, type Layout } from './layouts/proven.ts'
 import { hasToolUpdates } from './layouts/tool-updates.ts'
 import { hasSections } from './neutral.ts'
-import type { Layout, RequestNote } from '../../features/preview/routes.ts'
+import { type RebuiltRequest, usedLayout } from './rebuild.ts'
+
+/** Each has its text in the locale files, under `note.<name>`. */
+export type RequestNote =
+  | 'next'
+  | 'nextIsRaw'
+  | 'notSent'
+  | 'unanswered'
+  | 'noHeader'
+  | 'otherProvider'
+  | 'otherLayout'
+  | 'layoutAssumed'
+  | 'images'
+  | 'files'
+  | 'noSchemas'
+  | 'toolUpdates'
+  | 'sections'
+  | 'adapterDefaults'
+  | 'extensions'
+  | CompletionNote
 
 /** Everything that keeps the body in this layout from being what went on the wire, or may. */
 export function requestNotes(frame: RebuiltRequest, layout: Layout): RequestNote[] {

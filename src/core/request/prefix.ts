@@ -1,12 +1,25 @@
 // How much of one request a prefix cache could serve from the one before it.
-import type { Template } from './gemini/prompt.ts'
 import type { Attempt, SessionLog } from '../log/index.ts'
+import type { AttemptNumbers } from './attempts.ts'
 import { addsOneRound, isCompletionRoute } from './completion.ts'
-import { findParting, settingChanges } from './difference.ts'
+import { findParting, type SettingChange, settingChanges } from './difference.ts'
 import { estimateTokens } from './estimate.ts'
-import { type RebuiltRequest, rebuildRequest } from './rebuild.ts'
+import type { Template } from './gemini/prompt.ts'
 import { tokensOf, wholeText } from './parts.ts'
-import type { Change } from '../../features/preview/routes.ts'
+import { rebuildRequest, type RebuiltRequest } from './rebuild.ts'
+
+export interface Change {
+  previous: AttemptNumbers
+  settings: SettingChange[]
+  /** The request does not start with all of the previous one, or goes to another cache. */
+  broke: boolean
+  isOtherCache: boolean
+  /** Estimates: the previous request, and how much of it this one starts with. */
+  previousTokens: number
+  keptTokens: number
+  /** The first part that differs, and after how many of its characters. */
+  first?: { role: string; name?: string; number?: number; offset: number }
+}
 
 /** A cache belongs to one model at one provider. */
 const CACHE_KEYS = new Set(['provider', 'host', 'model'])

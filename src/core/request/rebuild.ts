@@ -1,13 +1,12 @@
-import type { Template } from './gemini/prompt.ts'
 import type { Attempt, Message, SessionLog } from '../log/index.ts'
 import { type Completion, completionOf } from './completion.ts'
+import type { Template } from './gemini/prompt.ts'
 import { chatBody } from './layouts/chat.ts'
 import { messagesBody } from './layouts/messages.ts'
-import { isDeepSeekRoute, provenLayout } from './layouts/proven.ts'
+import { isDeepSeekRoute, type Layout, provenLayout } from './layouts/proven.ts'
 import { readsUpdatesInHistory, withToolUpdates } from './layouts/tool-updates.ts'
 import { type NeutralRequest, neutralRequest } from './neutral.ts'
 import { completionParts, type Meaning, partsOf } from './parts.ts'
-import type { Layout } from '../../features/preview/routes.ts'
 
 /** One rebuilt request. */
 export interface RebuiltRequest extends Meaning {

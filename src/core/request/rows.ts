@@ -1,6 +1,25 @@
 // A request, or its body, as the rows of a list.
-import type { Head, RequestRow } from '../../features/preview/routes.ts'
-import { numbered, type Part } from './parts.ts'
+import { type Label, numbered, type Part } from './parts.ts'
+
+export type Head = Label & { number?: number }
+
+/** One block of text in a list. A part is a row with a `head`, and the rows after it up to the next. */
+export interface RequestRow {
+  /** On the first row of a section, with how many parts it has. */
+  section?: { name: Part['section']; size: number }
+  head?: Head
+  /** A block type; `schema` for a tool; `json` in a body; `lines` in an edit. */
+  type: string
+  name?: string
+  callId?: string
+  /** An `edited` row is only the head of the rows that follow. */
+  change?: 'added' | 'removed' | 'edited' | 'same' | 'skipped'
+  /** How many were `skipped`. */
+  lines?: number
+  /** The characters that differ from the other side. */
+  focus?: [from: number, to: number]
+  text: string
+}
 
 /** Rows are made when asked for, so that a page of a huge request costs no more than one of a small request. */
 export interface RequestRows {

@@ -1,10 +1,9 @@
-import type { Template } from './gemini/prompt.ts'
-import { RouteError } from '../../wire/route.ts'
 import type { SessionLog } from '../log/index.ts'
 import { attemptBefore, describeMissing, findAttempt, nextAttempt, type Position } from './attempts.ts'
 import { isCompletionRoute } from './completion.ts'
-import { type RebuiltRequest, layoutsOf, rebuildRequest, usedLayout } from './rebuild.ts'
-import type { Layout } from '../../features/preview/routes.ts'
+import type { Template } from './gemini/prompt.ts'
+import type { Layout } from './layouts/proven.ts'
+import { layoutsOf, rebuildRequest, type RebuiltRequest, usedLayout } from './rebuild.ts'
 
 export interface RequestChoice extends Position {
   next?: boolean
@@ -18,15 +17,25 @@ export interface Selection {
   previous(): RebuiltRequest | undefined
 }
 
-const badChoice = (message: string) => new RouteError(400, 'bad-request', message)
+/** A choice that names no request. `missing` if it is well formed, but the log has no such request. */
+export class ChoiceError extends Error {
+  readonly kind: 'invalid' | 'missing'
 
-/** The request that a user asked for. Throws a `RouteError` whose message is fit to show. */
+  constructor(kind: ChoiceError['kind'], message: string) {
+    super(message)
+    this.kind = kind
+  }
+}
+
+const badChoice = (message: string) => new ChoiceError('invalid', message)
+
+/** The request that a user asked for. Throws a `ChoiceError` whose message is fit to show. */
 export function select(log: SessionLog, choice: RequestChoice, template: Template | undefined): Selection {
   if (choice.step !== undefined && choice.turn === undefined) throw badChoice('A step needs its turn.')
   if (choice.attempt !== undefined && choice.step === undefined) throw badChoice('An attempt needs its turn and step.')
   if (choice.next && choice.turn !== undefined) throw badChoice('The next request has no turn yet.')
   const attempt = choice.next ? nextAttempt(log) : findAttempt(log, choice)
-  if (!attempt) throw new RouteError(404, 'unknown-request', describeMissing(log, choice))
+  if (!attempt) throw new ChoiceError('missing', describeMissing(log, choice))
 
   const frame = rebuildRequest(log, attempt, template)
   const layout = choice.as ?? usedLayout(frame).layout

@@ -1,7 +1,7 @@
 import { commonPrefixLength } from '../text.ts'
 import type { Ending } from './endings.ts'
 import { type Item, outlineOf } from './outline.ts'
-import { type PartingAttempt, callsOf, cutShortBy, type Pair, type Reader, withinCall } from './parting.ts'
+import { callsOf, cutShortBy, type Pair, type PartingAttempt, type Reader, withinCall } from './parting.ts'
 import { beatOfLength, type Tape } from './tape.ts'
 
 /** Where one run stands at the first difference. */

@@ -1,7 +1,7 @@
 import { reserve } from '../log/deltas.ts'
 import { type Masker, maskerOf, withMasks } from '../redact/index.ts'
 import { head } from '../text.ts'
-import { addBeat, countWhile, createTape, runEnd, type Cue, type Tape } from './tape.ts'
+import { addBeat, countWhile, createTape, type Cue, runEnd, type Tape } from './tape.ts'
 
 export interface CutOptions {
   fromTurn?: number

@@ -1,6 +1,6 @@
-import { attemptsOf } from '../request/attempts.ts'
 import { optionalText } from '../log/events.ts'
 import type { Attempt, Marker, SessionLog } from '../log/index.ts'
+import { attemptsOf } from '../request/attempts.ts'
 import { endingsOf } from './endings.ts'
 import { countWhile, type TapeAttempt } from './tape.ts'
 

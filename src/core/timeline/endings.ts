@@ -1,6 +1,6 @@
-import { isCompletionRoute } from '../request/completion.ts'
 import { isFields } from '../log/events.ts'
 import type { Attempt, Outcome } from '../log/index.ts'
+import { isCompletionRoute } from '../request/completion.ts'
 
 /**
  * How a model call, a sample or a turn ended. `normal`: the model ended its answer itself. `other`: the log gives a

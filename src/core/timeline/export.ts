@@ -1,4 +1,4 @@
-import { cutTape, type CutOptions } from './cut.ts'
+import { type CutOptions, cutTape } from './cut.ts'
 import { patchFrom } from './patch.ts'
 import type { Tape } from './tape.ts'
 

@@ -1,6 +1,6 @@
 // A tape travels as patches: from the host to the page as it grows, and whole inside an export.
 import { reserve } from '../log/deltas.ts'
-import { addBeat, countWhile, lengthAt, type Cue, type TapeAttempt, type Tape, type TapeInfo } from './tape.ts'
+import { addBeat, countWhile, type Cue, lengthAt, type Tape, type TapeAttempt, type TapeInfo } from './tape.ts'
 
 export interface Patch {
   format: 1

@@ -1,6 +1,6 @@
 // What is drawn along the scrubber. Both are laid out in play time, so they follow the compression of pauses.
 import type { Pace } from './pace.ts'
-import { beatsAt, cuesAt, type Cue, type Tape } from './tape.ts'
+import { beatsAt, type Cue, cuesAt, type Tape } from './tape.ts'
 
 const RANKED = ['tool', 'note', 'prompt', 'error'] as const
 

@@ -1,12 +1,19 @@
 import { reserve } from '../log/deltas.ts'
 import { optionalText } from '../log/events.ts'
-import { isPrompt, toolResultOf } from '../log/index.ts'
-import type { Attempt, Entry, Marker, MessageEntry, SessionLog } from '../log/index.ts'
+import {
+  type Attempt,
+  type Entry,
+  isPrompt,
+  type Marker,
+  type MessageEntry,
+  type SessionLog,
+  toolResultOf,
+} from '../log/index.ts'
 import { Clock, longestGapRow, UNTIMED_CUE_MS } from './clock.ts'
+import { describeAttempt, unansweredAttempt } from './describe-attempt.ts'
 import { countSamples } from './endings.ts'
 import { contentText, noteOf } from './notes.ts'
-import { describeAttempt, unansweredAttempt } from './describe-attempt.ts'
-import { addBeat, createTape, runEnd, type Cue, type CueKind, type Tape } from './tape.ts'
+import { addBeat, createTape, type Cue, type CueKind, runEnd, type Tape } from './tape.ts'
 
 const BLOCK_KINDS = new Map<string, CueKind>([
   ['text', 'text'],

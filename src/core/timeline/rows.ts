@@ -1,7 +1,7 @@
 // The stage as a list of rows, of which only a window is ever made. A long cue is many rows, so no row is costly to
 // lay out, and a window costs the same wherever it lies and however long the session is.
 import { splitsPair } from '../text.ts'
-import { cuesAt, lengthAt, type Cue, type Tape } from './tape.ts'
+import { type Cue, cuesAt, lengthAt, type Tape } from './tape.ts'
 
 const ROW_CHARACTERS = 1500
 const FOLD_CHARACTERS = 480

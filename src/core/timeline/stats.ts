@@ -1,4 +1,4 @@
-import type { DeltaCounts, TapeAttempt, Tape } from './tape.ts'
+import type { DeltaCounts, Tape, TapeAttempt } from './tape.ts'
 
 const STALLS_LISTED = 3
 

@@ -4,5 +4,6 @@ import { chatMode } from './mode.ts'
 
 export const chat: Feature = {
   needs: ['agentPresets', 'systemPrompt', 'tools'],
+  mode: chatMode,
   mount: (scope) => addMode(scope, chatMode, scope.config('chat')),
 }

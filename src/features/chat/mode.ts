@@ -1,12 +1,12 @@
 import type { Config } from '../../config.ts'
 import { errorMessage } from '../../core/error-message.ts'
+import { CHAT_MODE } from '../../core/ids.ts'
 import { NATIVE_TOOLS_ROW, removeTools, replaceSystemPrompt } from '../../harness/bare-request.ts'
 import type { Context } from '../../harness/context.ts'
-import { reportFailure } from '../../harness/feature.ts'
 import { type Mode, modeOfAgent, modeRuntime, offMessage, type PresetRow } from '../../harness/modes.ts'
+import { reportFailure } from '../../harness/scope.ts'
 import { SKILL_FOLDERS_ROW, skillsAt } from '../../harness/skills.ts'
 import { callOnlyForHumans, editPromptedSteps, refuseCalls } from '../../harness/steps.ts'
-import { CHAT_MODE } from './id.ts'
 import { withSkills } from './skills.ts'
 
 /** The web profile leaves compaction to each preset, and a preset must keep the services that it adds to itself. */

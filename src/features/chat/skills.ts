@@ -1,4 +1,5 @@
-import { type CallMessage, isHuman } from '../../harness/llm.ts'
+import type { Message } from '../../core/log/index.ts'
+import { isPrompt } from '../../core/log/messages.ts'
 import type { Skills, SkillSummary } from '../../harness/skills.ts'
 import { contextMessage, isOwnMessage } from '../../harness/steps.ts'
 import { namesInvokedIn } from './invocations.ts'
@@ -11,7 +12,7 @@ const CATALOG_INTRODUCTION = `The user has these skills installed; this list rep
 You cannot load a skill yourself. If one would help, suggest that the user put /<name> in a message, \
 which adds its instructions to the conversation.`
 
-const textsOf = ({ content }: CallMessage): string[] => content.flatMap(({ text }) => text ?? [])
+const textsOf = ({ content }: Message): string[] => content.flatMap(({ text }) => text ?? [])
 
 function catalogLine({ name, description }: SkillSummary): string {
   const line = description.replace(/\s+/g, ' ').trim()
@@ -20,7 +21,7 @@ function catalogLine({ name, description }: SkillSummary): string {
 }
 
 /** A catalog message, if what the model can still see in `history` does not describe today's skills. */
-async function catalogUpdate(skills: Skills, history: CallMessage[]): Promise<CallMessage[]> {
+async function catalogUpdate(skills: Skills, history: Message[]): Promise<Message[]> {
   const shown = history.findLast(isOwnMessage)
   const snapshot = await skills.snapshot()
   // A provider that failed this once has not lost its skills.
@@ -32,7 +33,7 @@ async function catalogUpdate(skills: Skills, history: CallMessage[]): Promise<Ca
   return text === (shown ? textsOf(shown)[0] : NO_SKILLS) ? [] : [contextMessage(text, skills.catalogSource)]
 }
 
-async function instructionsOf(skills: Skills, name: string): Promise<CallMessage[]> {
+async function instructionsOf(skills: Skills, name: string): Promise<Message[]> {
   const skill = await skills.get(name)
   if (!skill?.invocation.userInvocable) return []
   const source = { kind: 'skill-invocation', name, form: 'instructions' }
@@ -40,8 +41,8 @@ async function instructionsOf(skills: Skills, name: string): Promise<CallMessage
   return [contextMessage(text, source)]
 }
 
-function invokedNames(messages: CallMessage[]): Set<string> {
-  const texts = messages.filter(isHuman).flatMap(textsOf)
+function invokedNames(messages: Message[]): Set<string> {
+  const texts = messages.filter(isPrompt).flatMap(textsOf)
   return new Set(texts.flatMap(namesInvokedIn))
 }
 
@@ -50,12 +51,12 @@ function invokedNames(messages: CallMessage[]): Set<string> {
  * A look-up that fails goes to `onError` and adds nothing, so the chat goes on.
  */
 export async function withSkills(
-  entering: CallMessage[],
-  history: CallMessage[],
+  entering: Message[],
+  history: Message[],
   skills: Skills,
   onError: (what: string, error: unknown) => void,
-): Promise<CallMessage[]> {
-  const orNothing = (what: string, lookUp: Promise<CallMessage[]>) =>
+): Promise<Message[]> {
+  const orNothing = (what: string, lookUp: Promise<Message[]>) =>
     lookUp.catch((error: unknown) => {
       onError(what, error)
       return []

@@ -1,5 +1,5 @@
-import type { AdapterChunk } from '../../harness/llm.ts'
 import { type AnswerPiece, ThinkSplitter } from '../../core/request/gemini/think.ts'
+import type { AdapterChunk } from '../../harness/llm.ts'
 
 export interface Display {
   /** The start of the answer that is already in the prompt. */

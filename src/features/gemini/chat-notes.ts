@@ -1,19 +1,19 @@
-import { type Attempt, type Deltas, isPrompt, type SessionLog, textOf, type Turn } from '../../core/log/index.ts'
-import { head } from '../../core/text.ts'
 import {
   attemptNotes,
   failureNotes,
   lastActivity,
-  type TurnNote,
   replyNotes,
   retriedAttempts,
+  type TurnNote,
   waitingNotes,
 } from '../../core/endpoint/turn-notes.ts'
+import { type Attempt, type Deltas, isPrompt, type SessionLog, textOf, type Turn } from '../../core/log/index.ts'
 import { hasRoleLine } from '../../core/request/gemini/conversation.ts'
 import type { Template } from '../../core/request/gemini/prompt.ts'
-import type { ChatNotes } from './routes.ts'
 import { rebuildGeminiRequest } from '../../core/request/gemini/rebuild.ts'
 import { type GeminiRecord, readGeminiRecord } from '../../core/request/gemini/record.ts'
+import { head } from '../../core/text.ts'
+import type { ChatNotes } from './routes.ts'
 import type { Shortening } from './turn.ts'
 
 /** What the log cannot tell of a session's latest turn. */

@@ -1,20 +1,22 @@
 import { type CompletionConfig, DEFAULT_ENDPOINT } from '../../config.ts'
-import type { Feature, Scope } from '../../harness/feature.ts'
+import { parseStops } from '../../core/endpoint/stops.ts'
+import { streamCompletion } from '../../core/endpoint/stream.ts'
+import type { EndpointInfo } from '../../core/endpoint/target.ts'
+import { GEMINI_ROUTE } from '../../core/ids.ts'
+import { type Template, tokensAtMost } from '../../core/request/gemini/prompt.ts'
+import { configuredTemplate } from '../../core/request/gemini/template.ts'
+import { openEndpoints } from '../../harness/endpoints.ts'
+import type { Feature } from '../../harness/feature.ts'
 import { HTTP_SERVICES, serve } from '../../harness/http.ts'
 import { addPinnedMode, PINNED_MODE_SERVICES } from '../../harness/pinned-mode.ts'
 import { readSession } from '../../harness/read-session.ts'
 import { isRunning } from '../../harness/running.ts'
+import type { Scope } from '../../harness/scope.ts'
 import { countStepPrompts } from '../../harness/steps.ts'
-import { streamCompletion } from '../../core/endpoint/stream.ts'
-import { GEMINI_ROUTE } from '../../core/ids.ts'
-import { parseStops } from '../../core/endpoint/stops.ts'
-import { type EndpointInfo, openEndpoints } from '../../harness/endpoints.ts'
 import { chatNotes } from './chat-notes.ts'
 import { geminiMode } from './mode.ts'
-import { tokensAtMost, type Template } from '../../core/request/gemini/prompt.ts'
 import { geminiNotesRoute } from './routes.ts'
-import { configuredTemplate } from '../../core/request/gemini/template.ts'
-import { type GeminiSettings, type Shortening, streamTurn, type GeminiTurn } from './turn.ts'
+import { type GeminiSettings, type GeminiTurn, type Shortening, streamTurn } from './turn.ts'
 
 /** By session, for its latest attempt. The log learns of it only from an answer that completes. */
 const shortenings = new Map<string, Shortening>()
@@ -45,6 +47,7 @@ function serveNotes({ ctx, sessions }: Scope, template: Template): void {
 
 export const gemini: Feature = {
   needs: PINNED_MODE_SERVICES,
+  mode: geminiMode,
   async mount(scope): Promise<EndpointInfo> {
     const config = scope.config('completion')
     const settings = settingsOf(config)

@@ -1,5 +1,5 @@
-import type { Mode } from '../../harness/modes.ts'
 import { GEMINI_MODE, GEMINI_ROUTE } from '../../core/ids.ts'
+import type { Mode } from '../../harness/modes.ts'
 import { mountRawModeRow } from '../../harness/raw-mode-row.ts'
 
 export const geminiMode: Mode = {

@@ -1,6 +1,6 @@
 import * as v from 'valibot'
-import { defineRoute, SessionId } from '../../wire/route.ts'
 import type { TurnNote } from '../../core/endpoint/turn-notes.ts'
+import { defineRoute, SessionId } from '../../wire/route.ts'
 
 export interface ChatNotes {
   /** Of the latest turn, with whatever still holds from before it. */

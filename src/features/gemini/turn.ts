@@ -1,12 +1,14 @@
-import { type CallMessage, type AdapterChunk, isHuman } from '../../harness/llm.ts'
 import type { CompletionBody } from '../../core/endpoint/body.ts'
 import { CompletionError } from '../../core/endpoint/failure.ts'
-import type { CompletionEvent } from '../../core/endpoint/stream.ts'
 import { replyFactsOf } from '../../core/endpoint/reply-facts.ts'
-import { Answer } from './answer.ts'
+import type { CompletionEvent } from '../../core/endpoint/stream.ts'
+import type { Message } from '../../core/log/index.ts'
+import { isPrompt } from '../../core/log/messages.ts'
 import { leadOf, readConversation } from '../../core/request/gemini/conversation.ts'
 import { geminiBody, roundsToDrop, type Sampling, type Template } from '../../core/request/gemini/prompt.ts'
 import type { GeminiRecord } from '../../core/request/gemini/record.ts'
+import type { AdapterChunk } from '../../harness/llm.ts'
+import { Answer } from './answer.ts'
 
 export interface GeminiSettings extends Template, Sampling {
   contextWindow: number
@@ -21,7 +23,7 @@ export interface Shortening {
 }
 
 export interface GeminiTurn {
-  messages: readonly CallMessage[]
+  messages: readonly Message[]
   /** How many of the last human messages it answers. */
   questions: number
   complete(body: CompletionBody): AsyncIterable<CompletionEvent>
@@ -30,7 +32,7 @@ export interface GeminiTurn {
 }
 
 function refuseAttachments({ messages, questions }: GeminiTurn): void {
-  const asked = messages.filter(isHuman).slice(-questions)
+  const asked = messages.filter(isPrompt).slice(-questions)
   const attachment = asked.flatMap(({ content }) => content).find(({ type }) => type !== 'text')
   if (!attachment) return
   const message = `Gemini Mode reads text only, so this message was not sent. Send it again without the ${attachment.type}, or use another mode.`

@@ -1,15 +1,16 @@
-import { type Call, type AdapterChunk, failedFinish, isHuman, type Usage } from '../../harness/llm.ts'
+import { PLAYGROUND_ROUTE } from '../../core/ids.ts'
+import { textOf, type Usage } from '../../core/log/index.ts'
+import { isPrompt } from '../../core/log/messages.ts'
+import type { RunRecord } from '../../core/request/playground/record.ts'
+import { playgroundBody, type RunSpec } from '../../core/request/playground/run-spec.ts'
+import { DEFAULT_SETTINGS } from '../../core/request/playground/settings.ts'
+import type { Endpoints } from '../../harness/endpoints.ts'
+import { type AdapterChunk, type Call, failedFinish } from '../../harness/llm.ts'
 import type { PinnedRoute } from '../../harness/pinned-mode.ts'
 import type { Sessions } from '../../harness/sessions.ts'
-import { textOf } from '../../core/log/index.ts'
-import { PLAYGROUND_ROUTE } from '../../core/ids.ts'
-import type { Endpoints } from '../../harness/endpoints.ts'
 import { currentDraft } from './current-draft.ts'
 import type { Drafts } from './drafts.ts'
 import { liveChanges, LiveRun, liveRuns, type Sample } from './live-run.ts'
-import type { RunRecord } from '../../core/request/playground/record.ts'
-import { DEFAULT_SETTINGS } from '../../core/request/playground/settings.ts'
-import { playgroundBody, type RunSpec } from '../../core/request/playground/run-spec.ts'
 import type { RunSpecs } from './run-specs.ts'
 
 /** dsh needs a model's name for every call, also for one whose endpoint has been removed. */
@@ -30,7 +31,7 @@ export function withModel(ticket: RunSpec, endpoints: Endpoints): RunSpec {
 
 function totalUsage(samples: Sample[]): Usage | undefined {
   const usages = samples.flatMap(({ facts }) => facts.usage ?? [])
-  const sum = (field: keyof Usage) => usages.reduce((total, usage) => total + (usage[field] ?? 0), 0)
+  const sum = (field: keyof (typeof usages)[number]) => usages.reduce((total, usage) => total + (usage[field] ?? 0), 0)
   if (usages.length === 0) return undefined
   return { inputTokens: sum('inputTokens'), outputTokens: sum('outputTokens'), cacheReadTokens: sum('cacheReadTokens') }
 }
@@ -60,7 +61,7 @@ export function playgroundRoute(playground: Playground, sessions: Sessions): Pin
   }
 
   async function* stream({ sessionId, messages, signal }: Call & { sessionId: string }): AsyncGenerator<AdapterChunk> {
-    const message = messages.findLast(isHuman)
+    const message = messages.findLast(isPrompt)
     if (!message || message.content.some((block) => block.type !== 'text')) {
       return yield failedFinish({
         code: 'INVALID_REQUEST',

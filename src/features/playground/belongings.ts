@@ -2,8 +2,8 @@
 // away, or of another profile on this home. So each session's record says where its log has been seen.
 import * as v from 'valibot'
 import { errorMessage } from '../../core/error-message.ts'
-import { reportFailure, type Scope } from '../../harness/feature.ts'
 import { openFileStore } from '../../harness/files.ts'
+import { reportFailure, type Scope } from '../../harness/scope.ts'
 import { forkIds, isGone, rootHolding } from '../../harness/session-life.ts'
 import type { Drafts } from './drafts.ts'
 import type { RunSpecs } from './run-specs.ts'

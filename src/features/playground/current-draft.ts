@@ -1,8 +1,8 @@
+import { DEFAULT_LOGPROB_SETTINGS } from '../../core/request/playground/settings.ts'
 import type { Sessions } from '../../harness/sessions.ts'
 import type { Drafts } from './drafts.ts'
-import { readRun } from './runs.ts'
-import { DEFAULT_LOGPROB_SETTINGS } from '../../core/request/playground/settings.ts'
 import type { RunSpecs } from './run-specs.ts'
+import { readRun } from './runs.ts'
 
 /**
  * A session's draft. One that has runs but no draft gets an empty one with the settings of its last run: with the defaults,

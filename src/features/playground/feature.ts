@@ -1,17 +1,16 @@
-import { scriptResponse } from '../../harness/scripts.ts'
-import type { Feature, Scope } from '../../harness/feature.ts'
+import { errorMessage } from '../../core/error-message.ts'
+import { PLAYGROUND_MODE } from '../../core/ids.ts'
+import { type SessionLog, textOf } from '../../core/log/index.ts'
+import { openEndpoints } from '../../harness/endpoints.ts'
+import type { Feature } from '../../harness/feature.ts'
 import { serveFeed } from '../../harness/feed.ts'
 import { HTTP_SERVICES, serve } from '../../harness/http.ts'
 import { addPinnedMode, PINNED_MODE_SERVICES } from '../../harness/pinned-mode.ts'
 import { promptSession } from '../../harness/prompt.ts'
 import { readSession } from '../../harness/read-session.ts'
-import { RouteError } from '../../wire/route.ts'
+import type { Scope } from '../../harness/scope.ts'
 import { tellingOtherProcesses } from '../../harness/shared-home.ts'
-import { errorMessage } from '../../core/error-message.ts'
-import { type SessionLog, textOf } from '../../core/log/index.ts'
-import { completionViewsRoute } from '../../wire/status.ts'
-import { PLAYGROUND_MODE } from '../../core/ids.ts'
-import { openEndpoints } from '../../harness/endpoints.ts'
+import { RouteError } from '../../wire/route.ts'
 import { type Playground, playgroundRoute, withModel } from './adapter.ts'
 import { type Belongings, openBelongings } from './belongings.ts'
 import { currentDraft } from './current-draft.ts'
@@ -20,10 +19,10 @@ import { exportTree } from './export-tree.ts'
 import { passDraftsToForks } from './fork-draft.ts'
 import { liveRuns } from './live-run.ts'
 import { playgroundMode } from './mode.ts'
-import * as protocol from './routes.ts'
+import { openRunSpecs } from './run-specs.ts'
 import { openRunsFeed } from './runs-feed.ts'
 import { packedSamples, readRun, type Run } from './runs.ts'
-import { openRunSpecs } from './run-specs.ts'
+import * as routes from './routes.ts'
 
 interface Parts extends Playground {
   belongings: Belongings
@@ -36,7 +35,7 @@ function serveRunning(
 ): void {
   serve(
     ctx,
-    { ...protocol.runRoute, maxBodyBytes: protocol.bodyLimitFor(maxDocumentBytes) },
+    { ...routes.runRoute, maxBodyBytes: routes.bodyLimitFor(maxDocumentBytes) },
     async ({ sessionId, id, prompt, ticket }) => {
       const bytes = Buffer.byteLength(prompt) + Buffer.byteLength(ticket.suffix)
       if (bytes > maxDocumentBytes) {
@@ -60,7 +59,7 @@ function serveRunning(
     },
   )
 
-  serve(ctx, protocol.stopRoute, ({ sessionId }) => {
+  serve(ctx, routes.stopRoute, ({ sessionId }) => {
     liveRuns.get(sessionId)?.stop()
     return { stopped: liveRuns.has(sessionId) }
   })
@@ -75,21 +74,21 @@ function serveRuns(scope: Scope, playground: Playground): void {
     return turn && readRun(turn, find)
   }
 
-  serveFeed(ctx, protocol.runsRoute, (input, wake) => openRunsFeed(scope, playground, input, wake))
+  serveFeed(ctx, routes.runsRoute, (input, wake) => openRunsFeed(scope, playground, input, wake))
 
-  serve(ctx, protocol.runInputRoute, async ({ sessionId, run: number }) => {
+  serve(ctx, routes.runInputRoute, async ({ sessionId, run: number }) => {
     const run = await runOf(await readSession(sessions, sessionId), number)
     if (!run) throw new RouteError(404, 'unknown-run', `This session has no run ${number}.`)
     return { prompt: textOf(run.message.content), suffix: run.ticket?.suffix ?? '', spans: run.ticket?.spans ?? [] }
   })
 
-  serve(ctx, protocol.runTokensRoute, async ({ sessionId, runs: numbers }) => {
+  serve(ctx, routes.runTokensRoute, async ({ sessionId, runs: numbers }) => {
     const log = await readSession(sessions, sessionId)
     const runs = await Promise.all(numbers.map((number) => runOf(log, number)))
     return runs.map((run) => (run ? packedSamples(run) : []))
   })
 
-  serve(ctx, protocol.treeRoute, async ({ sessionId }) => {
+  serve(ctx, routes.treeRoute, async ({ sessionId }) => {
     const runs = await Promise.all((await readSession(sessions, sessionId)).turns.map((turn) => readRun(turn, find)))
     const unreadable = runs.flatMap((run) => run?.unreadable ?? [])
     const tree = exportTree(
@@ -102,16 +101,16 @@ function serveRuns(scope: Scope, playground: Playground): void {
 
 function serveDrafts({ ctx, sessions }: Scope, parts: Parts): void {
   const { drafts, belongings } = parts
-  serve(ctx, protocol.draftRoute, async ({ sessionId }) => {
+  serve(ctx, routes.draftRoute, async ({ sessionId }) => {
     await belongings.removeIfGone(sessionId)
     return currentDraft(sessions, parts, sessionId)
   })
-  serve(ctx, protocol.saveDraftRoute, async ({ origin, ...save }) => ({ revision: await drafts.save(save, origin) }))
-  serve(ctx, protocol.setAsideRoute, async ({ sessionId, document }) => ({
+  serve(ctx, routes.saveDraftRoute, async ({ origin, ...save }) => ({ revision: await drafts.save(save, origin) }))
+  serve(ctx, routes.setAsideRoute, async ({ sessionId, document }) => ({
     id: await drafts.shelf.add(sessionId, document),
   }))
-  serve(ctx, protocol.discardRoute, ({ sessionId, id }) => drafts.shelf.discard(sessionId, id).then(() => ({})))
-  serve(ctx, protocol.setAsideTextRoute, async ({ sessionId, id }) => {
+  serve(ctx, routes.discardRoute, ({ sessionId, id }) => drafts.shelf.discard(sessionId, id).then(() => ({})))
+  serve(ctx, routes.setAsideTextRoute, async ({ sessionId, id }) => {
     await belongings.removeIfGone(sessionId)
     const document = await drafts.shelf.find(sessionId, id)
     if (!document) throw new RouteError(404, 'unknown-draft', 'That text has been discarded.')
@@ -121,7 +120,9 @@ function serveDrafts({ ctx, sessions }: Scope, parts: Parts): void {
 
 export const playground: Feature = {
   needs: [...PINNED_MODE_SERVICES, ...HTTP_SERVICES, 'sessions'],
-  async mount(scope): Promise<protocol.PlaygroundView> {
+  mode: playgroundMode,
+  viewsRoute: routes.playgroundViewsRoute,
+  async mount(scope): Promise<routes.PlaygroundView> {
     const { ctx } = scope
     const config = scope.config('completion')
     const stores = { drafts: openDrafts(ctx), tickets: openRunSpecs(ctx) }
@@ -130,7 +131,6 @@ export const playground: Feature = {
     serveRunning(scope, parts, config.maxDocumentBytes)
     serveRuns(scope, parts)
     serveDrafts(scope, parts)
-    serve(ctx, completionViewsRoute, () => scriptResponse('views-completion'))
     await addPinnedMode(scope, playgroundMode, tellingOtherProcesses(scope, playgroundRoute(parts, scope.sessions)))
     return { endpoints: parts.endpoints.list, maxDocumentBytes: config.maxDocumentBytes }
   },

@@ -1,13 +1,13 @@
 // dsh forks a session's log. The document is not in the log, so it is passed on here.
 import { errorMessage } from '../../core/error-message.ts'
-import { reportFailure, type Scope } from '../../harness/feature.ts'
-import { onFork } from '../../harness/session-life.ts'
 import { textOf, type Turn } from '../../core/log/index.ts'
+import { splice } from '../../core/request/playground/spans.ts'
+import { reportFailure, type Scope } from '../../harness/scope.ts'
+import { onFork } from '../../harness/session-life.ts'
 import type { Drafts } from './drafts.ts'
 import type { Document, Draft } from './routes.ts'
-import { readRun } from './runs.ts'
-import { splice } from '../../core/request/playground/spans.ts'
 import type { RunSpecs } from './run-specs.ts'
+import { readRun } from './runs.ts'
 
 /** The fork will give the numbers after `lastRun` to runs of its own, so nothing may refer to them. */
 function upTo(lastRun: number, { text, spans, node }: Document): Document {

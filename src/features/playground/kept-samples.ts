@@ -1,7 +1,7 @@
 // dsh answers a failed attempt with another, but what the failed one wrote was paid for. So it stays a sample of its run.
 import type { Attempt, Turn } from '../../core/log/index.ts'
-import type { PackedTokens } from '../../core/tokens/packed.ts'
 import type { SampleFacts } from '../../core/request/playground/record.ts'
+import type { PackedTokens } from '../../core/tokens/packed.ts'
 
 export interface RunSample {
   facts: SampleFacts & {

@@ -1,10 +1,10 @@
-import type { Deltas } from '../../core/log/index.ts'
 import { lastActivity, waitingNotes } from '../../core/endpoint/turn-notes.ts'
+import type { Deltas } from '../../core/log/index.ts'
 import type { TokenTable } from '../../core/tokens/table.ts'
 import { loggedSamples, type RunSample, withEarlierSamples } from './kept-samples.ts'
 import { type LiveRun, liveRuns } from './live-run.ts'
 import type { RunsLine, RunSummary } from './routes.ts'
-import { runNotes, packedText, type Run, sampleSummary } from './runs.ts'
+import { packedText, type Run, runNotes, sampleSummary } from './runs.ts'
 
 /** Only the samples of the attempt under way have a table. */
 type LiveSample = RunSample & { table?: TokenTable }

@@ -1,14 +1,14 @@
-import type { Failure } from '../../harness/llm.ts'
-import { EventEmitter, on } from 'node:events'
-import { errorMessage } from '../../core/error-message.ts'
 import type { CompletionBody } from '../../core/endpoint/body.ts'
 import { CompletionError } from '../../core/endpoint/failure.ts'
+import { replyFactsOf } from '../../core/endpoint/reply-facts.ts'
 import { streamCompletion } from '../../core/endpoint/stream.ts'
 import type { Target } from '../../core/endpoint/target.ts'
-import { replyFactsOf } from '../../core/endpoint/reply-facts.ts'
+import { errorMessage } from '../../core/error-message.ts'
+import type { Failure } from '../../core/log/index.ts'
+import type { SampleFacts } from '../../core/request/playground/record.ts'
 import { TokenTable } from '../../core/tokens/table.ts'
 import { createChanges } from './changes.ts'
-import type { SampleFacts } from '../../core/request/playground/record.ts'
+import { EventEmitter, on } from 'node:events'
 
 export interface Sample {
   table: TokenTable

@@ -1,5 +1,5 @@
-import type { Mode } from '../../harness/modes.ts'
 import { PLAYGROUND_MODE, PLAYGROUND_ROUTE } from '../../core/ids.ts'
+import type { Mode } from '../../harness/modes.ts'
 import { mountRawModeRow } from '../../harness/raw-mode-row.ts'
 
 export const playgroundMode: Mode = {

@@ -1,12 +1,13 @@
 import * as v from 'valibot'
-import { defineRoute, QueryNumber, SessionId } from '../../wire/route.ts'
+import type { EndpointInfo } from '../../core/endpoint/target.ts'
 import type { TurnNote } from '../../core/endpoint/turn-notes.ts'
-import type { EndpointInfo } from '../../harness/endpoints.ts'
-import type { PackedTokens } from '../../core/tokens/packed.ts'
-import type { RunSample } from './kept-samples.ts'
+import { RunSpec } from '../../core/request/playground/run-spec.ts'
 import { LogprobSettings, Settings } from '../../core/request/playground/settings.ts'
 import { Index, NodeId, Spans } from '../../core/request/playground/spans.ts'
-import { RunSpec } from '../../core/request/playground/run-spec.ts'
+import type { PackedTokens } from '../../core/tokens/packed.ts'
+import { defineRoute, QueryNumber, SessionId } from '../../wire/route.ts'
+import { defineViewsRoute } from '../../wire/views.ts'
+import type { RunSample } from './kept-samples.ts'
 
 /** A draft may be far larger than a run allows, so that an oversized document still survives a reload. */
 export const MAX_DRAFT_BYTES = 2 ** 24
@@ -158,3 +159,5 @@ export const discardRoute = defineRoute<object>()({
   method: 'POST',
   input: inSession({ id: Id }),
 })
+
+export const playgroundViewsRoute = defineViewsRoute('views-completion')

@@ -1,8 +1,8 @@
 import * as v from 'valibot'
+import { RunSpec } from '../../core/request/playground/run-spec.ts'
 import type { Context } from '../../harness/context.ts'
 import { openFileStore } from '../../harness/files.ts'
 import { RouteError } from '../../wire/route.ts'
-import { RunSpec } from '../../core/request/playground/run-spec.ts'
 
 const StoredTicket = v.object({ format: v.literal(1), ticket: RunSpec })
 

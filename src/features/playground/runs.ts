@@ -1,15 +1,15 @@
 // A session's runs, derived from its log: one for each turn that has a prompt.
-import { ifUnreadable } from '../../harness/files.ts'
+import { attemptNotes, failureNotes, retriedAttempts, type TurnNote } from '../../core/endpoint/turn-notes.ts'
 import { type Deltas, isPrompt, type Message, textOf, type Turn } from '../../core/log/index.ts'
+import { readRunRecord, type SampleFacts } from '../../core/request/playground/record.ts'
+import type { RunSpec } from '../../core/request/playground/run-spec.ts'
+import type { NodeId } from '../../core/request/playground/spans.ts'
 import { head, tail } from '../../core/text.ts'
-import { attemptNotes, failureNotes, type TurnNote, retriedAttempts } from '../../core/endpoint/turn-notes.ts'
 import type { PackedTokens } from '../../core/tokens/packed.ts'
 import { TokenTable } from '../../core/tokens/table.ts'
+import { ifUnreadable } from '../../harness/files.ts'
 import { earlierAttempts, loggedSamples, type RunSample, withEarlierSamples } from './kept-samples.ts'
 import type { RunSummary } from './routes.ts'
-import { readRunRecord, type SampleFacts } from '../../core/request/playground/record.ts'
-import type { NodeId } from '../../core/request/playground/spans.ts'
-import { type RunSpec } from '../../core/request/playground/run-spec.ts'
 
 export interface Run {
   turn: Turn

@@ -1,8 +1,8 @@
 import { nanoid } from 'nanoid'
 import * as v from 'valibot'
+import { tail } from '../../core/text.ts'
 import type { Context } from '../../harness/context.ts'
 import { ifUnreadable, openFileStore, UnreadableFile } from '../../harness/files.ts'
-import { tail } from '../../core/text.ts'
 import { Document, type SetAsideItem } from './routes.ts'
 
 const Item = v.object({ id: v.string(), savedAt: v.number(), conflict: v.boolean(), document: Document })

@@ -1,5 +1,5 @@
-import type { RunSummary } from './routes.ts'
 import type { NodeId } from '../../core/request/playground/spans.ts'
+import type { RunSummary } from './routes.ts'
 
 export interface TreeRow extends NodeId {
   summary: RunSummary

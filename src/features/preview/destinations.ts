@@ -1,12 +1,12 @@
-import { openEndpoints } from '../../harness/endpoints.ts'
 import { DEFAULT_ENDPOINT } from '../../config.ts'
-import { deepSeekRouteUrl } from '../../harness/environment.ts'
-import type { Scope } from '../../harness/feature.ts'
-import type { Hosts } from '../../harness/hosts.ts'
 import { redact } from '../../core/redact/index.ts'
 import type { Completion } from '../../core/request/completion.ts'
 import type { Destination, Destinations } from '../../core/request/curl.ts'
 import type { RebuiltRequest } from '../../core/request/rebuild.ts'
+import { openEndpoints } from '../../harness/endpoints.ts'
+import { deepSeekRouteUrl } from '../../harness/environment.ts'
+import type { Hosts } from '../../harness/hosts.ts'
+import type { Scope } from '../../harness/scope.ts'
 
 /** The run's own endpoint, if it is still on the host that served the run. */
 async function completionDestination(

@@ -1,8 +1,8 @@
 // The page gets a row's text a stretch at a time, so searching is done here too.
+import type { RequestRow, RequestRows } from '../../core/request/rows.ts'
 import { splitsPair } from '../../core/text.ts'
 import { literalPattern } from './pattern.ts'
-import type { Excerpt, Matches, RequestRow } from './routes.ts'
-import type { RequestRows } from '../../core/request/rows.ts'
+import type { Excerpt, Matches } from './routes.ts'
 
 const MAX_MATCHES = 1000
 const PREVIEW_LENGTH = 1500

@@ -1,22 +1,30 @@
-import { scriptResponse } from '../../harness/scripts.ts'
+import { curlCommand } from '../../core/request/curl.ts'
+import { printJson, requestAnswer, requestFile, requestMasker } from '../../core/request/export.ts'
 import type { Template } from '../../core/request/gemini/prompt.ts'
 import { configuredTemplate } from '../../core/request/gemini/template.ts'
-import type { Feature, Scope } from '../../harness/feature.ts'
-import { HTTP_SERVICES, serve } from '../../harness/http.ts'
-import { readSession } from '../../harness/read-session.ts'
-import { RouteError } from '../../wire/route.ts'
-import { isRunning } from '../../harness/running.ts'
-import { openHosts } from '../../harness/hosts.ts'
-import { frameViewsRoute } from '../../wire/status.ts'
-import { curlCommand } from '../../core/request/curl.ts'
-import { destinationsOf } from './destinations.ts'
-import { excerptOf, searchRows } from './excerpts.ts'
-import { requestAnswer, printJson, requestFile, requestMasker } from '../../core/request/export.ts'
 import { wholeText } from '../../core/request/parts.ts'
-import { attemptsRoute, EXCERPT_LENGTH, excerptRoute, exportRoute } from './routes.ts'
-import { requestRoute, type RequestQuery, searchRoute, viewRoute } from './routes.ts'
 import { startRows } from '../../core/request/rows.ts'
 import { select, type Selection } from '../../core/request/select.ts'
+import type { Feature } from '../../harness/feature.ts'
+import { openHosts } from '../../harness/hosts.ts'
+import { HTTP_SERVICES, serve } from '../../harness/http.ts'
+import { readSession } from '../../harness/read-session.ts'
+import { isRunning } from '../../harness/running.ts'
+import type { Scope } from '../../harness/scope.ts'
+import { RouteError } from '../../wire/route.ts'
+import { destinationsOf } from './destinations.ts'
+import { excerptOf, searchRows } from './excerpts.ts'
+import {
+  attemptsRoute,
+  EXCERPT_LENGTH,
+  excerptRoute,
+  exportRoute,
+  previewViewsRoute,
+  type RequestQuery,
+  requestRoute,
+  searchRoute,
+  viewRoute,
+} from './routes.ts'
 import { asStopped, rowsOf, summarizeAttempts, viewOf } from './view.ts'
 
 /** A mistake in the `completion` section is reported by the features that send completions. Here it only leaves gaps. */
@@ -39,6 +47,7 @@ function partText({ frame }: Selection, row: number, masked: boolean): string {
 
 export const preview: Feature = {
   needs: [...HTTP_SERVICES, 'sessions'],
+  viewsRoute: previewViewsRoute,
   mount(scope) {
     const { ctx, sessions } = scope
     const template = readTemplate(scope)
@@ -46,7 +55,6 @@ export const preview: Feature = {
 
     const open = async (query: RequestQuery) => select(await readSession(sessions, query.sessionId), query, template)
 
-    serve(ctx, frameViewsRoute, () => scriptResponse('views-frame'))
     serve(ctx, requestRoute, async (query) => requestAnswer(await open(query), query.mask))
     serve(ctx, viewRoute, async (query) => {
       const view = viewOf(await open(query), query.tab, query.from)

@@ -1,46 +1,14 @@
 import * as v from 'valibot'
-import { defineRoute, QueryNumber, SessionId } from '../../wire/route.ts'
 import type { Outcome } from '../../core/log/index.ts'
-import type { SettingChange } from '../../core/request/difference.ts'
-import type { Label, Part } from '../../core/request/parts.ts'
-
-export const LAYOUTS = ['neutral', 'chat', 'messages', 'completion'] as const
-export type Layout = (typeof LAYOUTS)[number]
-
-/** Each has its text in the locale files, under `note.<name>`. */
-export type RequestNote =
-  | 'next'
-  | 'nextIsRaw'
-  | 'notSent'
-  | 'unanswered'
-  | 'noHeader'
-  | 'otherProvider'
-  | 'otherLayout'
-  | 'layoutAssumed'
-  | 'images'
-  | 'files'
-  | 'noSchemas'
-  | 'toolUpdates'
-  | 'sections'
-  | 'adapterDefaults'
-  | 'extensions'
-  | 'prefixAssumed'
-  | 'prefixUnknown'
-  | 'prefixChanged'
-  | 'noRecord'
-  | 'samples'
-
-export interface AttemptNumbers {
-  turn: number
-  step: number
-  attempt: number
-}
-
-/** Input tokens as the provider counted them. `cached` is part of `input`. */
-export interface Billed {
-  input: number
-  cached: number
-}
+import type { AttemptNumbers, Billed } from '../../core/request/attempts.ts'
+import type { RequestAnswer } from '../../core/request/export.ts'
+import { type Layout, LAYOUTS } from '../../core/request/layouts/proven.ts'
+import type { RequestNote } from '../../core/request/notes.ts'
+import type { Part } from '../../core/request/parts.ts'
+import type { Change } from '../../core/request/prefix.ts'
+import type { Head, RequestRow } from '../../core/request/rows.ts'
+import { defineRoute, QueryNumber, SessionId } from '../../wire/route.ts'
+import { defineViewsRoute } from '../../wire/views.ts'
 
 export interface AttemptSummary extends AttemptNumbers {
   outcome: Outcome | 'notSent'
@@ -49,43 +17,10 @@ export interface AttemptSummary extends AttemptNumbers {
   billed?: Billed
 }
 
-export interface Change {
-  previous: AttemptNumbers
-  settings: SettingChange[]
-  /** The request does not start with all of the previous one, or goes to another cache. */
-  broke: boolean
-  isOtherCache: boolean
-  /** Estimates: the previous request, and how much of it this one starts with. */
-  previousTokens: number
-  keptTokens: number
-  /** The first part that differs, and after how many of its characters. */
-  first?: { role: string; name?: string; number?: number; offset: number }
-}
-
-export type Head = Label & { number?: number }
-
 export interface Spending {
   shares: Record<'system' | 'tools' | 'history' | 'results', number>
   dearestTools: (Head & { row: number })[]
   dearestMessages: (Head & { row: number; start: string })[]
-}
-
-/** One block of text in a list. A part is a row with a `head`, and the rows after it up to the next. */
-export interface RequestRow {
-  /** On the first row of a section, with how many parts it has. */
-  section?: { name: Part['section']; size: number }
-  head?: Head
-  /** A block type; `schema` for a tool; `json` in a body; `lines` in an edit. */
-  type: string
-  name?: string
-  callId?: string
-  /** An `edited` row is only the head of the rows that follow. */
-  change?: 'added' | 'removed' | 'edited' | 'same' | 'skipped'
-  /** How many were `skipped`. */
-  lines?: number
-  /** The characters that differ from the other side. */
-  focus?: [from: number, to: number]
-  text: string
 }
 
 /** A stretch of a row's text. */
@@ -146,14 +81,6 @@ const RequestQuery = v.object(request)
 export type RequestQuery = v.InferOutput<typeof RequestQuery>
 export type RequestInput = v.InferInput<typeof RequestQuery>
 
-export interface RequestAnswer extends Partial<AttemptNumbers> {
-  sessionId: string
-  layout: Layout
-  masked: boolean
-  notes: { code: RequestNote; message: string }[]
-  body: object
-}
-
 export const requestRoute = defineRoute<RequestAnswer>()({
   name: 'frame',
   method: 'GET',
@@ -204,3 +131,5 @@ export const exportRoute = defineRoute<never>()({
     exact: Flag,
   }),
 })
+
+export const previewViewsRoute = defineViewsRoute('views-frame')

@@ -1,6 +1,6 @@
 import { numbered, type Part } from '../../core/request/parts.ts'
-import type { Spending } from './routes.ts'
 import { headOf, startRows } from '../../core/request/rows.ts'
+import type { Spending } from './routes.ts'
 
 const DEAREST = 8
 const START_LENGTH = 120

@@ -1,27 +1,21 @@
 // What the dialog shows of a session and of one request.
 import { setImmediate } from 'node:timers/promises'
-import type { Template } from '../../core/request/gemini/prompt.ts'
 import type { Attempt, SessionLog } from '../../core/log/index.ts'
-import { attemptsOf, wasSent } from '../../core/request/attempts.ts'
+import { attemptsOf, billedOf, wasSent } from '../../core/request/attempts.ts'
 import { diffRows } from '../../core/request/diff.ts'
 import { findParting } from '../../core/request/difference.ts'
-import { previewOf } from './excerpts.ts'
-import { bodyOf, layoutsOf, usedLayout } from '../../core/request/rebuild.ts'
+import type { Template } from '../../core/request/gemini/prompt.ts'
 import { requestNotes } from '../../core/request/notes.ts'
 import { tokensOf } from '../../core/request/parts.ts'
 import { brokePrefix, changeBetween } from '../../core/request/prefix.ts'
-import { type AttemptSummary, type Billed, PAGE_ROWS, type PreviewTab, type RequestView } from './routes.ts'
+import { bodyOf, layoutsOf, usedLayout } from '../../core/request/rebuild.ts'
 import { bodyRows, listRows, requestRows, type RequestRows, startRows } from '../../core/request/rows.ts'
 import type { Selection } from '../../core/request/select.ts'
+import { previewOf } from './excerpts.ts'
+import { type AttemptSummary, PAGE_ROWS, type PreviewTab, type RequestView } from './routes.ts'
 import { spendingOf } from './spending.ts'
 
 const SLICE_MS = 8
-
-export function billedOf({ usage }: Attempt): Billed | undefined {
-  if (!usage) return undefined
-  const cached = usage.cacheReadTokens ?? 0
-  return { input: usage.inputTokens + cached + (usage.cacheWriteTokens ?? 0), cached }
-}
 
 function summarize(each: Attempt, broke: boolean): AttemptSummary {
   const { turn, step, attempt, inherited } = each

@@ -1,6 +1,6 @@
 import type { SuggestConfig } from '../../config.ts'
 import type { Masker } from '../../core/redact/index.ts'
-import { type Digest, digestOf, type QuotedTurn, lastPromptTime, sessionMasker } from './digest.ts'
+import { type Digest, digestOf, lastPromptTime, type QuotedTurn, sessionMasker } from './digest.ts'
 import { type Evidence, mayRepeatSecret, typedPrompts, weigh } from './evidence.ts'
 import { hasServed, hasWritten, isHost, type Listener } from './listener.ts'
 import { boundOutcomes, textsOf } from './outcomes.ts'

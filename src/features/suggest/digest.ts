@@ -1,7 +1,7 @@
 import * as v from 'valibot'
-import { type ServedBy, soleHost } from '../../harness/hosts.ts'
 import { isPrompt, type Message, type SessionLog, textOf, type Turn } from '../../core/log/index.ts'
 import { type Masker, maskerOf } from '../../core/redact/index.ts'
+import { type ServedBy, soleHost } from '../../harness/hosts.ts'
 import { isRawMode } from './routes.ts'
 import { maskAndCut } from './sizes.ts'
 

@@ -1,7 +1,7 @@
 import { logInfo, onTurnStart } from '../../harness/activity.ts'
 import type { Feature } from '../../harness/feature.ts'
-import { HTTP_SERVICES, serve } from '../../harness/http.ts'
 import { openHosts } from '../../harness/hosts.ts'
+import { HTTP_SERVICES, serve } from '../../harness/http.ts'
 import { createAuthors } from './authors.ts'
 import { createCalls } from './calls.ts'
 import { openHistory } from './history.ts'

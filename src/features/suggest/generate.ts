@@ -1,6 +1,6 @@
 import type { AdapterChunk } from '../../harness/llm.ts'
 import { candidatesIn } from './candidate.ts'
-import type { NoSuggestionReason, Metric, SuggestReply } from './routes.ts'
+import type { Metric, NoSuggestionReason, SuggestReply } from './routes.ts'
 
 export interface Generation {
   start(): Promise<AsyncIterable<AdapterChunk>>

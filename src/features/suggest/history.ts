@@ -2,10 +2,10 @@
 import * as v from 'valibot'
 import { errorMessage } from '../../core/error-message.ts'
 import { archivedSessionIds } from '../../harness/activity.ts'
-import { reportFailure, type Scope } from '../../harness/feature.ts'
 import { openFileStore } from '../../harness/files.ts'
 import type { Hosts } from '../../harness/hosts.ts'
-import { Digest, digestOf, type QuotedTurn, exchangesOf, isConversation } from './digest.ts'
+import { reportFailure, type Scope } from '../../harness/scope.ts'
+import { Digest, digestOf, exchangesOf, isConversation, type QuotedTurn } from './digest.ts'
 import type { Preferences } from './routes.ts'
 
 /** Long enough for the suggestion that follows a turn to be on its way. */

@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import { type Masker, maskerOf } from '../../core/redact/index.ts'
-import { SuggestionOutcome, type OutcomeLimits } from './routes.ts'
+import { type OutcomeLimits, SuggestionOutcome } from './routes.ts'
 import { maskAndCut, newest } from './sizes.ts'
 
 /** The valid outcomes in stored JSON. Damage costs only the records that it touches. */

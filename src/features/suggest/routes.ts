@@ -1,10 +1,11 @@
 import * as v from 'valibot'
 import type { SuggestConfig } from '../../config.ts'
-import { defineRoute, SessionId } from '../../wire/route.ts'
+import { GEMINI_MODE, PLAYGROUND_MODE } from '../../core/ids.ts'
 import type { Usage } from '../../core/log/index.ts'
+import { defineRoute, SessionId } from '../../wire/route.ts'
 
 /** Playground and Gemini sessions hold documents, not requests to an agent. */
-export const isRawMode = (mode?: string): boolean => mode === 'completion-plan-b' || mode === 'completion-gemini'
+export const isRawMode = (mode?: string): boolean => mode === PLAYGROUND_MODE || mode === GEMINI_MODE
 
 /** What became of a suggestion, or of a typed prompt. `provider` wrote the suggestion; older records lack it. */
 export const SuggestionOutcome = v.object({

@@ -1,16 +1,24 @@
-import { readScript, scriptResponse } from '../../harness/scripts.ts'
+import { surfaceBefore } from '../../core/log/index.ts'
 import type { Feature } from '../../harness/feature.ts'
 import { serveFeed } from '../../harness/feed.ts'
 import { HTTP_SERVICES, serve } from '../../harness/http.ts'
 import { readSession } from '../../harness/read-session.ts'
+import { readScript, scriptResponse } from '../../harness/scripts.ts'
 import { RouteError, unknownSession } from '../../wire/route.ts'
-import { surfaceBefore } from '../../core/log/index.ts'
-import { theaterViewsRoute } from '../../wire/status.ts'
 import { recordedAttempts, tapeLines } from './feed.ts'
-import { playerRoute, sessionsRoute, attemptRoute, tapeRoute, type TheaterView, zstdWorkerRoute } from './routes.ts'
+import {
+  attemptRoute,
+  playerRoute,
+  sessionsRoute,
+  tapeRoute,
+  type TheaterView,
+  theaterViewsRoute,
+  zstdWorkerRoute,
+} from './routes.ts'
 
 export const theater: Feature = {
   needs: [...HTTP_SERVICES, 'sessions'],
+  viewsRoute: theaterViewsRoute,
   mount({ ctx, sessions, config }): TheaterView {
     const { maxPauseMs } = config('theater')
     serveFeed(ctx, tapeRoute, async (cursor, wake) => {
@@ -28,7 +36,6 @@ export const theater: Feature = {
     serve(ctx, sessionsRoute, async () => (await sessions.list()).filter((session) => !session.blank))
     serve(ctx, playerRoute, () => readScript('player'))
     serve(ctx, zstdWorkerRoute, () => scriptResponse('zstd-worker'))
-    serve(ctx, theaterViewsRoute, () => scriptResponse('views-theater'))
     return { maxPauseMs }
   },
 }

@@ -1,8 +1,8 @@
 import { nanoid } from 'nanoid'
 import type { Attempt, SessionLog } from '../../core/log/index.ts'
 import { patchFrom } from '../../core/timeline/patch.ts'
-import type { TapeLine } from './routes.ts'
 import { Recorder } from '../../core/timeline/recorder.ts'
+import type { TapeLine } from './routes.ts'
 
 /** A line of this size takes a few milliseconds to write and to apply, so neither dsh nor the page stalls. */
 const BEATS_PER_LINE = 25_000

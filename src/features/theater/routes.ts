@@ -1,8 +1,9 @@
 import * as v from 'valibot'
-import { defineRoute, QueryNumber, SessionId } from '../../wire/route.ts'
-import type { SessionSummary } from '../../harness/sessions.ts'
 import type { Attempt } from '../../core/log/index.ts'
 import type { Patch } from '../../core/timeline/patch.ts'
+import type { SessionSummary } from '../../harness/sessions.ts'
+import { defineRoute, QueryNumber, SessionId } from '../../wire/route.ts'
+import { defineViewsRoute } from '../../wire/views.ts'
 
 export interface TapeLine {
   /** Names the host's copy of the tape. Under another name, the patch starts from beat 0. */
@@ -41,3 +42,5 @@ export const attemptRoute = defineRoute<Attempt>()({
   method: 'GET',
   input: v.object({ sessionId: SessionId, take: QueryNumber }),
 })
+
+export const theaterViewsRoute = defineViewsRoute('views-theater')

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { inspect } from 'node:util'
 import { test } from 'uvu'
+import { startEndpoint } from '../../../dev/endpoint/index.ts'
 import { CompletionError } from '../../../src/core/endpoint/failure.ts'
 import { TokenTable } from '../../../src/core/tokens/table.ts'
-import { startEndpoint } from '../../../dev/endpoint/index.ts'
 import { complete, targetAt } from './support.ts'
 
 const endpoint = await startEndpoint()

@@ -3,9 +3,9 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { setTimeout } from 'node:timers/promises'
 import { test } from 'uvu'
+import { startEndpoint } from '../../../dev/endpoint/index.ts'
 import { completionBody } from '../../../src/core/endpoint/body.ts'
 import { streamCompletion } from '../../../src/core/endpoint/stream.ts'
-import { startEndpoint } from '../../../dev/endpoint/index.ts'
 import { complete, indices, PARAMS, piecesOf, targetAt } from './support.ts'
 
 const endpoint = await startEndpoint()

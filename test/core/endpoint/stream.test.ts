@@ -3,10 +3,10 @@ import { readFileSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import * as fc from 'fast-check'
 import { test } from 'uvu'
+import { startEndpoint } from '../../../dev/endpoint/index.ts'
 import { completionBody } from '../../../src/core/endpoint/body.ts'
 import { streamCompletion } from '../../../src/core/endpoint/stream.ts'
 import { TokenTable } from '../../../src/core/tokens/table.ts'
-import { startEndpoint } from '../../../dev/endpoint/index.ts'
 import { complete, contentsOf, indices, PARAMS, piecesOf, targetAt } from './support.ts'
 
 const endpoint = await startEndpoint()

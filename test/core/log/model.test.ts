@@ -1,8 +1,8 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { isPrompt, parseLog, surfaceBefore, textOf, toolResultOf } from '../../../src/core/log/index.ts'
-import { eachDelta } from './summary.ts'
 import { writeLog } from '../../rig/make-log-writer.ts'
+import { eachDelta } from './summary.ts'
 
 const say = (...parts) => [{ type: 'text', parts }]
 const call = { type: 'tool-call', id: 'c1', name: 'bash', parts: ['{', '}'] }

@@ -2,15 +2,28 @@ import assert from 'node:assert/strict'
 import * as fc from 'fast-check'
 import { test } from 'uvu'
 import { GEMINI_ROUTE, PLAYGROUND_ROUTE } from '../../../src/core/ids.ts'
+import { parseLog } from '../../../src/core/log/index.ts'
+import { redact } from '../../../src/core/redact/index.ts'
 import { diffRows } from '../../../src/core/request/diff.ts'
 import { causeOfParting } from '../../../src/core/request/difference.ts'
 import { partsOf } from '../../../src/core/request/parts.ts'
 import { summarizeAttempts, viewOf } from '../../../src/features/preview/view.ts'
-import { parseLog } from '../../../src/core/log/index.ts'
-import { redact } from '../../../src/core/redact/index.ts'
 import { makeLog } from '../../rig/make-log.ts'
-import { call, CONFIG, developer, header, inHistory, KEY, logOf, replacing, reply, result } from './support.ts'
-import { selectIn, tool, user } from './support.ts'
+import {
+  call,
+  CONFIG,
+  developer,
+  header,
+  inHistory,
+  KEY,
+  logOf,
+  replacing,
+  reply,
+  result,
+  selectIn,
+  tool,
+  user,
+} from './support.ts'
 
 const changesOf = (...events) => viewOf(selectIn(logOf(...events, reply())), 'changes', 0)
 const outline = (rows) => rows.map(({ change, head, text }) => [change, head?.name ?? head?.role ?? text].join(' '))

@@ -3,8 +3,22 @@ import assert from 'node:assert/strict'
 import { test } from 'uvu'
 import { parseLog } from '../../../src/core/log/index.ts'
 import { makeLog } from '../../rig/make-log.ts'
-import { answerOf, call, CONFIG, developer, failed, header, inHistory, logOf, reply } from './support.ts'
-import { result, system, text, tool, user } from './support.ts'
+import {
+  answerOf,
+  call,
+  CONFIG,
+  developer,
+  failed,
+  header,
+  inHistory,
+  logOf,
+  reply,
+  result,
+  system,
+  text,
+  tool,
+  user,
+} from './support.ts'
 
 const messagesOf = (...events) => answerOf(logOf(...events, reply()), { as: 'messages' }).body
 const roles = ({ messages }) => messages.map(({ role }) => role)

@@ -1,10 +1,10 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { parseLog } from '../../../src/core/log/index.ts'
 import { curlCommand } from '../../../src/core/request/curl.ts'
 import { causeOfParting } from '../../../src/core/request/difference.ts'
 import { requestAnswer, requestFile, requestMasker } from '../../../src/core/request/export.ts'
 import { select } from '../../../src/core/request/select.ts'
-import { parseLog } from '../../../src/core/log/index.ts'
 import { writeLog } from '../../rig/make-log-writer.ts'
 import { header, logOf, reply, selectIn, user } from './support.ts'
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'uvu'
+import { parseLog } from '../../../src/core/log/index.ts'
 import { readGeminiRecord } from '../../../src/core/request/gemini/record.ts'
 import { readRunRecord } from '../../../src/core/request/playground/record.ts'
-import { parseLog } from '../../../src/core/log/index.ts'
 
 for (const [name, read] of [
   ['stored-playground', readRunRecord],

@@ -1,6 +1,6 @@
+import { parseLog } from '../../../src/core/log/index.ts'
 import { requestAnswer } from '../../../src/core/request/export.ts'
 import { select } from '../../../src/core/request/select.ts'
-import { parseLog } from '../../../src/core/log/index.ts'
 
 export const KEY = ['sk', '0a1b2c3d4e5f60718293a4b5c6d7e8f9'].join('-')
 export const CONFIG = { provider: 'deepseek-official', model: 'flash', reasoningEffort: 'high', maxTokens: 100 }

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { maskedExcerpt, excerptText, secretsIn } from '../../../src/core/timeline/excerpt.ts'
+import { excerptText, maskedExcerpt, secretsIn } from '../../../src/core/timeline/excerpt.ts'
 
 const KEY = ['sk', 'ZQXJ7KWVZQ4XJKW9VZQXJ2KWVZQXJK8W'].join('-')
 const PART_OF_KEY = /[A-Z\d]|sk/

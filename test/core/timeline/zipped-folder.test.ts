@@ -5,8 +5,8 @@ import * as assert from 'uvu/assert'
 import { unpackZstd } from '../../../src/cli/native-zstd.ts'
 import { readLog, textOf } from '../../../src/core/log/index.ts'
 import { unpackPortably } from '../../../src/core/log/portable-zstd.ts'
-import { zstdFrames } from '../log/containers.ts'
 import { makeLog } from '../../rig/make-log.ts'
+import { zstdFrames } from '../log/containers.ts'
 import { answered } from './one-turn.ts'
 
 const plain = (words, options?) => Buffer.from(answered(words, options))

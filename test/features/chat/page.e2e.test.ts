@@ -1,8 +1,8 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { until } from '../../../dev/until.ts'
 import { accessibilityFaults, narrowWindow, openSession, screenshot, startBrowser } from '../../rig/browser.ts'
 import { startDsh } from '../../rig/dsh.ts'
-import { until } from '../../../dev/until.ts'
 import { composerOf } from '../suggest/support.ts'
 
 const MARKUP = `I will delete it.

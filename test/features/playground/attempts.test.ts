@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import * as fc from 'fast-check'
 import { test } from 'uvu'
-import { readRun, summarizeRun } from '../../../src/features/playground/runs.ts'
-import { DEFAULT_SETTINGS } from '../../../src/core/request/playground/settings.ts'
 import { parseLog } from '../../../src/core/log/index.ts'
+import { DEFAULT_SETTINGS } from '../../../src/core/request/playground/settings.ts'
+import { readRun, summarizeRun } from '../../../src/features/playground/runs.ts'
 
 const START = 1_800_000_000_000
 

@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { scratch } from '../../../dev/paths.ts'
+import { PLAYGROUND, postRun } from '../../../dev/post-run.ts'
+import { until } from '../../../dev/until.ts'
 import { accessibilityFaults, openSession, openTab, screenshot, startBrowser } from '../../rig/browser.ts'
 import { COMPOSER, composerText } from '../../rig/composer.ts'
 import { startDsh } from '../../rig/dsh.ts'
-import { scratch } from '../../../dev/paths.ts'
 import {
   button,
   completionRequests,
@@ -12,12 +14,9 @@ import {
   expectDocument,
   hoverShaded,
   openEditor,
-  PLAYGROUND,
-  postRun,
   runEnded,
   shadedStretches,
 } from '../../rig/playground.ts'
-import { until } from '../../../dev/until.ts'
 
 let dsh, browser, page
 const lastBody = () => completionRequests(dsh).at(-1).body

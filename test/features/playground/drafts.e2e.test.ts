@@ -1,18 +1,10 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { PLAYGROUND, postRun } from '../../../dev/post-run.ts'
+import { until } from '../../../dev/until.ts'
 import { openTab, startBrowser } from '../../rig/browser.ts'
 import { startDsh } from '../../rig/dsh.ts'
-import {
-  button,
-  documentText,
-  expectDocument,
-  openEditor,
-  PLAYGROUND,
-  postRun,
-  runEnded,
-  shadedStretches,
-} from '../../rig/playground.ts'
-import { until } from '../../../dev/until.ts'
+import { button, documentText, expectDocument, openEditor, runEnded, shadedStretches } from '../../rig/playground.ts'
 
 let dsh, browser, page, sessionId
 const savedText = async () => (await (await dsh.route(`draft?sessionId=${sessionId}`)).json()).draft?.text

@@ -1,10 +1,11 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { API_KEY, startDsh } from '../../rig/dsh.ts'
 import { startEndpoint } from '../../../dev/endpoint/index.ts'
-import { completionRequests, PLAYGROUND, postRun } from '../../rig/playground.ts'
+import { PLAYGROUND, postRun } from '../../../dev/post-run.ts'
 import { until } from '../../../dev/until.ts'
 import { feedLines } from '../../e2e/faults-support.ts'
+import { API_KEY, startDsh } from '../../rig/dsh.ts'
+import { completionRequests } from '../../rig/playground.ts'
 
 let dsh
 const lastBody = () => completionRequests(dsh).at(-1).body

@@ -1,12 +1,13 @@
 // Cases in which typed text could be lost, or move without a word.
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { PLAYGROUND } from '../../../dev/post-run.ts'
+import { until } from '../../../dev/until.ts'
+import { answeredSession, getJson } from '../../e2e/faults-support.ts'
 import { accessibilityFaults, openSession, openTab, screenshot, startBrowser } from '../../rig/browser.ts'
 import { COMPOSER } from '../../rig/composer.ts'
 import { startDsh } from '../../rig/dsh.ts'
-import { button, documentText, expectDocument, openEditor, PLAYGROUND, runEnded } from '../../rig/playground.ts'
-import { until } from '../../../dev/until.ts'
-import { answeredSession, getJson } from '../../e2e/faults-support.ts'
+import { button, documentText, expectDocument, openEditor, runEnded } from '../../rig/playground.ts'
 
 const DISK_FULL = { status: 500, json: { error: { code: 'internal', message: 'ENOSPC: no space left on device' } } }
 let dsh, browser, page, sessionId

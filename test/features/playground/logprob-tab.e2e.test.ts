@@ -1,18 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { PLAYGROUND, postRun } from '../../../dev/post-run.ts'
 import { accessibilityFaults, narrowWindow, openTab, screenshot, startBrowser } from '../../rig/browser.ts'
 import { startDsh } from '../../rig/dsh.ts'
-import {
-  button,
-  completionRequests,
-  expectDocument,
-  openEditor,
-  PLAYGROUND,
-  postRun,
-  runEnded,
-  shadingShown,
-} from '../../rig/playground.ts'
+import { button, completionRequests, expectDocument, openEditor, runEnded, shadingShown } from '../../rig/playground.ts'
 
 let dsh, browser, page, sessionId
 const card = (position) => page.getByRole('group', { name: new RegExp(`^Position ${position}:`) })

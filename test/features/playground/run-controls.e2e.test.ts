@@ -1,9 +1,10 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { PLAYGROUND } from '../../../dev/post-run.ts'
+import { answeredSession } from '../../e2e/faults-support.ts'
 import { openTab, screenshot, startBrowser } from '../../rig/browser.ts'
 import { startDsh } from '../../rig/dsh.ts'
-import { button, completionRequests, expectDocument, openEditor, PLAYGROUND, runEnded } from '../../rig/playground.ts'
-import { answeredSession } from '../../e2e/faults-support.ts'
+import { button, completionRequests, expectDocument, openEditor, runEnded } from '../../rig/playground.ts'
 
 let dsh, browser, page
 const sentLimits = () => completionRequests(dsh).map(({ body }) => body.max_tokens)

@@ -3,11 +3,12 @@
 import * as fc from 'fast-check'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { startBrowser } from '../../rig/browser.ts'
-import { startDsh } from '../../rig/dsh.ts'
-import { completionRequests, documentText, openEditor, PLAYGROUND } from '../../rig/playground.ts'
+import { PLAYGROUND } from '../../../dev/post-run.ts'
 import { until } from '../../../dev/until.ts'
 import { answeredSession, feedLines, getJson } from '../../e2e/faults-support.ts'
+import { startBrowser } from '../../rig/browser.ts'
+import { startDsh } from '../../rig/dsh.ts'
+import { completionRequests, documentText, openEditor } from '../../rig/playground.ts'
 
 const SEED = Number(process.env.PROMPTLAB_SEED ?? 15)
 const SEQUENCES = 2

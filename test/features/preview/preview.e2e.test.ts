@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'uvu'
+import { until } from '../../../dev/until.ts'
 import { accessibilityFaults, narrowWindow, screenshot, startBrowser } from '../../rig/browser.ts'
 import { startDsh } from '../../rig/dsh.ts'
 import { makeLog } from '../../rig/make-log.ts'
-import { until } from '../../../dev/until.ts'
-import { eventfulSession, get, MARKUP, openPreview, PLANTED_KEY, QUIET_TOOL } from './support.ts'
 import { plantSession } from '../../rig/stored-sessions.ts'
+import { eventfulSession, get, MARKUP, openPreview, PLANTED_KEY, QUIET_TOOL } from './support.ts'
 
 const features = { suggest: false }
 

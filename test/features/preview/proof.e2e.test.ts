@@ -4,14 +4,22 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { test } from 'uvu'
-import { DEFAULT_SETTINGS } from '../../../src/core/request/playground/settings.ts'
-import { REDACTED_SECRET } from '../../../src/core/redact/index.ts'
-import { API_KEY, startDsh } from '../../rig/dsh.ts'
 import { ROOT, scratch } from '../../../dev/paths.ts'
 import { until } from '../../../dev/until.ts'
-import { attemptsOf, cancelledTurn, chatBodies, eventfulSession, framesOf, get } from './support.ts'
-import { PLANTED_KEY, QUIET_TOOL } from './support.ts'
+import { REDACTED_SECRET } from '../../../src/core/redact/index.ts'
+import { DEFAULT_SETTINGS } from '../../../src/core/request/playground/settings.ts'
+import { API_KEY, startDsh } from '../../rig/dsh.ts'
 import { storedLog } from '../../rig/stored-sessions.ts'
+import {
+  attemptsOf,
+  cancelledTurn,
+  chatBodies,
+  eventfulSession,
+  framesOf,
+  get,
+  PLANTED_KEY,
+  QUIET_TOOL,
+} from './support.ts'
 
 const features = { suggest: false }
 const run = promisify(execFile)

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { openSession } from '../../rig/browser.ts'
 import { until } from '../../../dev/until.ts'
+import { openSession } from '../../rig/browser.ts'
 
 export const PLANTED_KEY = ['sk', '7f3a9c1e5b2d4f6a8c0e1b3d5f7a9c2e'].join('-')
 export const MARKUP = `<img src=x onerror="window.hacked=1"><script>window.hacked=1</script> $(touch pwned) \`id\` '\nJSON\n`

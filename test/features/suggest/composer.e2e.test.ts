@@ -1,5 +1,6 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { until } from '../../../dev/until.ts'
 import {
   accessibilityFaults,
   narrowWindow,
@@ -9,7 +10,6 @@ import {
   startBrowser,
 } from '../../rig/browser.ts'
 import { API_KEY, startDsh } from '../../rig/dsh.ts'
-import { until } from '../../../dev/until.ts'
 import {
   ask,
   callsTo,

@@ -2,11 +2,11 @@ import { EventEmitter } from 'node:events'
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { scratch } from '../../../dev/paths.ts'
+import { until } from '../../../dev/until.ts'
 import { parseLog } from '../../../src/core/log/index.ts'
 import { openHistory } from '../../../src/features/suggest/history.ts'
 import { makeLog } from '../../rig/make-log.ts'
-import { scratch } from '../../../dev/paths.ts'
-import { until } from '../../../dev/until.ts'
 
 /** A history of at most three digests, over a dsh with the sessions "oldest", "old" and "new". */
 async function open(home = scratch()) {

@@ -2,9 +2,9 @@ import { existsSync, globSync, readFileSync, rmSync, writeFileSync } from 'node:
 import { join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
-import { API_KEY, startDsh } from '../../rig/dsh.ts'
 import { startEndpoint } from '../../../dev/endpoint/index.ts'
 import { until } from '../../../dev/until.ts'
+import { API_KEY, startDsh } from '../../rig/dsh.ts'
 import { ask, callsTo, contextOf, nthCall, willReply, willSuggest } from './support.ts'
 
 const CLOUD = { provider: 'deepseek-official', model: 'deepseek-flash' }

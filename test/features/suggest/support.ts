@@ -1,7 +1,7 @@
+import { until } from '../../../dev/until.ts'
 import { SYSTEM_INSTRUCTION } from '../../../src/features/suggest/prompt.ts'
 import { openSession } from '../../rig/browser.ts'
 import { COMPOSER, composerText } from '../../rig/composer.ts'
-import { until } from '../../../dev/until.ts'
 
 export const OUTCOMES_KEY = 'dsh.prompt-for-me.outcomes.v2'
 

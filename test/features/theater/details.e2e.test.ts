@@ -1,12 +1,12 @@
 import { zipSync } from 'fflate'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { PLAYGROUND, postRun } from '../../../dev/post-run.ts'
+import { until } from '../../../dev/until.ts'
 import { zstdFrames } from '../../core/log/containers.ts'
+import { scriptedRun } from '../../core/timeline/scripted-run.ts'
 import { accessibilityFaults, screenshot, startBrowser } from '../../rig/browser.ts'
 import { startDsh } from '../../rig/dsh.ts'
-import { PLAYGROUND, postRun } from '../../rig/playground.ts'
-import { until } from '../../../dev/until.ts'
-import { scriptedRun } from '../../core/timeline/scripted-run.ts'
 import { button, dropFile, newest, openTheater, press } from './support.ts'
 
 const WORDS = ['One', ' two', ' three']

@@ -3,13 +3,13 @@ import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { LogBuilder } from '../../../src/core/log/builder.ts'
 import { parseLog } from '../../../src/core/log/index.ts'
-import { tapeLines } from '../../../src/features/theater/feed.ts'
 import { applyPatch } from '../../../src/core/timeline/patch.ts'
 import { Player } from '../../../src/core/timeline/player.ts'
 import { record, Recorder } from '../../../src/core/timeline/recorder.ts'
 import { createTape } from '../../../src/core/timeline/tape.ts'
-import { makeLog } from '../../rig/make-log.ts'
+import { tapeLines } from '../../../src/features/theater/feed.ts'
 import { scriptedRun } from '../../core/timeline/scripted-run.ts'
+import { makeLog } from '../../rig/make-log.ts'
 
 const rowsOf = (text) =>
   text

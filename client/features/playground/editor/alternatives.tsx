@@ -4,7 +4,7 @@ import { type Component, createSignal, type JSX, onCleanup, onMount, Show } from
 import type { Candidate } from '../../../../src/core/tokens/table.ts'
 import { CandidateBars } from '../candidate-bars.tsx'
 import { t } from '../strings.ts'
-import { type TokenChoice, choiceAt } from '../workbench/actions.ts'
+import { choiceAt, type TokenChoice } from '../workbench/actions.ts'
 import { marksField } from '../workbench/marks.ts'
 import type { Workbench } from '../workbench/workbench.ts'
 import { type PlacedToken, tokensIn } from './tokens-in.ts'

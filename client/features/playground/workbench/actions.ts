@@ -1,23 +1,23 @@
 import { nanoid } from 'nanoid'
 import { type Accessor, batch, createSignal } from 'solid-js'
+import type { Settings } from '../../../../src/core/request/playground/settings.ts'
+import { type NodeId, splice } from '../../../../src/core/request/playground/spans.ts'
+import type { Candidate, TokenTable } from '../../../../src/core/tokens/table.ts'
 import {
   discardRoute,
   type Document,
   type PlaygroundView,
   runRoute,
-  setAsideTextRoute,
   setAsideRoute,
+  setAsideTextRoute,
   stopRoute,
 } from '../../../../src/features/playground/routes.ts'
-import type { Settings } from '../../../../src/core/request/playground/settings.ts'
-import { type NodeId, splice } from '../../../../src/core/request/playground/spans.ts'
-import type { Candidate, TokenTable } from '../../../../src/core/tokens/table.ts'
+import { viewConfig } from '../../../api/status.ts'
 import { call } from '../../../api/transport.ts'
 import { cancelTurn } from '../../../harness/session.ts'
-import { viewConfig } from '../../../api/status.ts'
 import { t } from '../strings.ts'
 import type { DraftSync } from './draft-sync.ts'
-import { createNavigation, type DocumentState, documentBefore, type Navigation } from './navigation.ts'
+import { createNavigation, documentBefore, type DocumentState, type Navigation } from './navigation.ts'
 import type { RunStore } from './run-store.ts'
 import type { TextBuffer } from './text-buffer.ts'
 

@@ -1,8 +1,8 @@
 // What the editor knows of its text beyond the characters. It follows every edit, and undo restores it.
 import { invertedEffects } from '@codemirror/commands'
 import { type ChangeDesc, type Extension, MapMode, StateEffect, StateField, type Transaction } from '@codemirror/state'
-import type { Pending } from '../../../../src/features/playground/routes.ts'
 import { type Kept, mapSpans, type NodeId, type Span, withSpan } from '../../../../src/core/request/playground/spans.ts'
+import type { Pending } from '../../../../src/features/playground/routes.ts'
 
 export interface Marks {
   spans: Span[]

@@ -1,12 +1,12 @@
 // Moving the document between nodes, without losing what was typed.
 import { type Accessor, createSignal } from 'solid-js'
+import { type NodeId, splice } from '../../../../src/core/request/playground/spans.ts'
 import {
   type Document,
   type Pending,
   type RunInput,
   setAsideRoute,
 } from '../../../../src/features/playground/routes.ts'
-import { type NodeId, splice } from '../../../../src/core/request/playground/spans.ts'
 import { call } from '../../../api/transport.ts'
 import type { RunStore } from './run-store.ts'
 import type { TextBuffer } from './text-buffer.ts'

@@ -1,13 +1,13 @@
 import { type Accessor, createMemo, createSignal } from 'solid-js'
+import type { PackedTokens } from '../../../../src/core/tokens/packed.ts'
+import { TokenTable } from '../../../../src/core/tokens/table.ts'
 import {
-  runInputRoute,
   type RunInput,
+  runInputRoute,
   type RunsLine,
   type RunSummary,
   runTokensRoute,
 } from '../../../../src/features/playground/routes.ts'
-import type { PackedTokens } from '../../../../src/core/tokens/packed.ts'
-import { TokenTable } from '../../../../src/core/tokens/table.ts'
 import { call } from '../../../api/transport.ts'
 
 /** A switch needs two: that of the run it leaves and that of the one it goes to. */

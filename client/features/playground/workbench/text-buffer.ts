@@ -9,9 +9,9 @@ import {
   type TransactionSpec,
 } from '@codemirror/state'
 import { createSignal } from 'solid-js'
-import type { Document, Pending } from '../../../../src/features/playground/routes.ts'
 import { isSameNode, type NodeId } from '../../../../src/core/request/playground/spans.ts'
 import { commonPrefixLength, commonSuffixLength, splitsPair } from '../../../../src/core/text.ts'
+import type { Document, Pending } from '../../../../src/features/playground/routes.ts'
 import { addSpan, type Marks, marks, marksField, setNode, setPending, setSpans } from './marks.ts'
 
 /** On changes that the host can make again from what it has, which therefore need no save. */

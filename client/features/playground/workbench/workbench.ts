@@ -10,12 +10,6 @@ import {
   untrack,
 } from 'solid-js'
 import {
-  type RunsLine,
-  runsRoute,
-  type RunSummary,
-  type SetAsideItem,
-} from '../../../../src/features/playground/routes.ts'
-import {
   DEFAULT_LOGPROB_SETTINGS,
   DEFAULT_SETTINGS,
   type LogprobSettings,
@@ -23,6 +17,12 @@ import {
   type Settings,
 } from '../../../../src/core/request/playground/settings.ts'
 import { isSameNode, type NodeId } from '../../../../src/core/request/playground/spans.ts'
+import {
+  type RunsLine,
+  runsRoute,
+  type RunSummary,
+  type SetAsideItem,
+} from '../../../../src/features/playground/routes.ts'
 import { follow, isReachable, isUnanswered } from '../../../api/transport.ts'
 import type { Session } from '../../../harness/session.ts'
 import { type Actions, createActions } from './actions.ts'

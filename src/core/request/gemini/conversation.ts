@@ -1,4 +1,5 @@
-import { type CallMessage, isHuman } from '../../../harness/llm.ts'
+import type { Message } from '../../log/index.ts'
+import { isPrompt } from '../../log/messages.ts'
 import { type GeminiRecord, readGeminiRecord } from './record.ts'
 import { closeThought, opensThought, THINK_CLOSE, THINK_OPEN } from './think.ts'
 
@@ -18,20 +19,20 @@ export interface Conversation {
 /** The start of an answer that the postfix dictates: all of it but its role line. */
 export const leadOf = (postfix: string): string => postfix.replace(/^Gemini(\n|$)/, '')
 
-function blocksOf({ content }: CallMessage, type: string): string {
+function blocksOf({ content }: Message, type: string): string {
   return content.map((block) => (block.type === type ? block.text : '')).join('')
 }
 
 export const hasRoleLine = (text: string): boolean => text.search(ROLE_LINE) >= 0
 
 /** A line that is only a role name is put in quotes, so that it cannot start a round. */
-function questionOf(messages: CallMessage[]): string {
+function questionOf(messages: Message[]): string {
   const text = messages.map((message) => blocksOf(message, 'text')).join('\n\n')
   return `User\n${text.replace(ROLE_LINE, '$1"$2"')}\n`
 }
 
 /** What followed the role line in an answer that has no record, judged by its visible blocks. */
-function inferAnswer(message: CallMessage, lead: string): string {
+function inferAnswer(message: Message, lead: string): string {
   const thought = blocksOf(message, 'reasoning')
   const text = blocksOf(message, 'text')
   const visible = thought && text ? `${thought}${THINK_CLOSE}\n${text}` : thought || text
@@ -42,7 +43,7 @@ function inferAnswer(message: CallMessage, lead: string): string {
 }
 
 /** The model's side of a round, or nothing if it is empty. */
-function replyOf(message: CallMessage, record: GeminiRecord | undefined, currentPostfix: string): string {
+function replyOf(message: Message, record: GeminiRecord | undefined, currentPostfix: string): string {
   const postfix = record?.postfix ?? currentPostfix
   const lead = leadOf(postfix)
   const answer = record ? lead + record.completion : inferAnswer(message, lead)
@@ -53,13 +54,13 @@ function replyOf(message: CallMessage, record: GeminiRecord | undefined, current
  * Reads the human messages and their answers, and nothing else. A message that got no answer is left out, unless it
  * is one of the last `questions`, which are being asked now.
  */
-export function readConversation(messages: readonly CallMessage[], questions: number, postfix: string): Conversation {
+export function readConversation(messages: readonly Message[], questions: number, postfix: string): Conversation {
   const rounds: string[] = []
-  let unanswered: CallMessage[] = []
+  let unanswered: Message[] = []
   let latest: GeminiRecord | undefined
   let prefix: string | undefined
   for (const message of messages) {
-    if (isHuman(message)) unanswered.push(message)
+    if (isPrompt(message)) unanswered.push(message)
     if (message.role !== 'assistant' || unanswered.length === 0) continue
     const record = readGeminiRecord(message.source?.replayState)
     const reply = replyOf(message, record, postfix)

@@ -1,5 +1,5 @@
-import { type Attempt, isPrompt, surfaceBefore } from '../../log/index.ts'
 import type { CompletionBody } from '../../endpoint/body.ts'
+import { type Attempt, isPrompt, surfaceBefore } from '../../log/index.ts'
 import { readConversation } from './conversation.ts'
 import { geminiBody, roundsToDrop, type Template } from './prompt.ts'
 import { readGeminiRecord } from './record.ts'

@@ -1,9 +1,9 @@
-import type { CompletionConfig } from '../../../config.ts'
 import { parseStops } from '../../endpoint/stops.ts'
-import shippedPrefix from './prefix.md'
 import type { Template } from './prompt.ts'
+import shippedPrefix from './prefix.md'
 
-export function configuredTemplate({ geminiPrefix, geminiPostfix }: CompletionConfig): Template {
+export function configuredTemplate(config: { geminiPrefix?: string; geminiPostfix: string }): Template {
+  const { geminiPrefix, geminiPostfix } = config
   // Single-quoted YAML leaves `\n` as two characters. A postfix with a real line feed is taken as it is.
   const [postfix = ''] = geminiPostfix.includes('\n') ? [geminiPostfix] : parseStops([geminiPostfix])
   // Git may check the file out with CRLF.

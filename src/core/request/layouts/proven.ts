@@ -1,6 +1,10 @@
 import type { Attempt, SessionLog } from '../../log/index.ts'
 import { cameByMessages } from './messages.ts'
 
+/** The shapes that a request's body can be given in: dsh's own, and those of the three HTTP protocols. */
+export const LAYOUTS = ['neutral', 'chat', 'messages', 'completion'] as const
+export type Layout = (typeof LAYOUTS)[number]
+
 const DEEPSEEK_ROUTES = new Set<string | undefined>(['deepseek-official', 'deepseek-account'])
 /** dsh 0.1.7 brought both this format and the Messages API. */
 const MESSAGES_FORMAT = 4

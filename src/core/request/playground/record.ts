@@ -1,8 +1,8 @@
 import * as v from 'valibot'
 import { ReplyFacts } from '../../endpoint/reply-facts.ts'
 import { PackedTokens } from '../../tokens/packed.ts'
-import { Index } from './spans.ts'
 import { RunSpec } from './run-spec.ts'
+import { Index } from './spans.ts'
 
 const SampleFacts = v.object({
   /** `stopped` is our Stop and `cancelled` dsh's own. Only `stop` and `length` mean that the text is complete. */

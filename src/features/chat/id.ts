@@ -1,2 +1,0 @@
-/** Stored in users' session logs, so it never changes. */
-export const CHAT_MODE = 'chatmode'
