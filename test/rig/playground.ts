@@ -1,6 +1,5 @@
-import { nanoid } from 'nanoid'
+import { PLAYGROUND, postRun } from '../../dev/post-run.ts'
 import { until } from '../../dev/until.ts'
-import { DEFAULT_SETTINGS } from '../../src/core/request/playground/settings.ts'
 import { openSession, openTab } from './browser.ts'
 
 /** A session with runs that each go on from the one before, as a user pressing Run again and again would make it. */

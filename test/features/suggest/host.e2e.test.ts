@@ -134,7 +134,7 @@ test('uses the model now selected, and gives it only what it has served', async 
 test('digests survive a restart; archived and deleted sessions are left out', async () => {
   const [archived, deleted] = [await sessionWith('Was archived'), await sessionWith('Was deleted')]
   const sessionId = await sessionWith('Current')
-  await digested(deleted)
+  await digested('Was deleted')
   await dsh.restart()
   await until(async () => (await dsh.status()).features.suggest.state === 'on')
   assert.is((await ask(dsh, sessionId, AUTOMATIC)).reason, 'not-due')
