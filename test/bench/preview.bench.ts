@@ -33,7 +33,7 @@ const timeClick = (target, selector) =>
 async function open(browser, dsh, title) {
   const page = await browser.newPage(dsh, { width: 1440, height: 900 })
   const session = await timeClick(await sessionRow(page, title), '[data-chat-flow-kind]')
-  const preview = await timeClick(page.getByRole('button', { name: 'Request preview' }), '.pl-frame-row')
+  const preview = await timeClick(page.getByRole('button', { name: 'Request preview' }), '.pl-preview-row')
   return { page, session, preview }
 }
 
@@ -47,7 +47,7 @@ async function stepping(page) {
     const steps = []
     for (let step = 0; step < STEPS; step++) {
       const button = page.getByRole('button', { name: step % 8 < 4 ? 'Previous request' : 'Following request' })
-      steps.push(await timeClick(button, '.pl-frame-summary strong'))
+      steps.push(await timeClick(button, '.pl-preview-summary strong'))
     }
     times[name] = median(steps)
     elements = Math.max(elements, await page.locator('.pl, .pl *').count())
@@ -118,7 +118,7 @@ async function inEveryShape() {
       const { page, session, preview } = await open(browser, dsh, title)
       growth.add(`${shape}, first paint / dsh opening the session`, preview, session)
       const next = page.getByRole('button', { name: 'Following request' })
-      growth.add(`${shape}, a step / the same`, await timeClick(next, '.pl-frame-summary strong'), session)
+      growth.add(`${shape}, a step / the same`, await timeClick(next, '.pl-preview-summary strong'), session)
       await page.keyboard.press('Escape')
       const theater = await timeClick(page.getByRole('tab', { name: 'Theater' }), '.pl-th-row')
       growth.add(`${shape}, the Theater tab / the same`, theater, session)

@@ -61,7 +61,7 @@ test('a script that does not arrive is reported, and the next try fetches it', a
   await page.getByRole('button', { name: 'Try again' }).click()
   await page.locator('.pl-th-row').first().waitFor()
   await previewButton.click()
-  await page.locator('.pl-frame-row').first().waitFor()
+  await page.locator('.pl-preview-row').first().waitFor()
 })
 
 test.run()

@@ -10,7 +10,7 @@ const OPTION_HEIGHT = 46
 const PAGE = 10
 const BOLT = 'M9 2 3.5 9H8l-1 5 5.5-7H8z'
 
-const optionId = (index: number) => `pl-frame-attempt-${index}`
+const optionId = (index: number) => `pl-preview-attempt-${index}`
 
 function detailsOf({ attempt, outcome, billed, inherited }: AttemptSummary): string {
   const details = [
@@ -28,7 +28,7 @@ function OptionText(props: { attempt: AttemptSummary | undefined }): JSX.Element
     <>
       <span>{props.attempt ? t('place', { turn: props.attempt.turn, step: props.attempt.step }) : t('next')}</span>
       <Show when={props.attempt?.broke}>
-        <svg class="pl-icon pl-frame-bolt" viewBox="0 0 16 16" role="img">
+        <svg class="pl-icon pl-preview-bolt" viewBox="0 0 16 16" role="img">
           <title>{t('broke')}</title>
           <path d={BOLT} />
         </svg>
@@ -74,8 +74,8 @@ export function AttemptList(props: { viewer: Viewer }): JSX.Element {
   }
 
   return (
-    <div class="pl-frame-attempts">
-      <div class="pl-frame-bar">
+    <div class="pl-preview-attempts">
+      <div class="pl-preview-bar">
         <strong class="pl-spacer">{t('requests')}</strong>
         <Show when={breaks().length > 0}>
           <IconButton
@@ -94,7 +94,7 @@ export function AttemptList(props: { viewer: Viewer }): JSX.Element {
       </div>
       <div
         ref={scroller}
-        class="pl-frame-scroller"
+        class="pl-preview-scroller"
         role="listbox"
         tabindex="0"
         autofocus
@@ -107,7 +107,7 @@ export function AttemptList(props: { viewer: Viewer }): JSX.Element {
             {(item) => (
               <div
                 id={optionId(item.index)}
-                class="pl-frame-attempt"
+                class="pl-preview-attempt"
                 role="option"
                 aria-selected={item.index === index()}
                 aria-posinset={item.index + 1}

@@ -16,18 +16,18 @@ function firstDifference({ first }: Change): string {
 /** What heads the diff: whether the prefix held, beside what the provider billed. */
 export function ChangeSummary(props: { view: RequestView }): JSX.Element {
   return (
-    <div class="pl-frame-change">
+    <div class="pl-preview-change">
       <Show when={props.view.change} fallback={t('firstRequest')}>
         {(change) => (
           <>
-            <div class="pl-frame-line">
-              <span class="pl-chip pl-frame-role" data-role={change().broke ? 'edited' : 'added'}>
+            <div class="pl-preview-line">
+              <span class="pl-chip pl-preview-role" data-role={change().broke ? 'edited' : 'added'}>
                 {t(change().broke ? 'broke' : 'kept')}
               </span>
               <span class="pl-spacer">{firstDifference(change())}</span>
               <span class="pl-muted">{t('against', { place: placeName(change().previous) })}</span>
             </div>
-            <div class="pl-frame-pair">
+            <div class="pl-preview-pair">
               <Meter
                 label={t('stayed')}
                 segments={[['history', change().keptTokens]]}
@@ -40,7 +40,7 @@ export function ChangeSummary(props: { view: RequestView }): JSX.Element {
               </Show>
             </div>
             <Show when={change().settings.length > 0}>
-              <div class="pl-frame-line">
+              <div class="pl-preview-line">
                 <For each={change().settings}>
                   {({ name, before = t('unset'), after = t('unset') }) => (
                     <code>

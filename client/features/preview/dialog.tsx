@@ -27,14 +27,14 @@ export function PreviewDialog(props: { target: PreviewTarget }): JSX.Element {
   }
 
   return (
-    <Modal class="pl-frame" label={t('title')} onClose={closeRequestPreview} onKeyDown={onKeyDown}>
-      <div class="pl-frame-card">
-        <div class="pl-frame-title">
+    <Modal class="pl-preview" label={t('title')} onClose={closeRequestPreview} onKeyDown={onKeyDown}>
+      <div class="pl-preview-card">
+        <div class="pl-preview-title">
           <h2>{t('title')}</h2>
           <IconButton label={t('close')} path={CLOSE} onClick={closeRequestPreview} />
         </div>
         <AttemptList viewer={viewer} />
-        <div class="pl-frame-main">
+        <div class="pl-preview-main">
           <Boundary>
             <Switch fallback={<Placeholder title={t('loading')} />}>
               <Match when={viewer.isEmpty()}>

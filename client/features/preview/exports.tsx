@@ -53,7 +53,7 @@ export function createExporter(viewer: Viewer) {
 export function ExportBar(props: { exporter: Exporter; disabled: boolean }): JSX.Element {
   const { masked, setMasked, status, copy, save } = props.exporter
   return (
-    <div class="pl-frame-exports">
+    <div class="pl-preview-exports">
       <label title={t('maskHint')}>
         <input type="checkbox" checked={masked()} onChange={(event) => setMasked(event.currentTarget.checked)} />
         {t('mask')}

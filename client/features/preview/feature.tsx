@@ -21,7 +21,7 @@ const Dialog = fetchedView(async () => (await views()).Dialog)
 
 function FailedDialog(error: unknown): JSX.Element {
   return (
-    <Modal class="pl-frame-failed" label={t('title')} onClose={closeRequestPreview}>
+    <Modal class="pl-preview-failed" label={t('title')} onClose={closeRequestPreview}>
       <Notice tone="error" action={<Button onClick={closeRequestPreview}>{t('close')}</Button>}>
         {errorMessage(error)}
       </Notice>
@@ -39,7 +39,7 @@ function HeaderButton(props: { session: Session }): JSX.Element {
   return (
     <button
       type="button"
-      class="pl-frame-open"
+      class="pl-preview-open"
       aria-haspopup="dialog"
       title={t('title')}
       onPointerEnter={prepare}

@@ -8,18 +8,18 @@ export function HeadLabel(props: { head: Head; bare?: boolean }): JSX.Element {
   return (
     <>
       <Show when={props.head.number}>
-        <span class="pl-frame-number">{props.head.number}</span>
+        <span class="pl-preview-number">{props.head.number}</span>
       </Show>
       <Show when={!(props.bare && isTool())}>
-        <span class="pl-chip pl-frame-role" data-role={props.head.detail && !isTool() ? 'injected' : props.head.role}>
+        <span class="pl-chip pl-preview-role" data-role={props.head.detail && !isTool() ? 'injected' : props.head.role}>
           {roleName(props.head.role)}
         </span>
       </Show>
       <Show when={props.head.name}>
-        <code class="pl-frame-name">{props.head.name}</code>
+        <code class="pl-preview-name">{props.head.name}</code>
       </Show>
       <Show when={props.head.isError}>
-        <span class="pl-chip pl-frame-role" data-role="error">
+        <span class="pl-chip pl-preview-role" data-role="error">
           {t('error')}
         </span>
       </Show>

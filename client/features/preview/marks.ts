@@ -8,7 +8,7 @@ export function mark(kind: 'match' | 'current' | 'added' | 'removed', node: Text
   const range = new Range()
   range.setStart(node, Math.max(0, Math.min(from, node.length)))
   range.setEnd(node, Math.max(0, Math.min(to, node.length)))
-  const name = `pl-frame-${kind}`
+  const name = `pl-preview-${kind}`
   const highlight = CSS.highlights.get(name) ?? new Highlight()
   highlight.priority = kind === 'current' ? 1 : 0
   CSS.highlights.set(name, highlight.add(range))

@@ -10,7 +10,7 @@ export function Meter(props: {
   const part = () => props.segments.reduce((sum, [, tokens]) => sum + tokens, 0)
   const figures = () => ({ share: percent(part(), props.whole), part: count(part()), whole: count(props.whole) })
   return (
-    <div class="pl-frame-meter">
+    <div class="pl-preview-meter">
       <span>{props.label}</span>
       <span class="pl-muted">
         {t(part() === props.whole && props.segments.length > 1 ? 'total' : 'shareOf', figures())}

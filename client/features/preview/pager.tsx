@@ -18,7 +18,7 @@ export function Pager(props: {
   const toggle = () => props.onOpen(props.isOpen ? undefined : fits() ? 0 : props.excerpt.from)
   return (
     <Show when={!isWhole() || (props.isOpen && props.canClose)}>
-      <div class="pl-frame-pager">
+      <div class="pl-preview-pager">
         <Show when={props.canClose}>
           <Button variant="outline" onClick={toggle}>
             {props.isOpen ? t('showLess') : t(fits() ? 'showAll' : 'showMore', { length: length() })}

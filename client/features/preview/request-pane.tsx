@@ -16,7 +16,7 @@ function Jumps(props: { anchors: RequestView['anchors']; onJump(row: number): vo
   const names = () => Object.keys(props.anchors) as (keyof RequestView['anchors'])[]
   return (
     <Show when={names().length > 1}>
-      <div class="pl-frame-tools" role="group" aria-label={t('jumpTo')}>
+      <div class="pl-preview-tools" role="group" aria-label={t('jumpTo')}>
         <span class="pl-muted">{t('jumpTo')}</span>
         <For each={names()}>
           {(name) => <Button onClick={() => props.onJump(props.anchors[name]!)}>{t(`section.${name}`)}</Button>}
@@ -32,7 +32,7 @@ function LayoutPicker(props: { view: RequestView; onLayout(layout: Layout): void
     return layout === props.view.usedLayout && layout !== 'neutral' ? t('layoutUsed', { layout: name }) : name
   }
   return (
-    <label class="pl-frame-tools">
+    <label class="pl-preview-tools">
       <span class="pl-muted">{t('layout')}</span>
       <select class="pl-input" onChange={(event) => props.onLayout(event.currentTarget.value as Layout)}>
         <For each={props.view.layouts}>
@@ -71,13 +71,13 @@ export function RequestPane(props: {
   return (
     <>
       <Summary view={view()} tab={tab()} />
-      <div class="pl-frame-bar">
+      <div class="pl-preview-bar">
         <Tabs tab={viewer.tab()} onTab={showTab} />
         <Show when={tab() !== 'tokens'}>
           <Search ref={props.searchRef} shown={props.shown} query={search()} onQuery={setSearch} onSpot={setSpot} />
         </Show>
       </div>
-      <div id={PANEL_ID} class="pl-frame-panel" role="tabpanel" aria-label={t(`tab.${tab()}`)}>
+      <div id={PANEL_ID} class="pl-preview-panel" role="tabpanel" aria-label={t(`tab.${tab()}`)}>
         <Switch>
           <Match when={tab() === 'request'}>
             <Jumps anchors={view().anchors} onJump={(row) => setSpot({ row, offset: -1 })} />

@@ -100,7 +100,7 @@ export function RowList(props: {
       return page?.rows[slot.index - page.from]
     })
     return (
-      <div ref={element} class="pl-frame-slot" data-index={slot.index} style={{ top: `${slot.start}px` }}>
+      <div ref={element} class="pl-preview-slot" data-index={slot.index} style={{ top: `${slot.start}px` }}>
         <Show when={row()} fallback={<div aria-busy="true" style={{ height: `${ESTIMATED_HEIGHT}px` }} />}>
           {(loaded) => (
             <RowView
@@ -129,7 +129,7 @@ export function RowList(props: {
       </Show>
       <div
         ref={scroller}
-        class="pl-frame-scroller pl-frame-rows"
+        class="pl-preview-scroller pl-preview-rows"
         role="region"
         tabindex="0"
         aria-label={t(`tab.${props.shown.query.tab}`)}

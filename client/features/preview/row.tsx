@@ -36,10 +36,10 @@ function Caption(props: { row: RequestRow }): JSX.Element {
   const names = (): Record<string, string> => ({ reasoning: t('reasoning'), 'tool-call': t('toolCall') })
   return (
     <Show when={!['text', 'schema', 'json', 'lines'].includes(props.row.type)}>
-      <div class="pl-frame-caption">
+      <div class="pl-preview-caption">
         {names()[props.row.type] ?? props.row.type}
-        <code class="pl-frame-name">{props.row.name}</code>
-        <code class="pl-frame-detail">{props.row.callId}</code>
+        <code class="pl-preview-name">{props.row.name}</code>
+        <code class="pl-preview-detail">{props.row.callId}</code>
       </div>
     </Show>
   )
@@ -88,14 +88,14 @@ export function RowView(props: RowProps): JSX.Element {
   const label = () => (
     <>
       <HeadLabel head={props.row.head!} bare={!props.row.change} />
-      <span class="pl-frame-detail">{detailOf(props.row.head!) || (isFolded() && props.row.text.slice(0, 200))}</span>
+      <span class="pl-preview-detail">{detailOf(props.row.head!) || (isFolded() && props.row.text.slice(0, 200))}</span>
     </>
   )
 
   return (
     <div
       ref={element}
-      class="pl-frame-row"
+      class="pl-preview-row"
       data-type={props.row.type}
       data-role={props.row.head?.role}
       data-change={props.row.change}
@@ -109,11 +109,11 @@ export function RowView(props: RowProps): JSX.Element {
         )}
       </Show>
       <Show when={props.row.head}>
-        <div class="pl-frame-head">
+        <div class="pl-preview-head">
           <Show when={isFoldable()} fallback={label()}>
             <button
               type="button"
-              class="pl-frame-fold"
+              class="pl-preview-fold"
               aria-expanded={isOpen()}
               onClick={() => props.onOpen(isOpen() ? undefined : 0)}
             >
@@ -122,20 +122,20 @@ export function RowView(props: RowProps): JSX.Element {
             </button>
           </Show>
           <Show when={props.row.change}>
-            <span class="pl-chip pl-frame-role" data-role={props.row.change}>
+            <span class="pl-chip pl-preview-role" data-role={props.row.change}>
               {t(`change.${props.row.change as 'added' | 'removed' | 'edited'}`)}
             </span>
           </Show>
-          <span class="pl-frame-cost">≈ {count(props.row.head?.tokens ?? 0)}</span>
+          <span class="pl-preview-cost">≈ {count(props.row.head?.tokens ?? 0)}</span>
           <Show when={!props.row.change}>
             <IconButton label={t('copy')} path={COPY} onClick={() => props.onCopy()} />
           </Show>
         </div>
       </Show>
       <Show when={!isFolded() && props.row.change !== 'edited'}>
-        <div class="pl-frame-block">
+        <div class="pl-preview-block">
           <Caption row={props.row} />
-          <div class="pl-frame-text" data-empty={props.row.length === 0 ? emptyText(props.row) : undefined}>
+          <div class="pl-preview-text" data-empty={props.row.length === 0 ? emptyText(props.row) : undefined}>
             {node}
           </div>
           <Pager excerpt={excerpt()} isOpen={isOpen()} canClose={!isFoldable()} onOpen={props.onOpen} />

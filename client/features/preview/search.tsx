@@ -42,7 +42,7 @@ export function Search(props: {
   }
 
   return (
-    <div class="pl-frame-search" role="search">
+    <div class="pl-preview-search" role="search">
       <span class="pl-muted" role="status">
         {matches() && tally()}
       </span>

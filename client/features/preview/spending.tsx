@@ -20,13 +20,13 @@ function Dearest(props: {
           {(entry) => (
             <button
               type="button"
-              class="pl-frame-fold pl-frame-dear"
+              class="pl-preview-fold pl-preview-dear"
               style={{ '--share': `${(100 * entry.tokens) / props.entries[0].tokens}%` }}
               onClick={() => props.onPick(entry.row)}
             >
               <HeadLabel head={entry} bare />
-              <span class="pl-frame-detail">{entry.detail ? detailOf(entry) : entry.start}</span>
-              <span class="pl-frame-cost">≈ {count(entry.tokens)}</span>
+              <span class="pl-preview-detail">{entry.detail ? detailOf(entry) : entry.start}</span>
+              <span class="pl-preview-cost">≈ {count(entry.tokens)}</span>
             </button>
           )}
         </For>
@@ -38,12 +38,12 @@ function Dearest(props: {
 export function SpendingView(props: { view: RequestView; spending: Spending; onPick(row: number): void }): JSX.Element {
   const shares = () => Object.entries(props.spending.shares) as Share[]
   return (
-    <div class="pl-frame-scroller pl-frame-spending" role="region" tabindex="0" aria-label={t('tab.tokens')}>
+    <div class="pl-preview-scroller pl-preview-spending" role="region" tabindex="0" aria-label={t('tab.tokens')}>
       <Show when={props.view.contextWindow} fallback={<div class="pl-muted">{t('noWindow')}</div>}>
         {(size) => <Meter label={t('window')} segments={shares()} whole={size()} />}
       </Show>
       <Meter label={t('composition')} segments={shares()} whole={props.view.tokens} />
-      <div class="pl-frame-line pl-frame-legend">
+      <div class="pl-preview-line pl-preview-legend">
         <For each={shares()}>
           {([name, tokens]) => (
             <span>
@@ -56,7 +56,7 @@ export function SpendingView(props: { view: RequestView; spending: Spending; onP
           )}
         </For>
       </div>
-      <div class="pl-frame-pair">
+      <div class="pl-preview-pair">
         <Dearest title={t('dearestTools')} entries={props.spending.dearestTools} onPick={props.onPick} />
         <Dearest title={t('dearestMessages')} entries={props.spending.dearestMessages} onPick={props.onPick} />
       </div>

@@ -25,16 +25,16 @@ export function Summary(props: { view: RequestView; tab: PreviewTab }): JSX.Elem
       .join(' · ')
 
   return (
-    <div class="pl-frame-summary">
-      <div class="pl-frame-line">
+    <div class="pl-preview-summary">
+      <div class="pl-preview-line">
         <strong aria-live="polite">{isNext() ? t('next') : placeName(attempt())}</strong>
         <Show when={outcome()}>
-          <span class="pl-chip pl-frame-role" data-role={attempt().outcome === 'failed' ? 'error' : undefined}>
+          <span class="pl-chip pl-preview-role" data-role={attempt().outcome === 'failed' ? 'error' : undefined}>
             {outcome()}
           </span>
         </Show>
         <Show when={attempt().broke}>
-          <span class="pl-chip pl-frame-role" data-role="edited">
+          <span class="pl-chip pl-preview-role" data-role="edited">
             {t('broke')}
           </span>
         </Show>
@@ -43,14 +43,14 @@ export function Summary(props: { view: RequestView; tab: PreviewTab }): JSX.Elem
           {t('estimate', { tokens: count(props.view.tokens) })} · {billed()}
         </span>
       </div>
-      <div class="pl-frame-line pl-muted">
-        <span class="pl-frame-detail" title={settings()}>
+      <div class="pl-preview-line pl-muted">
+        <span class="pl-preview-detail" title={settings()}>
           {settings()}
         </span>
         <span>{t('rebuilt')}</span>
       </div>
       <Show when={notes().length > 0 || props.view.failure}>
-        <ul class="pl-frame-notes" tabindex="0">
+        <ul class="pl-preview-notes" tabindex="0">
           <Show when={props.view.failure}>
             <li>{props.view.failure}</li>
           </Show>

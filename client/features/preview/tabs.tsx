@@ -2,7 +2,7 @@ import { For, type JSX } from 'solid-js'
 import { type PreviewTab, TABS } from '../../../src/features/preview/routes.ts'
 import { t } from './strings.ts'
 
-export const PANEL_ID = 'pl-frame-panel'
+export const PANEL_ID = 'pl-preview-panel'
 
 export function Tabs(props: { tab: PreviewTab; onTab(tab: PreviewTab): void }): JSX.Element {
   function onKeyDown(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
@@ -14,7 +14,7 @@ export function Tabs(props: { tab: PreviewTab; onTab(tab: PreviewTab): void }): 
   }
 
   return (
-    <div class="pl-frame-tabs" role="tablist" onKeyDown={onKeyDown}>
+    <div class="pl-preview-tabs" role="tablist" onKeyDown={onKeyDown}>
       <For each={TABS}>
         {(tab) => (
           <button

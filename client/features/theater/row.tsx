@@ -33,7 +33,7 @@ function Marked(props: { text: string; from?: number; to?: number; mark?: Pick<M
 function TakeHeading(props: { take: TapeAttempt; mark?: Match; links?: AttemptLink[] }): JSX.Element {
   const wait = () => props.take.firstTokenMs
   return (
-    <div class="pl-th-take">
+    <div class="pl-th-attempt">
       <span>
         {attemptLabel(props.take)}
         {props.take.model && ' · '}

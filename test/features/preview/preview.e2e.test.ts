@@ -28,8 +28,8 @@ test.before.each(async () => {
 test.after.each(() => assert.deepEqual(page.errors, []))
 
 const button = (name) => dialog.getByRole('button', { name, exact: typeof name === 'string' })
-const showsPlace = (name) => dialog.locator('.pl-frame-summary strong').getByText(name, { exact: true }).waitFor()
-const rowWith = (text) => dialog.locator('.pl-frame-row').filter({ hasText: text })
+const showsPlace = (name) => dialog.locator('.pl-preview-summary strong').getByText(name, { exact: true }).waitFor()
+const rowWith = (text) => dialog.locator('.pl-preview-row').filter({ hasText: text })
 const clipboard = () => page.evaluate(() => navigator.clipboard.readText())
 
 async function choose(position, name) {
@@ -56,27 +56,27 @@ async function downloaded() {
 /** The text of the current match, once it is within the visible part of the list. */
 const visibleMatch = () =>
   page.evaluate(() => {
-    const [range] = CSS.highlights.get('pl-frame-current') ?? []
-    const list = document.querySelector('.pl-frame-rows').getBoundingClientRect()
+    const [range] = CSS.highlights.get('pl-preview-current') ?? []
+    const list = document.querySelector('.pl-preview-rows').getBoundingClientRect()
     const box = range?.getBoundingClientRect()
     return box?.top >= list.top && box.bottom <= list.bottom && range.toString()
   })
 
 async function isInView(locator) {
-  const [box, list] = [await locator.boundingBox(), await dialog.locator('.pl-frame-rows').boundingBox()]
+  const [box, list] = [await locator.boundingBox(), await dialog.locator('.pl-preview-rows').boundingBox()]
   return box.y >= list.y - 1 && box.y < list.y + list.height
 }
 
 test('it opens on the latest request: the system prompt folded, then the tools with their parameters', async () => {
   await showsPlace('Turn 6, step 1, attempt 2')
   assert.match(
-    await dialog.locator('.pl-frame-summary').innerText(),
+    await dialog.locator('.pl-preview-summary').innerText(),
     /tokens estimated · [\d,]+ billed[^]*Rebuilt from/,
   )
-  const system = dialog.locator('.pl-frame-row').first()
-  assert.equal(await system.locator('.pl-frame-text').count(), 0)
+  const system = dialog.locator('.pl-preview-row').first()
+  assert.equal(await system.locator('.pl-preview-text').count(), 0)
   await system.getByRole('button', { expanded: false }).click()
-  await until(async () => (await system.locator('.pl-frame-text').textContent()) === sent.at(-1).system)
+  await until(async () => (await system.locator('.pl-preview-text').textContent()) === sent.at(-1).system)
   await system.getByRole('button', { expanded: true }).click()
   await button(/^bash \(description, command, timeoutMs\?/).click()
   await rowWith('"timeoutMs": {').waitFor()
@@ -90,9 +90,9 @@ test('messages show roles, sources, reasoning and calls, and markup stays text',
   await rowWith(/assistant.*Reasoning.*Two things are needed/).waitFor()
   await rowWith(/Tool call\s*read\s*call_notes/).waitFor()
   await screenshot(page, 'preview-messages')
-  await dialog.locator('.pl-frame-rows').press('End')
+  await dialog.locator('.pl-preview-rows').press('End')
   await rowWith(/tool result\s*quiet\s*call_quiet/).waitFor()
-  assert.equal(await rowWith('onerror').locator('.pl-frame-text').textContent(), MARKUP)
+  assert.equal(await rowWith('onerror').locator('.pl-preview-text').textContent(), MARKUP)
   assert.equal(await dialog.locator('img, script').count(), 0)
   assert.equal(await page.evaluate(() => globalThis.hacked), undefined)
 })
@@ -151,7 +151,7 @@ test('the steps where the prefix broke are flagged, and each says where', async 
   assert.match(await dialog.locator('[data-change="added"]').first().innerText(), /deepseek-v4-pro model/)
   await screenshot(page, 'preview-changes')
   await choose(1, 'Turn 1, step 2')
-  assert.match(await dialog.locator('.pl-frame-change').innerText(), /Prefix kept[^]*100% ·[^]*billed\)\s+9\d% ·/)
+  assert.match(await dialog.locator('.pl-preview-change').innerText(), /Prefix kept[^]*100% ·[^]*billed\)\s+9\d% ·/)
 })
 
 test('the tokens tab shows the shares, and leads to the dearest message', async () => {
@@ -229,11 +229,11 @@ test('it follows a running turn', async () => {
   await dsh.prompt(running, 'Go.')
   await until(async () => (await get(dsh, 'frame', { sessionId: running })).body)
   dialog = await openPreview(page, dsh, running)
-  await dialog.locator('.pl-frame-summary').getByText('running').waitFor()
+  await dialog.locator('.pl-preview-summary').getByText('running').waitFor()
   resolve()
   await dialog.getByRole('option', { name: /Turn 1, step 2/ }).waitFor()
   await dialog
-    .locator('.pl-frame-summary')
+    .locator('.pl-preview-summary')
     .getByText(/\d billed/)
     .waitFor()
   await showsPlace('Turn 1, step 1')
@@ -256,10 +256,10 @@ test('a huge session keeps the page small, can be searched to its end, and downl
   await dialog.getByRole('searchbox').fill('')
 
   await button('First change').click()
-  await until(() => isInView(dialog.locator('.pl-frame-row', { has: page.getByText('1999', { exact: true }) })))
+  await until(() => isInView(dialog.locator('.pl-preview-row', { has: page.getByText('1999', { exact: true }) })))
   await dialog.getByRole('listbox').press('PageUp')
   await showsPlace('Turn 495, step 2')
-  await until(() => isInView(dialog.locator('.pl-frame-row', { has: page.getByText('1979', { exact: true }) })))
+  await until(() => isInView(dialog.locator('.pl-preview-row', { has: page.getByText('1979', { exact: true }) })))
   assert.ok((await page.locator('.pl *').count()) < 2000)
 
   const file = JSON.parse((await downloaded()).text)
@@ -292,7 +292,7 @@ test('switched off, it leaves no button, dialog or route', async () => {
     (status) => status.features.preview.state === 'off',
   )
   await dialog.waitFor({ state: 'detached' })
-  assert.equal(await page.locator('.pl-frame-open').count(), 0)
+  assert.equal(await page.locator('.pl-preview-open').count(), 0)
   assert.notEqual((await dsh.route(`frame?sessionId=${sessionId}`)).status, 200)
 })
 

@@ -89,6 +89,6 @@ export async function openPreview(page, dsh, sessionId, name = 'Request preview'
   await openSession(page, dsh, sessionId)
   await page.getByRole('button', { name }).click()
   const dialog = page.getByRole('dialog', { name })
-  await dialog.locator('.pl-frame-row').first().waitFor()
+  await dialog.locator('.pl-preview-row').first().waitFor()
   return dialog
 }

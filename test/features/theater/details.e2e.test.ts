@@ -141,10 +141,10 @@ test('at 390 px the verdict, its jumps and the preview’s tabs are all in sight
   await button(page, 'Close the comparison').click()
   await press(page, 'End')
   await button(page, 'Open the request of Turn 1 · step 2').click()
-  await page.locator('.pl-frame-tabs').waitFor()
+  await page.locator('.pl-preview-tabs').waitFor()
   await screenshot(page, 'preview-390')
   assert.equal(
-    await outOfSight('.pl-frame :is([role="tab"], input, .pl-frame-exports button, .pl-frame-tools button)'),
+    await outOfSight('.pl-preview :is([role="tab"], input, .pl-preview-exports button, .pl-preview-tools button)'),
     [],
   )
   await page.keyboard.press('Escape')
