@@ -1,11 +1,11 @@
 import type { ParseArgsOptionsConfig } from 'node:util'
 
-export type Flags = Record<string, string | boolean | undefined>
+export type Flags = Record<string, string | string[] | boolean | undefined>
 
 export interface Command {
   /** One line for the list of commands. */
   summary: string
-  /** The names of its arguments, all of them required. */
+  /** The names of its arguments, all of them required. A last one that ends in `...` takes one or more. */
   operands: string[]
   options: ParseArgsOptionsConfig
   /** A row of `--help` for each option. */

@@ -12,6 +12,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   compare: async () => (await import('./compare.ts')).compare,
   export: async () => (await import('./export.ts')).exportCommand,
   request: async () => (await import('./request.ts')).request,
+  rerun: async () => (await import('./rerun.ts')).rerunCommand,
+  check: async () => (await import('./check.ts')).checkCommand,
   list: async () => (await import('./list.ts')).list,
 }
 
@@ -33,7 +35,7 @@ async function overview(): Promise<string> {
 }
 
 function helpOf(name: string, command: Command): string {
-  const footer = command.operands.length > 0 ? `\n${ABOUT_LOGS}\n` : ''
+  const footer = command.operands.some((operand) => !operand.startsWith('FILE')) ? `\n${ABOUT_LOGS}\n` : ''
   return `Usage: promptlab ${usageOf(name, command)} [options]\n\n${command.summary}.\n\n${indented(command.help)}${footer}`
 }
 
@@ -46,7 +48,8 @@ async function main([name, ...args]: string[]): Promise<void> {
   const options = { ...command.options, help: { type: 'boolean', short: 'h' } } as const
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true })
   if (values.help) return write(helpOf(name, command))
-  if (positionals.length !== command.operands.length)
+  const extra = positionals.length - command.operands.length
+  if (extra < 0 || (extra > 0 && !command.operands.at(-1)?.endsWith('...')))
     throw new Error(`Usage: promptlab ${usageOf(name, command)} [options]`)
   return command.run(positionals, values as Flags)
 }

@@ -14,10 +14,10 @@ export interface CompletionChunk {
   usage: Usage | undefined
 }
 
-const asCount = (value: unknown): number | undefined =>
+export const asCount = (value: unknown): number | undefined =>
   Number.isSafeInteger(value) ? Math.max(0, value as number) : undefined
 
-function readUsage(usage: Record<string, unknown>): Usage | undefined {
+export function readUsage(usage: Record<string, unknown>): Usage | undefined {
   const prompt = asCount(usage.prompt_tokens)
   const outputTokens = asCount(usage.completion_tokens)
   if (prompt === undefined || outputTokens === undefined) return undefined

@@ -18,14 +18,18 @@ export class Exchange {
     this.#signal = signal
   }
 
-  async post(body: object): Promise<Response> {
+  async post(
+    body: object,
+    url = completionsUrl(this.#target.baseUrl),
+    headers = requestHeaders(this.#target),
+  ): Promise<Response> {
     this.throwIfAborted()
     // fetch adds a stack to the reason of a signal that it is given, and dsh then fails to log its cancelled turn's end.
     this.#signal.addEventListener('abort', () => this.close(), { signal: this.#closed.signal })
     const response = await this.#wait(
-      fetch(completionsUrl(this.#target.baseUrl), {
+      fetch(url, {
         method: 'POST',
-        headers: requestHeaders(this.#target),
+        headers,
         body: JSON.stringify(body),
         // A redirect would take the prompt to a server that the user never named.
         redirect: 'manual',

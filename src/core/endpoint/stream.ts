@@ -12,7 +12,7 @@ export type { CompletionEvent }
 const MAX_ERROR_BODY = 64 * 1024
 
 /** A body that breaks off still leaves the status to go by. */
-async function refusal(target: Target, exchange: Exchange, response: Response): Promise<CompletionError> {
+export async function refusal(target: Target, exchange: Exchange, response: Response): Promise<CompletionError> {
   let body = ''
   exchange.setClosing(true)
   try {

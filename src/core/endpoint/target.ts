@@ -21,13 +21,13 @@ export interface Target {
 const MAX_QUOTE = 400
 const MIN_SECRET = 8
 
-export function completionsUrl(baseUrl: string): URL {
+export function completionsUrl(baseUrl: string, path = '/completions'): URL {
   const url = URL.parse(baseUrl)
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     const message = 'The base URL must be an http or https address with no user name or password. Correct baseUrl.'
     throw new CompletionError({ code: 'INVALID_REQUEST', message })
   }
-  url.pathname = url.pathname.replace(/\/*$/, '/completions')
+  url.pathname = url.pathname.replace(/\/*$/, path)
   return url
 }
 
