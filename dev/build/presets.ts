@@ -1,12 +1,14 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { build } from 'esbuild'
-import { presetOf } from '../../src/harness/modes.ts'
+import type { presetOf } from '../../src/harness/modes.ts'
 import { ROOT } from '../paths.ts'
 import { forDsh } from './targets.ts'
 
-const SOURCE = `import { MODES } from './src/features/index.ts'
-export default MODES.map(presetOf)`
+const SOURCE = `
+  import { MODES } from './src/features/index.ts'
+  import { presetOf } from './src/harness/modes.ts'
+  export default MODES.map(presetOf)`
 
 /** Up to 0.1.5, dsh reads a mode from a folder. Each mode has a root of its own, so that it can be switched alone. */
 export async function writePresetFolders(): Promise<void> {
