@@ -13,6 +13,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   export: async () => (await import('./export.ts')).exportCommand,
   request: async () => (await import('./request.ts')).request,
   rerun: async () => (await import('./rerun.ts')).rerunCommand,
+  why: async () => (await import('./why.ts')).whyCommand,
   check: async () => (await import('./check.ts')).checkCommand,
   list: async () => (await import('./list.ts')).list,
 }
