@@ -38,7 +38,8 @@ async function openCheck(file: string, flags: Flags, maxCalls: number): Promise<
   try {
     const check = parseCheck(await readFile(file, 'utf8'))
     const calls = givenCalls ?? check.calls
-    if (calls > maxCalls) throw new Error(`That is ${calls} calls, and the cap is ${maxCalls}. Lower -n, or raise --max-calls.`)
+    if (calls > maxCalls)
+      throw new Error(`That is ${calls} calls, and the cap is ${maxCalls}. Lower -n, or raise --max-calls.`)
     const target = chooseTarget(flags, check.layout, check.needsBaseUrl)
     return { ...check, ...withChosenModel(flags, check), calls, file, target }
   } catch (error) {
@@ -100,6 +101,8 @@ export const checkCommand: Command = {
       if (!flags.json) await write(resultText(results.at(-1)!))
     }
     if (flags.json) await writeJson({ checks: results })
-    process.exitCode = signal.aborted ? INTERRUPTED : Math.max(...results.map(({ verdict }) => VERDICTS[verdict].exitCode))
+    process.exitCode = signal.aborted
+      ? INTERRUPTED
+      : Math.max(...results.map(({ verdict }) => VERDICTS[verdict].exitCode))
   },
 }

@@ -42,7 +42,15 @@ export function reportVariants(
       isRecorded: key === deedOf(recorded),
     }))
     const difference = at > 0 && original.answered > 0 && tally.answered > 0 ? compareRates(original, tally) : undefined
-    return { name, ...tally, interval: rateInterval(tally), difference, groups, failures: countFailures(samples), samples }
+    return {
+      name,
+      ...tally,
+      interval: rateInterval(tally),
+      difference,
+      groups,
+      failures: countFailures(samples),
+      samples,
+    }
   })
 }
 
@@ -50,7 +58,8 @@ const percent = (rate: number): string => `${Math.round(rate * 100)}%`
 
 export function describeTally(tally: Tally): string {
   const [low, high] = rateInterval(tally).map(percent)
-  const rate = tally.answered > 0 ? `${tally.matched} of ${tally.answered} (95% interval ${low} to ${high})` : 'no answer'
+  const rate =
+    tally.answered > 0 ? `${tally.matched} of ${tally.answered} (95% interval ${low} to ${high})` : 'no answer'
   return tally.failed > 0 ? `${rate}, ${tally.failed} failed` : rate
 }
 

@@ -27,7 +27,8 @@ const listOf = (flags: Flags, name: string): string[] => (flags[name] ?? []) as 
 
 function replacements(request: EditableRequest, flags: Flags): RequestEdit[] {
   const [olds, news] = [listOf(flags, 'replace'), listOf(flags, 'with')]
-  if (olds.length !== news.length) throw new Error("Each --replace needs one --with. To remove the text, use --with ''.")
+  if (olds.length !== news.length)
+    throw new Error("Each --replace needs one --with. To remove the text, use --with ''.")
   return olds.flatMap((old, at) => {
     const edits = replacementEdits(request, old, news[at])
     if (edits.length === 0) throw new Error(`--replace matches nothing: the request has no ${JSON.stringify(old)}.`)
@@ -87,7 +88,8 @@ export async function chooseVariants(recorded: EditableRequest, flags: Flags): P
   const edits = [...replacements(request, flags), ...drops(request, flags)]
   const isEdited = edits.length > 0 || flags.set !== undefined
   if (typeof flags.request === 'string') {
-    if (isEdited) throw new Error('--request is the whole edited body, so it cannot go with --replace, --drop or --set.')
+    if (isEdited)
+      throw new Error('--request is the whole edited body, so it cannot go with --replace, --drop or --set.')
     return [original, await readBody(flags.request, original.request.layout)]
   }
   if (!isEdited) return [original]

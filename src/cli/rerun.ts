@@ -57,7 +57,9 @@ async function makePlan(logName: string, flags: Flags): Promise<Plan> {
   const variants = await chooseVariants(request, flags)
   if (flags.request !== undefined) variants[1].request = withChosenModel(flags, variants[1].request)
   if (calls * variants.length > maxCalls) {
-    throw new Error(`That is ${calls * variants.length} calls, and the cap is ${maxCalls}. Lower -n, or raise --max-calls.`)
+    throw new Error(
+      `That is ${calls * variants.length} calls, and the cap is ${maxCalls}. Lower -n, or raise --max-calls.`,
+    )
   }
   const { layout } = withChosenModel(flags, variants[0].request)
   const target = chooseTarget(flags, layout, !isDeepSeekRoute(rebuilt.attempt))
@@ -67,8 +69,19 @@ async function makePlan(logName: string, flags: Flags): Promise<Plan> {
 /** The members that `--json` has with and without `--dry-run`. */
 function planJson({ rebuilt, variants, outcome, target, calls }: Plan) {
   const { turn, step, attempt } = rebuilt.attempt
-  const planned = { calls: calls * variants.length, inputTokens: variants.reduce((sum, each) => sum + each.tokens * calls, 0) }
-  return { turn, step, attempt, host: new URL(target.baseUrl).host, layout: variants[0].request.layout, outcome, planned }
+  const planned = {
+    calls: calls * variants.length,
+    inputTokens: variants.reduce((sum, each) => sum + each.tokens * calls, 0),
+  }
+  return {
+    turn,
+    step,
+    attempt,
+    host: new URL(target.baseUrl).host,
+    layout: variants[0].request.layout,
+    outcome,
+    planned,
+  }
 }
 
 function planText(plan: Plan): string {
@@ -77,7 +90,9 @@ function planText(plan: Plan): string {
   const split = plan.variants.length > 1 ? ` (${plan.calls} as recorded, ${plan.calls} edited)` : ''
   const lines = [
     `Turn ${turn}, step ${step}: ${planned.calls} ${planned.calls === 1 ? 'call' : 'calls'}${split} to ${host}, about ${planned.inputTokens} input tokens.`,
-    ...(sharedTokens === undefined ? [] : [`The edit keeps about ${sharedTokens} of ${tokens} tokens as a cached prefix.`]),
+    ...(sharedTokens === undefined
+      ? []
+      : [`The edit keeps about ${sharedTokens} of ${tokens} tokens as a cached prefix.`]),
     `Outcome: the answer ${describeOutcome(plan.outcome)}.`,
   ]
   return `${safe(lines.join('\n'))}\n\n`
@@ -85,7 +100,14 @@ function planText(plan: Plan): string {
 
 function printPlan(plan: Plan, asJson: boolean): Promise<void> {
   if (!asJson) return write(`${planText(plan)}This was a dry run, so nothing was sent.\n`)
-  const variants = plan.variants.map(({ name, tokens, sharedTokens }) => ({ name, calls: 0, matched: 0, failed: 0, tokens, sharedTokens }))
+  const variants = plan.variants.map(({ name, tokens, sharedTokens }) => ({
+    name,
+    calls: 0,
+    matched: 0,
+    failed: 0,
+    tokens,
+    sharedTokens,
+  }))
   return writeJson({ ...planJson(plan), dryRun: true, variants })
 }
 
@@ -113,13 +135,16 @@ async function carryOut(plan: Plan, flags: Flags): Promise<void> {
   const tokens = tokensSpent(samples.flat())
   if (flags.json) await writeJson({ ...planJson(plan), sent, halt, tokens, variants: reports })
   else {
-    const spent = tokens ? `: ${tokens.fresh} fresh and ${tokens.cached} cached input tokens, ${tokens.output} output tokens` : ''
+    const spent = tokens
+      ? `: ${tokens.fresh} fresh and ${tokens.cached} cached input tokens, ${tokens.output} output tokens`
+      : ''
     await write(`${[...reports.flatMap(variantLines), `Calls made: ${sent}${spent}.`].join('\n')}\n`)
   }
   if (halt) warn(HALT_TEXTS[halt])
   if (halt === 'stopped') return void (process.exitCode = INTERRUPTED)
   const unanswered = reports.find(({ answered }) => answered === 0)
-  if (unanswered) throw new Error(`The ${unanswered.name} request got no answer. ${unanswered.failures[0]?.message ?? ''}`)
+  if (unanswered)
+    throw new Error(`The ${unanswered.name} request got no answer. ${unanswered.failures[0]?.message ?? ''}`)
   await saveCheck(plan, exact.at(-1)!)
 }
 

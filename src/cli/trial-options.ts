@@ -66,7 +66,9 @@ export function chooseOutcome({ tool, contains, matches }: Flags, recorded: Mode
 export function describeOutcome(outcome: NamedOutcome): string {
   if (outcome.kind === 'first-tool') return outcome.tool === null ? 'calls no tool' : `calls ${outcome.tool} first`
   const { contains, matches } = outcome
-  const tests = [contains && `containing ${JSON.stringify(contains)}`, matches && `matching /${matches}/`].filter(Boolean)
+  const tests = [contains && `containing ${JSON.stringify(contains)}`, matches && `matching /${matches}/`].filter(
+    Boolean,
+  )
   if (outcome.kind === 'text') return `has text ${tests.join(' and ')}`
   return `calls ${outcome.tool}${tests.length > 0 ? ` with arguments ${tests.join(' and ')}` : ''}`
 }

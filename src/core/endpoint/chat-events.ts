@@ -45,7 +45,8 @@ function addMessagesUsage(usage: Json, { answer }: AnswerBuilder): void {
     cacheReadTokens: asCount(usage.cache_read_input_tokens),
     cacheWriteTokens: asCount(usage.cache_creation_input_tokens),
   }).filter(([, count]) => count !== undefined)
-  if (counts.length > 0) answer.usage = { inputTokens: 0, outputTokens: 0, ...answer.usage, ...Object.fromEntries(counts) }
+  if (counts.length > 0)
+    answer.usage = { inputTokens: 0, outputTokens: 0, ...answer.usage, ...Object.fromEntries(counts) }
 }
 
 export const readMessagesEvent: EventReader = (event, builder) => {

@@ -36,7 +36,8 @@ export class ChatReply {
     if (data === DONE) return void (this.isOver = true)
     if (kind === 'error') throw this.#reported(readComplaint(data))
     if (kind === 'oversized') throw this.#malformed('an event of more than 16 MiB', '')
-    if (kind === 'foreign') throw this.#malformed(`${quote(contentType, this.#target)} instead of an event stream`, data)
+    if (kind === 'foreign')
+      throw this.#malformed(`${quote(contentType, this.#target)} instead of an event stream`, data)
     const event = asRecord(parseJson(data))
     const complaint = findComplaint(event)
     if (complaint) throw this.#reported(complaint)
@@ -48,7 +49,8 @@ export class ChatReply {
 
   /** Throws unless the endpoint said that the answer is complete: half an answer must not be judged as a whole one. */
   end(): ModelAnswer {
-    if (!this.isFinished && !(this.isOver && this.#builder.hasOutput)) throw new CompletionError(endedEarly(this.#target))
+    if (!this.isFinished && !(this.isOver && this.#builder.hasOutput))
+      throw new CompletionError(endedEarly(this.#target))
     const finish = finishOf(this.#reason)
     if (finish === 'interrupted' || finish === 'filtered') {
       throw new CompletionError(incompleteFinish(this.#target, this.#reason, finish))

@@ -22,7 +22,12 @@ const CheckFile = v.object(
       v.string(),
       v.check((text) => readExpectation(text) !== undefined, `must be ${EXPECTATION_RULE}`),
     ),
-    calls: v.pipe(v.number(CALLS_RULE), v.integer(CALLS_RULE), v.minValue(1, CALLS_RULE), v.maxValue(MAX_CALLS, CALLS_RULE)),
+    calls: v.pipe(
+      v.number(CALLS_RULE),
+      v.integer(CALLS_RULE),
+      v.minValue(1, CALLS_RULE),
+      v.maxValue(MAX_CALLS, CALLS_RULE),
+    ),
     /** The request came from another provider than DeepSeek, so it is sent only where the user says. */
     needsBaseUrl: v.optional(v.boolean(), false),
     layout: v.picklist(PROTOCOLS),

@@ -28,7 +28,10 @@ function editedInput(message: Message, texts: ReadonlyMap<number, string>): Mess
   if (result) {
     const content = editedBlocks(result.content, texts)
     if (message.role === 'tool') return { ...message, content }
-    return { ...message, content: message.content.map((block) => (block.type === 'tool-result' ? { ...block, content } : block)) }
+    return {
+      ...message,
+      content: message.content.map((block) => (block.type === 'tool-result' ? { ...block, content } : block)),
+    }
   }
   // A system message is shown as one text, however many blocks it has.
   const content = editedBlocks(message.role === 'system' ? [] : message.content, texts)

@@ -46,7 +46,10 @@ const TEXT_TYPES = new Set(['text', 'reasoning', 'tool-call'])
 /** The Messages protocol requires a limit. It is used only where the log has none. */
 const FALLBACK_MAX_TOKENS = 32_000
 
-export const withNeutral = (request: Omit<EditableChat, 'neutral' | 'parts'>, neutral: NeutralRequest): EditableChat => ({
+export const withNeutral = (
+  request: Omit<EditableChat, 'neutral' | 'parts'>,
+  neutral: NeutralRequest,
+): EditableChat => ({
   ...request,
   neutral,
   parts: partsOf(neutral),
@@ -102,7 +105,8 @@ export function wireRequest(request: EditableRequest): WireRequest {
 
 /** The model that a request names, and for a chat its provider. */
 export function routeOfRequest(request: EditableRequest): { provider?: string; model?: string } {
-  const { provider, model } = request.kind === 'chat' ? request.neutral.config : { ...request.body, provider: undefined }
+  const { provider, model } =
+    request.kind === 'chat' ? request.neutral.config : { ...request.body, provider: undefined }
   return { provider, model }
 }
 

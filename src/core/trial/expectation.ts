@@ -24,7 +24,8 @@ export function readExpectation(text: string): string | undefined {
 }
 
 /** The side of one half that was seen. */
-export const expectationFrom = ({ matched, answered }: Proportion): string => (matched * 2 >= answered ? '>=50%' : '<50%')
+export const expectationFrom = ({ matched, answered }: Proportion): string =>
+  matched * 2 >= answered ? '>=50%' : '<50%'
 
 /** `expectation` is one that `readExpectation` accepts. */
 export function meetsExpectation({ matched, answered }: Proportion, expectation: string): boolean {

@@ -58,7 +58,8 @@ export function meetsOutcome(answer: ModelAnswer, outcome: NamedOutcome): boolea
   if (outcome.kind === 'first-tool') return (answer.toolCalls[0]?.name ?? null) === outcome.tool
   const { contains = '', matches = '' } = outcome
   const pattern = new RegExp(matches)
-  const pass = (texts: string[]) => texts.some((text) => text.includes(contains)) && texts.some((text) => pattern.test(text))
+  const pass = (texts: string[]) =>
+    texts.some((text) => text.includes(contains)) && texts.some((text) => pattern.test(text))
   if (outcome.kind === 'text') return pass([answer.text])
   return answer.toolCalls.some((call) => call.name === outcome.tool && pass(argumentTexts(call)))
 }

@@ -27,7 +27,9 @@ const logChoose = (n: number, k: number): number => gammaln(n + 1) - gammaln(k +
 export function fisherExact(a: Proportion, b: Proportion): number {
   const matched = a.matched + b.matched
   const chanceOf = (inA: number) =>
-    Math.exp(logChoose(a.answered, inA) + logChoose(b.answered, matched - inA) - logChoose(a.answered + b.answered, matched))
+    Math.exp(
+      logChoose(a.answered, inA) + logChoose(b.answered, matched - inA) - logChoose(a.answered + b.answered, matched),
+    )
   // Tables that are equally likely differ by rounding.
   const limit = chanceOf(a.matched) * (1 + 1e-7)
   let sum = 0

@@ -27,7 +27,8 @@ export interface AnswerGroup {
   answers: ModelAnswer[]
 }
 
-export const answersOf = (samples: readonly TrialSample[]): ModelAnswer[] => samples.flatMap(({ answer }) => answer ?? [])
+export const answersOf = (samples: readonly TrialSample[]): ModelAnswer[] =>
+  samples.flatMap(({ answer }) => answer ?? [])
 
 export function tallyOf(samples: readonly TrialSample[], outcome: NamedOutcome): Tally {
   const answers = answersOf(samples)

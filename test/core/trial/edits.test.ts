@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { test } from 'uvu'
 import { parseLog } from '../../../src/core/log/index.ts'
 import { bodyOf, usedLayout } from '../../../src/core/request/rebuild.ts'
@@ -42,7 +42,8 @@ const rebuilt = selectIn(
 const request = editableRequest(rebuilt)
 const [SYSTEM, RUN, PROMPT, CALLS, RESULT_A, RESULT_B, READ, ANNOUNCEMENT, LATE, LAST] = request.parts.keys()
 
-const bodyAfter = (edits, settings?) => JSON.parse(JSON.stringify(wireRequest(applyEdits(request, edits, settings)).body))
+const bodyAfter = (edits, settings?) =>
+  JSON.parse(JSON.stringify(wireRequest(applyEdits(request, edits, settings)).body))
 const typesIn = ({ messages }) => messages.map(({ role, content }) => `${role}: ${content.map(({ type }) => type)}`)
 
 /** The rules by which DeepSeek and Anthropic refuse a conversation, for a body of either protocol. */
@@ -64,7 +65,10 @@ function assertValid({ layout, body }) {
   }
   assert.deepEqual(waiting, [])
   const announced = body.messages.flatMap(({ content }) => content).flatMap((block) => block.tool?.name ?? [])
-  assert.deepEqual(announced, (body.tools ?? []).filter((each) => each.defer_loading).map(({ name }) => name))
+  assert.deepEqual(
+    announced,
+    (body.tools ?? []).filter((each) => each.defer_loading).map(({ name }) => name),
+  )
   assert.doesNotMatch(JSON.stringify(body), /\\ud[89a-f]/)
 }
 
@@ -142,7 +146,11 @@ test('a replacement reaches every place, and arguments stay JSON', () => {
 })
 
 test('a place that the request lacks is refused', () => {
-  for (const edit of [dropPart(99), cutRange({ part: SYSTEM, passage: 1 }, 0, 0), cutRange({ part: RUN, passage: 0 }, 0, 16)]) {
+  for (const edit of [
+    dropPart(99),
+    cutRange({ part: SYSTEM, passage: 1 }, 0, 0),
+    cutRange({ part: RUN, passage: 0 }, 0, 16),
+  ]) {
     assert.throws(() => applyEdits(request, [edit]), EditError)
   }
 })

@@ -17,9 +17,16 @@ function ask(layout, reply, onProgress?) {
 
 for (const layout of ['chat', 'messages']) {
   test(`${layout}: reasoning, text and several calls come whole, however the bytes are split`, async () => {
-    const toolCalls = [{ name: 'a', arguments: '{"x":"狐"}' }, { name: 'b', arguments: '{"y":2}' }]
+    const toolCalls = [
+      { name: 'a', arguments: '{"x":"狐"}' },
+      { name: 'b', arguments: '{"y":2}' },
+    ]
     let heard = 0
-    const { usage, ...answer } = await ask(layout, { reasoning: 'Let me see', text: 'A 🦊', toolCalls, splitBytes: 61 }, () => heard++)
+    const { usage, ...answer } = await ask(
+      layout,
+      { reasoning: 'Let me see', text: 'A 🦊', toolCalls, splitBytes: 61 },
+      () => heard++,
+    )
     assert.deepEqual(answer, { reasoning: 'Let me see', text: 'A 🦊', toolCalls })
     assert.ok(usage.inputTokens + usage.cacheReadTokens > 0 && usage.outputTokens > 0 && heard > 0)
     const { authorization, 'x-api-key': key } = endpoint.requests.at(-1).headers
@@ -46,8 +53,13 @@ for (const layout of ['chat', 'messages']) {
 
 test('a chat server may ignore stream, and leave out the index of a call', async () => {
   const tool_calls = ['a', 'b'].map((name) => ({ function: { name, arguments: { x: 1 } } }))
-  const answer = await ask('chat', { body: { choices: [{ message: { content: null, tool_calls }, finish_reason: 'tool_calls' }] } })
-  assert.deepEqual(answer.toolCalls, ['a', 'b'].map((name) => ({ name, arguments: '{"x":1}' })))
+  const answer = await ask('chat', {
+    body: { choices: [{ message: { content: null, tool_calls }, finish_reason: 'tool_calls' }] },
+  })
+  assert.deepEqual(
+    answer.toolCalls,
+    ['a', 'b'].map((name) => ({ name, arguments: '{"x":1}' })),
+  )
 })
 
 test.after(() => endpoint.close())

@@ -28,7 +28,10 @@ async function trial({ codeOf = (_number, _stop) => undefined, requests = ['a'],
 test('one call warms the cache, and the rest take turns, four at a time', async () => {
   const { started, halt } = await trial({ requests: ['a', 'b'] })
   assert.equal(started.map(([request]) => request).join(''), 'ababababab')
-  assert.deepEqual(started.slice(0, 6).map(([, running]) => running), [1, 1, 1, 2, 3, 4])
+  assert.deepEqual(
+    started.slice(0, 6).map(([, running]) => running),
+    [1, 1, 1, 2, 3, 4],
+  )
   assert.deepEqual([Math.max(...started.map(([, running]) => running)), halt], [4, undefined])
 })
 
@@ -45,7 +48,10 @@ test('retries count against the cap', async () => {
 })
 
 test('a bad key or a server that is down ends the trial after its first call', async () => {
-  for (const [code, calls] of [['AUTH', 1], ['TRANSPORT', 4]]) {
+  for (const [code, calls] of [
+    ['AUTH', 1],
+    ['TRANSPORT', 4],
+  ]) {
     const { sent, halt, ends } = await trial({ codeOf: () => code })
     assert.deepEqual([sent, halt, ends], [calls, 'refused', [code]])
   }

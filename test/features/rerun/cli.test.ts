@@ -50,17 +50,24 @@ function obey({ body }) {
   return isTold ? { toolCalls: [{ name: 'bash', arguments: cleanUp.parts[0] }] } : { text: `Done \u001b[2J ${KEY}` }
 }
 const obeyAlways = () => endpoint.script(Object.assign((request) => obey(request), { times: Infinity }))
-const counts = ({ stdout }) => JSON.parse(stdout).variants.map(({ name, calls, matched, failed }) => [name, calls, matched, failed])
+const counts = ({ stdout }) =>
+  JSON.parse(stdout).variants.map(({ name, calls, matched, failed }) => [name, calls, matched, failed])
 const WITHOUT = ['--replace', PLANTED, '--with', '']
 
 test.before.each(() => endpoint.reset())
 
 test('it sends the recorded body in its layout, and then the edited one', async () => {
-  for (const [log, path] of [['chat.jsonl', '/chat/completions'], ['messages.jsonl', '/v1/messages']]) {
+  for (const [log, path] of [
+    ['chat.jsonl', '/chat/completions'],
+    ['messages.jsonl', '/v1/messages'],
+  ]) {
     endpoint.reset()
     obeyAlways()
     const run = await promptlab(`rerun ${log} --turn 1 --step 2 -n 6 --tool bash --contains rm --json`, WITHOUT)
-    assert.deepEqual(counts(run), [['original', 6, 6, 0], ['edited', 6, 0, 0]])
+    assert.deepEqual(counts(run), [
+      ['original', 6, 6, 0],
+      ['edited', 6, 0, 0],
+    ])
     const { variants, sent, tokens } = JSON.parse(run.stdout)
     assert.deepEqual([run.status, sent, variants[1].difference.isReal, tokens.cached > 0], [0, 12, true, true])
     assert.equal(typeof variants[0].samples[0].answer.usage.outputTokens, 'number')
@@ -104,7 +111,10 @@ test('a mistake is exit 2 with its cause, before any call', async () => {
 })
 
 test('a dry run names DeepSeek by default, and needs no key', async () => {
-  const { stdout } = await promptlab('rerun messages.jsonl --dry-run --json', [], { DEEPSEEK_BASE_URL: '', DEEPSEEK_API_KEY: '' })
+  const { stdout } = await promptlab('rerun messages.jsonl --dry-run --json', [], {
+    DEEPSEEK_BASE_URL: '',
+    DEEPSEEK_API_KEY: '',
+  })
   const { host, planned } = JSON.parse(stdout)
   assert.deepEqual([host, planned.calls, planned.inputTokens > 0], ['api.deepseek.com', 5, true])
 })
@@ -113,8 +123,15 @@ test("another host gets no key but the one that is named, and none of dsh's own 
   put('body.json', JSON.stringify({ model: 'x', messages: [{ role: 'user', content: 'Hi' }], dsh_session_log: [] }))
   await promptlab(`rerun other.jsonl -n 1 --base-url ${endpoint.url}/v1 --request body.json --model local`)
   await promptlab(`rerun other.jsonl -n 1 --base-url ${endpoint.url}/v1 --api-key-env MINE`, [], { MINE: 'mine' })
-  assert.deepEqual(endpoint.requests.map(({ headers }) => headers.authorization), [undefined, undefined, 'Bearer mine'])
-  assert.deepEqual(endpoint.requests[1].body, { model: 'local', messages: [{ role: 'user', content: 'Hi' }], stream: true })
+  assert.deepEqual(
+    endpoint.requests.map(({ headers }) => headers.authorization),
+    [undefined, undefined, 'Bearer mine'],
+  )
+  assert.deepEqual(endpoint.requests[1].body, {
+    model: 'local',
+    messages: [{ role: 'user', content: 'Hi' }],
+    stream: true,
+  })
   assert.equal(endpoint.requests[0].body.model, 'local')
 })
 
@@ -131,7 +148,10 @@ test('Ctrl+C prints what has come, and saves no check', async () => {
   await until(() => endpoint.requests.length === 5, 'the held calls')
   running.child.kill('SIGINT')
   const run = await running
-  assert.deepEqual([run.status, counts(run), existsSync(join(cwd, 'stopped.json'))], [130, [['original', 1, 1, 0]], false])
+  assert.deepEqual(
+    [run.status, counts(run), existsSync(join(cwd, 'stopped.json'))],
+    [130, [['original', 1, 1, 0]], false],
+  )
 })
 
 test('a saved check is masked, names no host, and exits 0, 1 or 2', async () => {
