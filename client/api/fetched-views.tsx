@@ -1,11 +1,11 @@
 // dsh waits for every plugin's client file before it shows its page, so a feature's large views are not in ours.
 import { sharedModules } from 'shared-modules'
-import { type Component, createResource, Show } from 'solid-js'
+import { type Component, createMemo, Loading, Show } from 'solid-js'
 import type { ViewsRoute } from '../../src/wire/views.ts'
 import { t } from '../ui/strings.ts'
 import { routeUrl } from './transport.ts'
 
-/** A browser remembers a failed import by its URL. */
+/** A browser remembers a failed import by its URL, so each try has a new one. */
 let attempts = 0
 
 async function fetchViews<Views>(route: ViewsRoute): Promise<Views> {
@@ -25,14 +25,19 @@ export function viewsLoader<Views>(route: ViewsRoute): () => Promise<Views> {
     }))
 }
 
-/** Shows nothing until `load` has given the view. A failure goes to the nearest error boundary. */
+/**
+ * Shows nothing until `load` has given the view. A failure goes to the nearest error boundary, whose retry calls `load`
+ * again.
+ */
 export function fetchedView<Props extends object>(load: () => Promise<Component<Props>>): Component<Props> {
   return (props) => {
-    const [view] = createResource(load)
+    const view = createMemo(load)
     return (
-      <Show when={view()} keyed>
-        {(View) => <View {...props} />}
-      </Show>
+      <Loading>
+        <Show when={view()} keyed>
+          {(View) => View(props)}
+        </Show>
+      </Loading>
     )
   }
 }

@@ -1,4 +1,4 @@
-import { type Accessor, batch, createEffect, createSignal, onCleanup } from 'solid-js'
+import { type Accessor, createDeferred, onCleanup, refresh } from 'solid-js'
 
 export interface Latest<Value> {
   /** The last answer, which stays while a newer one is on its way. */
@@ -7,22 +7,21 @@ export interface Latest<Value> {
   reload(): void
 }
 
-/** Loads again whenever a signal changes that `load` reads before it first waits. An overtaken load is aborted. */
+/**
+ * Loads again whenever a signal changes that `load` reads before it first waits, and aborts a load that is overtaken.
+ * It holds up no other part of the page, and a failure is a value, for a view that shows it beside its other content.
+ */
 export function createLatest<Value>(load: (signal: AbortSignal) => Promise<Value | undefined>): Latest<Value> {
-  const [value, setValue] = createSignal<Value>()
-  const [error, setError] = createSignal<unknown>()
-  const [track, reload] = createSignal(undefined, { equals: false })
-  createEffect(() => {
-    track()
-    const controller = new AbortController()
-    onCleanup(() => controller.abort())
-    const settle = (answer: Value | undefined, failure?: unknown) =>
-      controller.signal.aborted ||
-      batch(() => {
-        setValue(() => answer)
-        setError(() => failure)
-      })
-    load(controller.signal).then(settle, (failure) => settle(undefined, failure))
-  })
-  return { value, error, reload: () => reload() }
+  const answer = createDeferred<{ value?: Value; error?: unknown }>(
+    () => {
+      const controller = new AbortController()
+      onCleanup(() => controller.abort())
+      return load(controller.signal).then(
+        (value) => ({ value }),
+        (error: unknown) => ({ error }),
+      )
+    },
+    { loadingValue: {} },
+  )
+  return { value: () => answer().value, error: () => answer().error, reload: () => void refresh(answer) }
 }

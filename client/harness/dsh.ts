@@ -53,7 +53,8 @@ export function connect(ctx: ClientContext): void {
 
 /** One value of a dsh store as a signal, for as long as the current owner lives. */
 export function watch<Snapshot, Value>(source: Source<Snapshot>, pick: (snapshot: Snapshot) => Value): Accessor<Value> {
-  const [value, setValue] = createSignal(pick(source.getSnapshot()))
+  // dsh may notify from within a call that one of our views makes as it mounts.
+  const [value, setValue] = createSignal(pick(source.getSnapshot()) as Exclude<Value, Function>, { ownedWrite: true })
   onCleanup(source.subscribe(() => setValue(() => pick(source.getSnapshot()))))
   return value
 }

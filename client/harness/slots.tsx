@@ -1,7 +1,8 @@
 // Solid views in dsh's React slots. Each registration lasts as long as the Solid owner that made it.
 import { createElement, useLayoutEffect, useRef } from 'react'
-import { type Component, createSignal, type JSX, onCleanup } from 'solid-js'
-import { render } from 'solid-js/web'
+import type { JSX } from '@solidjs/web'
+import { type Component, createSignal, flush, onCleanup } from 'solid-js'
+import { render } from '@solidjs/web'
 import { Boundary } from '../ui/boundary.tsx'
 import { dsh, type SlotOptions } from './dsh.ts'
 import { type InputState, type Session, watchSession } from './session.ts'
@@ -40,8 +41,9 @@ export function register(slot: string, options: SlotOptions, component: (props: 
 function addToSessionSlot(slot: string, options: SlotOptions, View: SessionView): void {
   register(slot, options, (props: SessionSlotProps) => {
     const current = props.useInput((input) => input)
-    const [input, setInput] = useRef(createSignal(current)).current
-    useLayoutEffect(() => void setInput(current), [current])
+    const [input, setInput] = useRef(createSignal(current, { ownedWrite: true })).current
+    // Flushed at once, so that a view sees each state of the composer and not only the last of a task.
+    useLayoutEffect(() => void flush(() => setInput(current)), [current])
     return useSolidRoot(() => {
       const session = watchSession(props.sessionId, { input, setDraft: (text) => props.inputActions.setDraft(text) })
       return <View session={session} />

@@ -1,22 +1,55 @@
-import { type JSX, Show, splitProps } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { type Component, Show } from 'solid-js'
 
-interface ButtonProps extends JSX.ButtonHTMLAttributes<HTMLButtonElement> {
+interface ButtonProps {
   variant?: 'primary' | 'outline'
+  type?: 'submit'
+  class?: string
+  title?: string
+  disabled?: boolean
+  'aria-label'?: string
+  'aria-busy'?: boolean
+  'aria-disabled'?: boolean
+  'aria-expanded'?: boolean
+  /** Give this to a toggle. */
+  'aria-pressed'?: boolean
+  ref?: HTMLButtonElement | ((element: HTMLButtonElement) => void)
   onClick?: JSX.EventHandler<HTMLButtonElement, MouseEvent>
+  onBlur?(): void
+  children?: JSX.Element
 }
 
-/** Give a toggle `aria-pressed`. */
-export function Button(props: ButtonProps): JSX.Element {
-  // Solid delegates a handler that comes through a spread, which leaves a listener on dsh's document for good.
-  const [own, rest] = splitProps(props, ['variant', 'class', 'onClick'])
+interface IconProps {
+  /** Its name, and its tooltip. */
+  label: string
+  path: string
+  filled?: boolean
+}
+
+/** An ARIA state as its attribute's text. Given a boolean, Solid would write an empty attribute or none. */
+export const aria = (state: boolean | undefined): 'true' | 'false' | undefined =>
+  state === undefined ? undefined : `${state}`
+
+/** Lists its attributes, because spreading them would add 14 kB of Solid to the client file. */
+export function Button(props: ButtonProps & Partial<IconProps>): JSX.Element {
   return (
     <button
-      type="button"
-      class={`pl-button ${own.class ?? ''}`}
-      data-variant={own.variant}
-      {...rest}
-      on:click={(event) => own.onClick?.(event)}
-    />
+      ref={props.ref}
+      type={props.type ?? 'button'}
+      class={['pl-button', props.class ?? (props.label && 'pl-icon-button')]}
+      title={props.title ?? props.label}
+      disabled={props.disabled}
+      data-variant={props.variant}
+      aria-label={props['aria-label'] ?? props.label}
+      aria-busy={aria(props['aria-busy'])}
+      aria-disabled={aria(props['aria-disabled'])}
+      aria-expanded={aria(props['aria-expanded'])}
+      aria-pressed={aria(props['aria-pressed'])}
+      onClick={(event) => props.onClick?.(event)}
+      onBlur={() => props.onBlur?.()}
+    >
+      {props.path ? <Icon path={props.path} filled={props.filled} /> : props.children}
+    </button>
   )
 }
 
@@ -29,14 +62,8 @@ export function Icon(props: { path: string; filled?: boolean }): JSX.Element {
   )
 }
 
-export function IconButton(props: ButtonProps & { label: string; path: string; filled?: boolean }): JSX.Element {
-  const [own, rest] = splitProps(props, ['label', 'path', 'filled'])
-  return (
-    <Button class="pl-icon-button" aria-label={own.label} title={own.label} {...rest}>
-      <Icon path={own.path} filled={own.filled} />
-    </Button>
-  )
-}
+/** A button that shows only an icon, and so must have a label. */
+export const IconButton: Component<ButtonProps & IconProps> = Button
 
 export function Notice(props: {
   tone: 'info' | 'warn' | 'error'

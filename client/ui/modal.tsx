@@ -1,4 +1,5 @@
-import { type JSX, onCleanup, onMount } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { onCleanup, onSettled } from 'solid-js'
 
 const FOCUSABLE = ':is(button, input, select, [tabindex]):not([tabindex="-1"], :disabled)'
 
@@ -20,7 +21,7 @@ export function Modal(props: {
   children: JSX.Element
 }): JSX.Element {
   let dialog!: HTMLDialogElement
-  onMount(() => dialog.showModal())
+  onSettled(() => dialog.showModal())
   // Closing it, and not only removing it, gives the focus back to where it was.
   onCleanup(() => dialog.close())
 

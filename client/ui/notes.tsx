@@ -1,4 +1,5 @@
-import { Index, type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { For, Show } from 'solid-js'
 import { notes as en } from '../../locale/en.json'
 import { notes as zh } from '../../locale/zh.json'
 import type { TurnNote } from '../../src/core/endpoint/turn-notes.ts'
@@ -44,7 +45,11 @@ function NoteLine(props: { note: TurnNote }): JSX.Element {
 }
 
 export function NoteLines(props: { notes: TurnNote[] }): JSX.Element {
-  return <Index each={props.notes}>{(note) => <NoteLine note={note()} />}</Index>
+  return (
+    <For each={props.notes} keyed={false}>
+      {(note) => <NoteLine note={note()} />}
+    </For>
+  )
 }
 
 /** A box that takes no room while it has nothing to say. `children` follow the notes. */

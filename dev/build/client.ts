@@ -1,38 +1,58 @@
 // The client file, and a script for each feature's `views.ts`. A module with state must be in the page only once, so
-// the scripts leave out what the client file has, and ask it for those modules when they run.
+// the scripts leave out what the client file has, and the client file hands them the exports that they import.
 import { globSync } from 'node:fs'
+import { writeFile } from 'node:fs/promises'
 import { basename, dirname, join, relative, sep } from 'node:path'
-import { build, type BuildResult, type Plugin } from 'esbuild'
+import { build, type BuildResult, type OutputFile, type Plugin, transform } from 'esbuild'
 import { ROOT } from '../paths.ts'
 import { forBrowser } from './targets.ts'
 
-const SOLID = ['solid-js']
+const SOLID = ['solid-js', '@solidjs/web']
 
-/** Gives the client file its `shared-modules`, which holds the modules at `paths`. */
-const offerModules = (paths: string[]): Plugin => ({
+/** The names that scripts import, by module. */
+type Imports = Map<string, Set<string>>
+
+/** Gives the client file its `shared-modules`. Only what is named goes in, which leaves out two thirds of Solid. */
+const offerModules = (imports: Imports): Plugin => ({
   name: 'offer-modules',
   setup(bundler) {
-    const imports = paths.map((path, at) => `import * as module${at} from '${path}'`)
-    const members = paths.map((path, at) => `'${path}': module${at}`)
-    const contents = `${imports.join('\n')}\nexport const sharedModules = { ${members} }`
+    const modules = [...imports].map(([path, names], at) => ({
+      statement: `import * as module${at} from '${path}'`,
+      member: `'${path}': { ${[...names].map((name) => `${name}: module${at}.${name}`)} }`,
+    }))
+    const contents = `${modules.map(({ statement }) => statement).join('\n')}
+      export const sharedModules = { ${modules.map(({ member }) => member)} }`
     bundler.onResolve({ filter: /^shared-modules$/ }, ({ path }) => ({ path, namespace: 'offered' }))
     bundler.onLoad({ filter: /./, namespace: 'offered' }, () => ({ contents, resolveDir: ROOT }))
   },
 })
 
-/** Leaves the modules that `isShared` accepts out of a script, and adds their paths to `borrowed`. */
-const borrowModules = (isShared: (path: string) => boolean, borrowed: Set<string>): Plugin => ({
+/** Leaves the modules that `isShared` accepts out of a script. */
+const borrowModules = (isShared: (path: string) => boolean): Plugin => ({
   name: 'borrow-modules',
   setup: (bundler) =>
     bundler.onResolve({ filter: /solid|^\..*\.tsx?$/ }, ({ path: name, resolveDir }) => {
       const path = name.startsWith('.') ? `./${relative(ROOT, join(resolveDir, name)).replaceAll(sep, '/')}` : name
-      if (!isShared(path)) return undefined
-      borrowed.add(path)
-      return { path, external: true }
+      return isShared(path) ? { path, external: true } : undefined
     }),
 })
 
-const buildClientFile = (offered: string[], write: boolean) =>
+/** Read from minified output, since esbuild's metafile lists a script's imports but not their names. */
+function importsOf(scripts: OutputFile[]): Imports {
+  const imports: Imports = new Map()
+  for (const [, list, path] of scripts.flatMap(({ text }) => [...text.matchAll(/import\{([^}]+)\}from"([^"]+)"/g)])) {
+    for (const item of list.split(',')) imports.getOrInsert(path, new Set()).add(item.split(' ')[0])
+  }
+  return imports
+}
+
+/** A script is a function of `require`, so that the page can hand it the client file's modules. */
+async function writeScript({ path, text }: OutputFile): Promise<void> {
+  const { code } = await transform(text, { format: 'cjs', minify: true, charset: 'utf8' })
+  await writeFile(path, `export default (require)=>{var module={exports:{}};${code}return module.exports}`)
+}
+
+const buildClientFile = (offered: Imports, write: boolean) =>
   build({
     ...forBrowser,
     write,
@@ -45,21 +65,21 @@ const buildClientFile = (offered: string[], write: boolean) =>
   })
 
 export async function buildClient(): Promise<BuildResult[]> {
-  const { inputs } = (await buildClientFile([], false)).metafile
+  const { inputs } = (await buildClientFile(new Map(), false)).metafile
   // `wire/` is shared for `RouteError`, which is recognised by its class.
   const isShared = (path: string) =>
     SOLID.includes(path) || (/^\.\/(client|src\/wire)\//.test(path) && path.slice(2) in inputs)
-  const borrowed = new Set<string>()
   const views = await build({
     ...forBrowser,
+    write: false,
     entryPoints: globSync('client/features/*/views.ts', { cwd: ROOT }).map((file) => ({
       in: file,
       out: `views-${basename(dirname(file))}`,
     })),
-    format: 'cjs',
-    plugins: [...forBrowser.plugins, borrowModules(isShared, borrowed)],
-    banner: { js: 'export default (require)=>{var module={exports:{}};' },
-    footer: { js: 'return module.exports}' },
+    format: 'esm',
+    plugins: [...forBrowser.plugins, borrowModules(isShared)],
   })
-  return [views, await buildClientFile([...borrowed].sort(), true)]
+  const client = await buildClientFile(importsOf(views.outputFiles), true)
+  await Promise.all(views.outputFiles.map(writeScript))
+  return [views, client]
 }

@@ -1,10 +1,10 @@
 // esbuild's options for each of the three places where the bundle's code runs.
 import type { BuildOptions } from 'esbuild'
-import { solidPlugin } from 'esbuild-plugin-solid'
 import { ROOT } from '../paths.ts'
 import { cssAsText } from './css-as-text.ts'
 import { keepLongLineHeights } from './keep-long-line-heights.ts'
 import { leaveProcessAlone } from './leave-process-alone.ts'
+import { solid } from './solid.ts'
 
 const common = {
   absWorkingDir: ROOT,
@@ -25,6 +25,7 @@ export const forBrowser = {
   ...common,
   target: 'es2023',
   minify: true,
-  // Delegated events would leave listeners on dsh's document after the last view is gone.
-  plugins: [solidPlugin({ solid: { delegateEvents: false } }), cssAsText, keepLongLineHeights],
+  // Solid's development build reports misuse in the browser's console.
+  conditions: process.env.PROMPTLAB_SOLID_DEV ? ['development'] : [],
+  plugins: [solid, cssAsText, keepLongLineHeights],
 } satisfies BuildOptions

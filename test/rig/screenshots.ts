@@ -21,14 +21,14 @@ const VIEWS = {
   playground: [
     'Demo: Playground',
     async (page, t) => {
-      await openTab(page, t.playground.completionTab)
+      await openTab(page, t.playgroundEntry.completionTab)
       await hoverShaded(page, ({ shade, x }) => shade >= 2 && x > page.viewportSize().width * 0.4)
     },
   ],
   logprob: [
     'Demo: Playground',
     async (page, t) => {
-      await openTab(page, t.playground.logprobTab)
+      await openTab(page, t.playgroundEntry.logprobTab)
       await page.getByRole('button', { name: t.playground.leastCertain }).click()
     },
   ],
@@ -57,14 +57,14 @@ const VIEWS = {
   preview: [
     'Demo: agent',
     async (page, t) => {
-      await page.getByRole('button', { name: t.preview.title }).click()
+      await page.getByRole('button', { name: t.previewEntry.title }).click()
       await page.getByRole('tab', { name: t.preview['tab.tokens'] }).click()
     },
   ],
   theater: [
     'Demo: agent',
     async (page, t) => {
-      await openTab(page, t.theater.tab)
+      await openTab(page, t.theaterEntry.tab)
       await page.getByRole('button', { name: t.theater.compare, exact: true }).click()
       await page.getByRole('dialog').getByText('Demo: agent, second try').click()
       for (const side of [0, 1]) await page.locator('.pl-th-comparison button').nth(side).click()

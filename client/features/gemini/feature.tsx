@@ -1,4 +1,5 @@
-import { type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { Show } from 'solid-js'
 import { gemini as en } from '../../../locale/en.json'
 import { gemini as zh } from '../../../locale/zh.json'
 import type { EndpointInfo } from '../../../src/core/endpoint/target.ts'

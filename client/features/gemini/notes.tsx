@@ -1,4 +1,5 @@
-import { type Accessor, createEffect, createSignal, Index, type JSX, onCleanup, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { type Accessor, createEffect, createSignal, For, Show } from 'solid-js'
 import { gemini as en } from '../../../locale/en.json'
 import { gemini as zh } from '../../../locale/zh.json'
 import { type ChatNotes, geminiNotesRoute } from '../../../src/features/gemini/routes.ts'
@@ -15,8 +16,8 @@ const IDLE_POLL_MS = 5000
 
 function watchNotes(session: Session): Accessor<ChatNotes> {
   const [notes, setNotes] = createSignal<ChatNotes>({ latest: [], earlier: [] })
-  createEffect(() => {
-    const delay = session.running() ? RUNNING_POLL_MS : IDLE_POLL_MS
+  createEffect(session.running, (isRunning) => {
+    const delay = isRunning ? RUNNING_POLL_MS : IDLE_POLL_MS
     const left = new AbortController()
     let timer: ReturnType<typeof setTimeout> | undefined
     async function poll(): Promise<void> {
@@ -26,10 +27,10 @@ function watchNotes(session: Session): Accessor<ChatNotes> {
       if (!left.signal.aborted) timer = setTimeout(poll, delay)
     }
     void poll()
-    onCleanup(() => {
+    return () => {
       left.abort()
       clearTimeout(timer)
-    })
+    }
   })
   return notes
 }
@@ -39,14 +40,14 @@ function EarlierTurns(props: { turns: ChatNotes['earlier'] }): JSX.Element {
   return (
     <details onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{t('earlierNotes', { count: props.turns.length })}</summary>
-      <Index each={isOpen() ? props.turns : []}>
+      <For each={isOpen() ? props.turns : []} keyed={false}>
         {(entry) => (
           <>
             <h4>{t('turnHeading', { turn: entry().turn, opening: entry().opening })}</h4>
             <NoteLines notes={entry().notes} />
           </>
         )}
-      </Index>
+      </For>
     </details>
   )
 }

@@ -1,5 +1,6 @@
 import { createVirtualizer } from '@tanstack/solid-virtual'
-import { createEffect, createMemo, createSignal, For, type JSX, on, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createMemo, createSignal, For, on, Show } from 'solid-js'
 import { formatStop } from '../../../src/core/endpoint/stops.ts'
 import { isSameNode, type NodeId } from '../../../src/core/request/playground/spans.ts'
 import { treeRoute } from '../../../src/features/playground/routes.ts'

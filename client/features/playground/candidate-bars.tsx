@@ -1,4 +1,5 @@
-import { Index, type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { For, Show } from 'solid-js'
 import { displayToken } from '../../../src/core/tokens/display.ts'
 import type { Candidate } from '../../../src/core/tokens/table.ts'
 import { leftoverMass } from '../../../src/features/playground/positions.ts'
@@ -22,7 +23,7 @@ export function CandidateBars(props: BarsProps): JSX.Element {
   const leftover = () => leftoverMass(props.candidates)
   return (
     <>
-      <Index each={props.candidates}>
+      <For each={props.candidates} keyed={false}>
         {(candidate, rank) => (
           <div
             class="pl-bar"
@@ -41,7 +42,7 @@ export function CandidateBars(props: BarsProps): JSX.Element {
             {formatProbability(Math.exp(candidate().logprob))}
           </div>
         )}
-      </Index>
+      </For>
       <Show when={!Number.isNaN(leftover())}>
         <div
           class="pl-bar"

@@ -1,7 +1,8 @@
 import { redo, redoDepth, undo, undoDepth } from '@codemirror/commands'
 import { openSearchPanel } from '@codemirror/search'
 import type { EditorView } from '@codemirror/view'
-import { createSignal, For, type JSX, onMount, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createSignal, For, onSettled, Show } from 'solid-js'
 import type { Session } from '../../harness/session.ts'
 import { Button, IconButton } from '../../ui/controls.tsx'
 import { SEARCH } from '../../ui/icons.ts'
@@ -42,9 +43,9 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
   let view!: EditorView
   const start = createStart(workbench, () => root, workbench.settings)
   const run = (at?: number) => start((settings) => actions.run(settings, at))
-  onMount(() => runOnKeys(workbench, root, run))
+  onSettled(() => runOnKeys(workbench, root, run))
   // A keyboard user who is walking dsh's tabs keeps their place.
-  onMount(() => document.activeElement?.matches(':focus-visible') || view.focus())
+  onSettled(() => document.activeElement?.matches(':focus-visible') || view.focus())
 
   return (
     <div ref={root} class="pl-bench">

@@ -1,4 +1,7 @@
-import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createMemo, createSignal, onCleanup, Show } from 'solid-js'
+import { playgroundEntry as en } from '../../../locale/en.json'
+import { playgroundEntry as zh } from '../../../locale/zh.json'
 import { PLAYGROUND_MODE } from '../../../src/core/ids.ts'
 import { playgroundViewsRoute } from '../../../src/features/playground/routes.ts'
 import { fetchedView, viewsLoader } from '../../api/fetched-views.tsx'
@@ -8,11 +11,11 @@ import type { Session } from '../../harness/session.ts'
 import { addSessionView, addTab, replaceComposer, selectTab } from '../../harness/slots.tsx'
 import { addStyles } from '../../ui/add-styles.ts'
 import { Button } from '../../ui/controls.tsx'
-import { t } from './strings.ts'
-import branchesCss from './branches.css'
-import frameCss from './completion.css'
-import editorCss from './editor/editor.css'
-import logprobCss from './logprob/logprob.css'
+import { mountWhile } from '../../ui/mount-while.ts'
+import { translator } from '../../ui/translate.ts'
+import css from './entry.css'
+
+const t = translator(en, zh)
 
 const views = viewsLoader<typeof import('./views.ts')>(playgroundViewsRoute)
 const CompletionTab = fetchedView(async () => (await views()).CompletionTab)
@@ -37,44 +40,53 @@ function OpenEditorBar(): JSX.Element {
   )
 }
 
-export function mountPlayground(): void {
-  // dsh's tabs are the same for every session, so ours are there only while a Playground session is shown.
-  const [shownSessions, setShownSessions] = createSignal(0)
-  const isShown = createMemo(() => shownSessions() > 0)
-  const hasLogprob = createMemo(() => isOn('logprob'))
-  createEffect(() => {
-    if (!isShown()) return
-    addStyles(frameCss + editorCss + branchesCss + logprobCss)
-    addTab({ id: 'completion', order: 20, label: () => t('completionTab'), view: CompletionTab })
-    createEffect(
-      () => hasLogprob() && addTab({ id: 'logprob', order: 21, label: () => t('logprobTab'), view: LogprobTab }),
-    )
-  })
+function addTabs(): void {
+  addTab({ id: 'completion', order: 20, label: () => t('completionTab'), view: CompletionTab })
+  mountWhile(
+    () => isOn('logprob'),
+    () => addTab({ id: 'logprob', order: 21, label: () => t('logprobTab'), view: LogprobTab }),
+  )
+}
 
-  function PlaygroundSession(props: { session: Session; wasPicked: boolean }): JSX.Element {
-    const { id, blank } = props.session
+/** Offers the first prompt's card while the session is blank, and brings up the editor once it is not. */
+function PlaygroundSession(props: { session: Session; wasPicked: boolean }): JSX.Element {
+  const { id, blank } = props.session
+  const left = new AbortController()
+  onCleanup(() => left.abort())
+  mountWhile(
+    () => !blank(),
+    () => replaceComposer(id, OpenEditorBar),
+  )
+  createEffect(blank, (isBlank, wasBlank) => {
+    if (isBlank) return
+    if (wasBlank) openEditor(() => left.signal.aborted)
+    else requestAnimationFrame(() => openEditor(() => left.signal.aborted || hasChosenTab(id)))
+  })
+  return (
+    <Show when={blank()}>
+      <FirstPrompt session={props.session} wasPicked={props.wasPicked} />
+    </Show>
+  )
+}
+
+export function mountPlayground(): void {
+  addStyles(css)
+  // dsh's tabs are the same for every session, so ours are there only while a Playground session is shown.
+  const [shownSessions, setShownSessions] = createSignal(0, { ownedWrite: true })
+  mountWhile(() => shownSessions() > 0, addTabs)
+
+  function countAsShown(): void {
     setShownSessions((count) => count + 1)
     onCleanup(() => setShownSessions((count) => count - 1))
-    createEffect(() => blank() || replaceComposer(id, OpenEditorBar))
-    const left = new AbortController()
-    onCleanup(() => left.abort())
-    createEffect(on(blank, (isBlank) => isBlank || openEditor(() => left.signal.aborted), { defer: true }))
-    if (!blank()) requestAnimationFrame(() => openEditor(() => left.signal.aborted || hasChosenTab(id)))
-    return (
-      <Show when={blank()}>
-        <FirstPrompt {...props} />
-      </Show>
-    )
   }
 
-  addSessionView('aboveComposer', 'playground', ({ session }) => {
-    const hadOtherMode = createMemo(
-      (had: boolean) => had || (session.mode() ?? PLAYGROUND_MODE) !== PLAYGROUND_MODE,
-      false,
-    )
+  addSessionView('aboveComposer', 'playground', (props) => {
+    const isPlayground = () => props.session.mode() === PLAYGROUND_MODE
+    const hadOtherMode = createMemo<boolean>((had) => had || (props.session.mode() !== undefined && !isPlayground()))
+    mountWhile(isPlayground, countAsShown)
     return (
-      <Show when={session.mode() === PLAYGROUND_MODE}>
-        <PlaygroundSession session={session} wasPicked={hadOtherMode()} />
+      <Show when={isPlayground()}>
+        <PlaygroundSession session={props.session} wasPicked={hadOtherMode()} />
       </Show>
     )
   })

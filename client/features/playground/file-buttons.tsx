@@ -1,4 +1,4 @@
-import type { JSX } from 'solid-js'
+import type { JSX } from '@solidjs/web'
 import { MAX_DRAFT_BYTES } from '../../../src/features/playground/routes.ts'
 import { IconButton } from '../../ui/controls.tsx'
 import { download } from '../../ui/download.ts'

@@ -1,5 +1,6 @@
 import type { EditorView } from '@codemirror/view'
-import { createEffect, createMemo, createSignal, type JSX, on, onCleanup, onMount, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createMemo, createSignal, on, onCleanup, onSettled, Show } from 'solid-js'
 import { PLAYGROUND_MODE } from '../../../src/core/ids.ts'
 import type { Session } from '../../harness/session.ts'
 import { Button } from '../../ui/controls.tsx'
@@ -59,7 +60,7 @@ function Card(props: Props & { workbench: Workbench }): JSX.Element {
   let view!: EditorView
   const start = createStart(workbench, () => root, workbench.settings)
   const run = (at?: number) => start((settings) => workbench.actions.run(settings, at))
-  onMount(() => {
+  onSettled(() => {
     takeFromComposer(workbench, props)
     shareWithComposer(workbench, props.session, view)
     runOnKeys(workbench, root, run)

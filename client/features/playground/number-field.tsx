@@ -1,4 +1,5 @@
-import { batch, createEffect, type JSX, onMount, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { batch, createEffect, onSettled, Show } from 'solid-js'
 import { isInRange, type Range, RANGES } from '../../../src/core/request/playground/settings.ts'
 import { t } from './strings.ts'
 import type { NumberFieldName, Workbench } from './workbench/workbench.ts'
@@ -39,7 +40,7 @@ export function NumberField(props: { workbench: Workbench; field: NumberFieldNam
     })
   }
 
-  onMount(() => (input.value = wrongEntry() ?? ''))
+  onSettled(() => (input.value = wrongEntry() ?? ''))
   // Writing an equal number back would turn a half-typed "0.0" into "0".
   createEffect(() => {
     const wanted = value()

@@ -1,5 +1,6 @@
 // What every view that can start a run shares.
-import { createSignal, For, type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createSignal, For, Show } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import type { Settings } from '../../../src/core/request/playground/settings.ts'
 import { Button, Icon, Notice, Placeholder } from '../../ui/controls.tsx'

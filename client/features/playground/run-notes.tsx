@@ -1,4 +1,4 @@
-import type { JSX } from 'solid-js'
+import type { JSX } from '@solidjs/web'
 import { replyNotes, type TurnNote } from '../../../src/core/endpoint/turn-notes.ts'
 import type { RunSummary } from '../../../src/features/playground/routes.ts'
 import { Notes } from '../../ui/notes.tsx'

@@ -1,4 +1,5 @@
-import { createEffect, createMemo, Index, type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createMemo, For, Show } from 'solid-js'
 import { isSameNode } from '../../../src/core/request/playground/spans.ts'
 import { unlessSelecting } from './presses.ts'
 import { formatProbability } from './probability.ts'
@@ -47,9 +48,9 @@ export function Samples(props: { workbench: Workbench }): JSX.Element {
   return (
     <Show when={samples().length > 1}>
       <div class="pl-samples" role="group" aria-label={t('samples')}>
-        <Index each={samples()}>
+        <For each={samples()} keyed={false}>
           {(_, sample) => <SampleCard workbench={props.workbench} run={node()?.run ?? 0} sample={sample} />}
-        </Index>
+        </For>
       </div>
     </Show>
   )

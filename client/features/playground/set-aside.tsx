@@ -1,4 +1,5 @@
-import { createSignal, For, type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createSignal, For, Show } from 'solid-js'
 import { discardRoute, type SetAsideItem } from '../../../src/features/playground/routes.ts'
 import { call } from '../../api/transport.ts'
 import { Button, IconButton, Notice } from '../../ui/controls.tsx'

@@ -1,4 +1,5 @@
-import { createEffect, createSignal, For, Index, type JSX, Show, untrack } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createSignal, For, Show, untrack } from 'solid-js'
 import { formatStop, parseStops } from '../../../src/core/endpoint/stops.ts'
 import type { EndpointInfo } from '../../../src/core/endpoint/target.ts'
 import { MAX_STOPS, type Settings } from '../../../src/core/request/playground/settings.ts'
@@ -31,7 +32,7 @@ function StopRows(props: { stops: string[]; onChange(stops: string[]): void }): 
 
   return (
     <div ref={group} class="pl-stops" role="group" aria-label={t('stops')}>
-      <Index each={rows()}>
+      <For each={rows()} keyed={false}>
         {(row, index) => (
           <div>
             <input
@@ -49,7 +50,7 @@ function StopRows(props: { stops: string[]; onChange(stops: string[]): void }): 
             />
           </div>
         )}
-      </Index>
+      </For>
       <Button variant="outline" disabled={rows().length >= MAX_STOPS} onClick={add}>
         {t('addStop')}
       </Button>

@@ -1,4 +1,5 @@
-import { For, type JSX } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { For } from 'solid-js'
 import type { NodeId } from '../../../src/core/request/playground/spans.ts'
 import type { RunSummary } from '../../../src/features/playground/routes.ts'
 import { endpointNamed } from './settings-form.tsx'

@@ -1,5 +1,6 @@
 import { createVirtualizer } from '@tanstack/solid-virtual'
-import { createEffect, createMemo, For, type JSX, on, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createMemo, For, on, Show } from 'solid-js'
 import type { AttemptSummary } from '../../../src/features/preview/routes.ts'
 import { IconButton } from '../../ui/controls.tsx'
 import { LEFT, RIGHT } from '../../ui/icons.ts'

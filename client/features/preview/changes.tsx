@@ -1,4 +1,5 @@
-import { For, type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { For, Show } from 'solid-js'
 import type { Change } from '../../../src/core/request/prefix.ts'
 import type { RequestView } from '../../../src/features/preview/routes.ts'
 import { Meter } from './meter.tsx'

@@ -1,4 +1,5 @@
-import { type JSX, Match, Switch } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { Match, Switch } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { addStyles } from '../../ui/add-styles.ts'
 import { Boundary } from '../../ui/boundary.tsx'

@@ -1,4 +1,5 @@
-import { createSignal, type JSX, onCleanup } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createSignal, onCleanup } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { exportRoute } from '../../../src/features/preview/routes.ts'
 import { fetchRoute } from '../../api/transport.ts'

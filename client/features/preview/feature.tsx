@@ -1,4 +1,7 @@
-import { ErrorBoundary, type JSX, onCleanup, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { type Accessor, Errored, onCleanup, Show } from 'solid-js'
+import { previewEntry as en } from '../../../locale/en.json'
+import { previewEntry as zh } from '../../../locale/zh.json'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { attemptsRoute, previewViewsRoute } from '../../../src/features/preview/routes.ts'
 import { fetchedView, viewsLoader } from '../../api/fetched-views.tsx'
@@ -6,24 +9,26 @@ import { call } from '../../api/transport.ts'
 import type { Session } from '../../harness/session.ts'
 import { addOverlay, addSessionView } from '../../harness/slots.tsx'
 import { addStyles } from '../../ui/add-styles.ts'
-import { addAttemptAction } from '../../ui/attempt-actions.ts'
+import { addAttemptAction } from '../../ui/registry.ts'
 import { Button, Icon, Notice } from '../../ui/controls.tsx'
 import { Modal } from '../../ui/modal.tsx'
 import { closeRequestPreview, openRequestPreview, previewTarget } from './open.ts'
-import { t } from './strings.ts'
+import { translator } from '../../ui/translate.ts'
 import css from './styles/button.css'
 
 const BRACES =
   'M6 2.5c-2 0-2 1-2 2.5S4 8 2.5 8C4 8 4 9.5 4 11s0 2.5 2 2.5M10 2.5c2 0 2 1 2 2.5s0 3 1.5 3C12 8 12 9.5 12 11s0 2.5-2 2.5'
 
+const t = translator(en, zh)
+
 const views = viewsLoader<typeof import('./views.ts')>(previewViewsRoute)
 const Dialog = fetchedView(async () => (await views()).Dialog)
 
-function FailedDialog(error: unknown): JSX.Element {
+function FailedDialog(error: Accessor<unknown>): JSX.Element {
   return (
     <Modal class="pl-preview-failed" label={t('title')} onClose={closeRequestPreview}>
       <Notice tone="error" action={<Button onClick={closeRequestPreview}>{t('close')}</Button>}>
-        {errorMessage(error)}
+        {errorMessage(error())}
       </Notice>
     </Modal>
   )
@@ -63,9 +68,9 @@ export function mountPreview(): void {
   addOverlay('preview', () => (
     <Show when={previewTarget()} keyed>
       {(target) => (
-        <ErrorBoundary fallback={FailedDialog}>
+        <Errored fallback={FailedDialog}>
           <Dialog target={target} />
-        </ErrorBoundary>
+        </Errored>
       )}
     </Show>
   ))

@@ -1,4 +1,5 @@
-import { type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { Show } from 'solid-js'
 import type { Head } from '../../../src/core/request/rows.ts'
 import { roleName, t } from './strings.ts'
 

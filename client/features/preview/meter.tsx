@@ -1,4 +1,5 @@
-import { For, type JSX } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { For } from 'solid-js'
 import { count, percent, t } from './strings.ts'
 
 /** A labelled bar. Each segment is named after the colour that styles/rows.css gives it. */

@@ -8,7 +8,7 @@ export interface PreviewTarget {
   attempt?: number
 }
 
-const [previewTarget, setPreviewTarget] = createSignal<PreviewTarget>()
+const [previewTarget, setPreviewTarget] = createSignal<PreviewTarget | undefined>(undefined, { ownedWrite: true })
 export { previewTarget }
 
 /** Opens the dialog on any session that dsh has, whether or not it is the one shown. */

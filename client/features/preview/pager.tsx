@@ -1,4 +1,5 @@
-import { type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { Show } from 'solid-js'
 import { type Excerpt, EXCERPT_LENGTH } from '../../../src/features/preview/routes.ts'
 import { Button, IconButton } from '../../ui/controls.tsx'
 import { LEFT, RIGHT } from '../../ui/icons.ts'

@@ -1,4 +1,5 @@
-import { batch, createMemo, createSignal, For, type JSX, Match, Show, Switch } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { batch, createMemo, createSignal, For, Match, Show, Switch } from 'solid-js'
 import type { Layout } from '../../../src/core/request/layouts/proven.ts'
 import type { PreviewTab, RequestView } from '../../../src/features/preview/routes.ts'
 import { Button } from '../../ui/controls.tsx'

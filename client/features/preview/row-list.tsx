@@ -1,16 +1,6 @@
 import { createVirtualizer } from '@tanstack/solid-virtual'
-import {
-  createComputed,
-  createEffect,
-  on,
-  createMemo,
-  createSignal,
-  For,
-  type JSX,
-  onCleanup,
-  onMount,
-  Show,
-} from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createComputed, createEffect, createMemo, createSignal, For, on, onCleanup, onSettled, Show } from 'solid-js'
 import { createStore } from 'solid-js/store'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { type RequestView, viewRoute } from '../../../src/features/preview/routes.ts'
@@ -94,7 +84,7 @@ export function RowList(props: {
 
   function Slot(slot: { index: number; start: number }): JSX.Element {
     let element!: HTMLDivElement
-    onMount(() => virtualizer.measureElement(element))
+    onSettled(() => virtualizer.measureElement(element))
     const row = createMemo(() => {
       const page = pageOf(slot.index)
       return page?.rows[slot.index - page.from]

@@ -1,4 +1,5 @@
-import { createEffect, createMemo, createRenderEffect, type JSX, Show, untrack } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createMemo, createRenderEffect, Show, untrack } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import type { RequestRow } from '../../../src/core/request/rows.ts'
 import { literalPattern } from '../../../src/features/preview/pattern.ts'

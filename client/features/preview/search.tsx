@@ -1,4 +1,5 @@
-import { createEffect, createSignal, type JSX, on, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createSignal, on, Show } from 'solid-js'
 import { MAX_QUERY_LENGTH, searchRoute } from '../../../src/features/preview/routes.ts'
 import { createLatest } from '../../api/latest.ts'
 import { call } from '../../api/transport.ts'
@@ -52,7 +53,7 @@ export function Search(props: {
         role="searchbox"
         placeholder={t('search')}
         aria-label={t('search')}
-        maxLength={MAX_QUERY_LENGTH}
+        maxlength={MAX_QUERY_LENGTH}
         value={props.query}
         onInput={(event) => props.onQuery(event.currentTarget.value)}
         onKeyDown={(event) =>

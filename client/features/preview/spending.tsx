@@ -1,4 +1,5 @@
-import { For, type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { For, Show } from 'solid-js'
 import type { Head } from '../../../src/core/request/rows.ts'
 import type { RequestView, Spending } from '../../../src/features/preview/routes.ts'
 import { detailOf, HeadLabel } from './head.tsx'

@@ -1,9 +1,9 @@
-import { preview as en } from '../../../locale/en.json'
-import { preview as zh } from '../../../locale/zh.json'
+import { preview as en, previewEntry as entryEn } from '../../../locale/en.json'
+import { preview as zh, previewEntry as entryZh } from '../../../locale/zh.json'
 import type { AttemptNumbers } from '../../../src/core/request/attempts.ts'
 import { translator } from '../../ui/translate.ts'
 
-export const t = translator(en, zh)
+export const t = translator({ ...en, ...entryEn }, { ...zh, ...entryZh })
 
 export const count = (value: number): string => value.toLocaleString('en')
 

@@ -1,4 +1,5 @@
-import { For, type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { For, Show } from 'solid-js'
 import type { PreviewTab, RequestView } from '../../../src/features/preview/routes.ts'
 import { count, placeName, t } from './strings.ts'
 

@@ -1,4 +1,5 @@
-import { For, type JSX } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { For } from 'solid-js'
 import { type PreviewTab, TABS } from '../../../src/features/preview/routes.ts'
 import { t } from './strings.ts'
 

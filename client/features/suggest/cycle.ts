@@ -1,5 +1,5 @@
 /* The suggestions of one session between two turns. No DOM, and nothing of dsh but `Session`. */
-import { batch, createSignal } from 'solid-js'
+import { createSignal } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import {
   type Suggestion,
@@ -66,7 +66,7 @@ export function createCycle(sessionId: string) {
     recordOutcome({ sessionId, action: 'cycled', origin, originalText: text, provider })
   }
 
-  function take(session: Session, taken: string): void {
+  function putInDraft(session: Session, taken: string): void {
     change({ taken, state: 'shown' })
     writeDraft(session, taken)
   }
@@ -93,12 +93,10 @@ export function createCycle(sessionId: string) {
 
     /** Retires whatever was suggested or asked for so far. */
     restart(isDueNow: boolean): void {
-      batch(() => {
-        cancel()
-        skipped = []
-        setOffer(undefined)
-        setIsDue(isDueNow)
-      })
+      cancel()
+      skipped = []
+      setOffer(undefined)
+      setIsDue(isDueNow)
     },
 
     /** Fails quietly. */
@@ -128,7 +126,7 @@ export function createCycle(sessionId: string) {
         if (reply.kind === 'none') return void setProblem(t(reply.reason, { code: reply.code ?? '' }))
         if (draftOf(session) !== draft || session.input()?.phase !== 'plain') return void setProblem(t('draftChanged'))
         setOffer({ ...reply.suggestion, typed, taken: '', state: 'shown' })
-        take(session, reply.suggestion.text)
+        putInDraft(session, reply.suggestion.text)
       } catch (error) {
         if (!signal.aborted) setProblem(errorMessage(error))
       } finally {
@@ -139,7 +137,7 @@ export function createCycle(sessionId: string) {
     accept(session: Session, amount: 'all' | 'word'): void {
       const draft = draftOf(session)
       const rest = remainder(draft)
-      if (rest) take(session, draft + (amount === 'word' ? firstWord(rest) : rest))
+      if (rest) putInDraft(session, draft + (amount === 'word' ? firstWord(rest) : rest))
     },
 
     dismiss(session: Session): void {

@@ -1,9 +1,9 @@
-import { type Component, createEffect, createMemo, on, onCleanup, Show } from 'solid-js'
+import { type Component, createEffect, createMemo, onCleanup, Show } from 'solid-js'
 import { isRawMode } from '../../../src/features/suggest/routes.ts'
 import type { Session } from '../../harness/session.ts'
 import { addSessionView, type SessionView } from '../../harness/slots.tsx'
 import { addStyles } from '../../ui/add-styles.ts'
-import { addSettingsBlock } from '../../ui/settings-blocks.ts'
+import { addSettingsBlock } from '../../ui/registry.ts'
 import { Buttons } from './buttons.tsx'
 import { OfferView } from './offer-view.tsx'
 import { saveOutcomes } from './outcome-store.ts'
@@ -13,34 +13,32 @@ import { settings } from './settings.ts'
 import css from './suggest.css'
 
 export function mountSuggest(): void {
-  const seats = new Map<string, SuggestSessionState>()
-  const retireAll = () => seats.forEach(({ cycle }) => cycle.restart(false))
+  const states = new Map<string, SuggestSessionState>()
+  const retireAll = () => states.forEach(({ cycle }) => cycle.restart(false))
 
-  function seatOf(sessionId: string): SuggestSessionState {
-    if (!seats.has(sessionId)) seats.set(sessionId, createSessionState(sessionId))
-    return seats.get(sessionId)!
+  function stateOf(sessionId: string): SuggestSessionState {
+    if (!states.has(sessionId)) states.set(sessionId, createSessionState(sessionId))
+    return states.get(sessionId)!
   }
 
-  const seated =
-    (View: Component<{ session: Session; seat: SuggestSessionState }>): SessionView =>
+  const withState =
+    (View: Component<{ session: Session; state: SuggestSessionState }>): SessionView =>
     ({ session }) => (
       <Show when={!isRawMode(session.mode())}>
-        <View session={session} seat={seatOf(session.id)} />
+        <View session={session} state={stateOf(session.id)} />
       </Show>
     )
 
   // This is also how a browser learns that the history was forgotten in another.
   const forgottenAt = createMemo(() => settings().preferences.forgottenAt)
-  createEffect(
-    on(forgottenAt, () => {
-      retireAll()
-      saveOutcomes()
-    }),
-  )
+  createEffect(forgottenAt, () => {
+    retireAll()
+    saveOutcomes()
+  })
   onCleanup(retireAll)
 
   addStyles(css)
-  addSessionView('aboveComposer', 'suggest', seated(OfferView))
-  addSessionView('composerRight', 'suggest', seated(Buttons))
+  addSessionView('aboveComposer', 'suggest', withState(OfferView))
+  addSessionView('composerRight', 'suggest', withState(Buttons))
   addSettingsBlock(SettingsBlock)
 }

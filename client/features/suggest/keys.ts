@@ -7,7 +7,7 @@ import {
   isCaretAtEnd,
   isMenuOpen,
 } from '../../harness/composer.ts'
-import { isApple, settings } from './settings.ts'
+import { isApple } from './settings.ts'
 
 type GhostKey = 'all' | 'word'
 
@@ -51,8 +51,8 @@ export function onEscape(anchor: Element, act: () => void): void {
 }
 
 /** The shortcut works in the composer around `anchor`, and wherever else no one is typing. */
-export function onShortcut(anchor: Element, act: () => void): void {
-  const shortcut = parseShortcut(settings().shortcut, isApple)
+export function onShortcut(anchor: Element, keys: string, act: () => void): void {
+  const shortcut = parseShortcut(keys, isApple)
   if (!shortcut) return
   listen((event) => {
     if (!isPressed(shortcut, event) || !(event.target instanceof Element)) return false

@@ -1,8 +1,10 @@
-import { type Accessor, createEffect, createMemo, createSignal, type JSX, on, onCleanup, Show, untrack } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { type Accessor, createEffect, createMemo, createSignal, onCleanup, Show } from 'solid-js'
 import { holdsOnlyText, watchPlanMode } from '../../harness/composer-state.ts'
 import { type ComposerEditor, coverEditor, findEditor, watchComposition } from '../../harness/composer.ts'
 import type { Session } from '../../harness/session.ts'
 import { Button, Notice } from '../../ui/controls.tsx'
+import { mountWhile } from '../../ui/mount-while.ts'
 import { onEscape, onGhostKey, onShortcut } from './keys.ts'
 import type { SuggestSessionState } from './session-state.ts'
 import { settings } from './settings.ts'
@@ -12,7 +14,7 @@ import { watchTurns } from './watch-turns.ts'
 
 interface Props {
   session: Session
-  seat: SuggestSessionState
+  state: SuggestSessionState
 }
 
 /** False in a background tab, and while something else has the composer's place. */
@@ -31,7 +33,7 @@ function watchIsInSight(element: Element): Accessor<boolean> {
 }
 
 /** Draws `rest` in the editor and takes its keys, for as long as the current owner lives. */
-function showGhost({ session, seat }: Props, editor: ComposerEditor, rest: string, onOverflow: () => void): void {
+function showGhost({ session, state }: Props, editor: ComposerEditor, rest: string, onOverflow: () => void): void {
   const cover = (
     <div class="pl pl-ghost" aria-hidden="true">
       <span class="pl-ghost-taken">{session.input()?.draft}</span>
@@ -39,10 +41,10 @@ function showGhost({ session, seat }: Props, editor: ComposerEditor, rest: strin
       <kbd>Tab</kbd>
     </div>
   )
-  seat.setGhost(rest)
-  onCleanup(() => seat.setGhost(undefined))
+  state.setGhost(rest)
+  onCleanup(() => state.setGhost(undefined))
   coverEditor(editor, cover as HTMLElement, onOverflow)
-  onGhostKey(editor, (key) => seat.cycle.accept(session, key))
+  onGhostKey(editor, (key) => state.cycle.accept(session, key))
 }
 
 /**
@@ -50,8 +52,8 @@ function showGhost({ session, seat }: Props, editor: ComposerEditor, rest: strin
  * a request failed.
  */
 export function OfferView(props: Props): JSX.Element {
-  const { session, seat } = props
-  const { cycle } = seat
+  const { session, state } = props
+  const { cycle } = state
   const announcer = (<div class="pl-visually-hidden" role="status" />) as HTMLElement
   const isInSight = watchIsInSight(announcer)
   const isPlanning = watchPlanMode(session.id)
@@ -65,29 +67,37 @@ export function OfferView(props: Props): JSX.Element {
     return isFree && isInSight() && !session.running() && !isPlanning() && settings().preferences.automatic
   })
   const rest = createMemo(() => (isOpen() ? cycle.remainder(draft()) : undefined))
-  const inlineEditor = createMemo(() => (tooTall() === cycle.offer()?.text ? undefined : seat.editor()))
+  const inlineEditor = createMemo(() => (tooTall() === cycle.offer()?.text ? undefined : state.editor()))
 
   watchSubmissions(session, cycle)
   watchTurns(session, cycle, () => isOpen() && draft() === '')
   // dsh builds the editor anew when a blank session gets its first turn.
-  createEffect(on([isInSight, session.blank, session.running], () => seat.setEditor(findEditor(announcer))))
-  createEffect(() => {
-    const editor = seat.editor()
-    if (editor) watchComposition(editor, setIsComposing)
-  })
-  createEffect(() => isInSight() && !isComposing() && onShortcut(announcer, () => seat.ask(session)))
-  createEffect(() => cycle.problem() && isInSight() && !session.running() && onEscape(announcer, cycle.clearProblem))
-  createEffect(on(draft, cycle.clearProblem, { defer: true }))
-  createEffect(() => {
-    const [text, editor] = [rest(), inlineEditor()]
-    announcer.textContent = text ? t(editor ? 'announceGhost' : 'announceCard', { text }) : ''
-    if (!text) return
-    untrack(() => {
+  createEffect(
+    () => [isInSight(), session.blank(), session.running()],
+    () => void state.setEditor(findEditor(announcer)),
+  )
+  mountWhile(state.editor, (editor) => watchComposition(editor, setIsComposing))
+  mountWhile(
+    () => isInSight() && !isComposing() && settings().shortcut,
+    (shortcut) => onShortcut(announcer, shortcut, () => state.ask(session)),
+  )
+  mountWhile(
+    () => cycle.problem() && isInSight() && !session.running(),
+    () => onEscape(announcer, cycle.clearProblem),
+  )
+  createEffect(draft, () => void cycle.clearProblem(), { defer: true })
+  mountWhile(
+    () => rest() && { text: rest()!, editor: inlineEditor() },
+    ({ text, editor }) => {
       cycle.markShown()
-      onEscape(announcer, () => seat.dismiss(session))
+      onEscape(announcer, () => state.dismiss(session))
       if (editor) showGhost(props, editor, text, () => setTooTall(cycle.offer()?.text))
-    })
-  })
+    },
+  )
+  createEffect(
+    () => (rest() ? t(inlineEditor() ? 'announceGhost' : 'announceCard', { text: rest()! }) : ''),
+    (text) => void (announcer.textContent = text),
+  )
   onCleanup(() => cycle.isAsking() && cycle.cancel())
 
   return (
@@ -101,13 +111,13 @@ export function OfferView(props: Props): JSX.Element {
       <Show when={!inlineEditor() && rest()}>
         {(text) => (
           <section class="pl-suggest-card" aria-label={t('suggestion')}>
-            <p tabIndex={0} dir="auto">
+            <p tabindex={0} dir="auto">
               {text()}
             </p>
-            <Button variant="primary" onClick={() => seat.accept(session)}>
+            <Button variant="primary" onClick={() => state.accept(session)}>
               {t('use')}
             </Button>
-            <Button onClick={() => seat.dismiss(session)}>{t('dismiss')}</Button>
+            <Button onClick={() => state.dismiss(session)}>{t('dismiss')}</Button>
           </section>
         )}
       </Show>

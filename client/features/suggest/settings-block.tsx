@@ -1,11 +1,13 @@
-import { createResource, createSignal, For, type JSX, onMount, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createSignal, For, onSettled, Show } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { summarizeMetrics } from '../../../src/features/suggest/metrics.ts'
 import { acceptance } from '../../../src/features/suggest/outcomes.ts'
 import { automaticRoute, forgetRoute, metricsRoute } from '../../../src/features/suggest/routes.ts'
+import { createLatest } from '../../api/latest.ts'
 import { refreshStatus } from '../../api/status.ts'
 import { call } from '../../api/transport.ts'
-import { Button, Notice } from '../../ui/controls.tsx'
+import { aria, Button, Notice } from '../../ui/controls.tsx'
 import { readOutcomes, saveOutcomes } from './outcome-store.ts'
 import { settings } from './settings.ts'
 import { t } from './strings.ts'
@@ -14,7 +16,7 @@ const SENT = ['sentTurns', 'sentStyle', 'sentOutcomes', 'sentNever'] as const
 const NOTHING = '–'
 
 function Figures(): JSX.Element {
-  const [metrics] = createResource(() => call(metricsRoute, {}).catch(() => undefined))
+  const metrics = createLatest(() => call(metricsRoute, {})).value
   const figures = () => {
     const { offered, accepted } = acceptance(readOutcomes())
     const { calls, latency, inputTokens, outputTokens } = summarizeMetrics(metrics()?.records ?? [])
@@ -61,7 +63,7 @@ function ResultNotice({ tone, text }: Result): JSX.Element {
       <Notice tone={tone}>{text}</Notice>
     </div>
   ) as HTMLElement
-  onMount(() => element.scrollIntoView({ block: 'nearest' }))
+  onSettled(() => void element.scrollIntoView({ block: 'nearest' }))
   return element
 }
 
@@ -71,7 +73,7 @@ function createSaver(confirmation?: () => string) {
   return {
     result: (
       <Show when={result()} keyed>
-        {(current) => <ResultNotice {...current} />}
+        {(current) => <ResultNotice tone={current.tone} text={current.text} />}
       </Show>
     ),
     async save(change: Promise<unknown>): Promise<void> {
@@ -107,7 +109,7 @@ export function SettingsBlock(): JSX.Element {
           type="button"
           role="switch"
           aria-label={t('automatic')}
-          aria-checked={isAutomatic()}
+          aria-checked={aria(isAutomatic())}
           onClick={() => switching.save(call(automaticRoute, { automatic: !isAutomatic() }))}
         />
       </div>

@@ -1,6 +1,6 @@
-import { createComputed, createMemo, on } from 'solid-js'
+import { createEffect } from 'solid-js'
 import { isSending, queuedCount, watchTurnCount } from '../../harness/composer-state.ts'
-import type { Session } from '../../harness/session.ts'
+import type { InputState, Session } from '../../harness/session.ts'
 import { type Cycle, type Offer, originOf } from './cycle.ts'
 import { recordOutcome } from './outcome-store.ts'
 
@@ -24,31 +24,36 @@ function recordSubmission(sessionId: string, { text, offer }: Draft): void {
 
 /** Records an outcome for each message sent from the composer. dsh has no event for that. */
 export function watchSubmissions(session: Session, cycle: Cycle): void {
-  const text = createMemo(() => session.input()?.draft ?? '')
-  const queued = createMemo(() => {
-    const input = session.input()
-    return input ? queuedCount(input) : 0
-  })
   const turnCount = watchTurnCount(session.id)
   // The offer is noted with each edit, because the turn that a send starts retires it.
-  let draft: Draft = { text: text(), offer: cycle.offer() }
+  let draft: Draft | undefined
   let vanished: { draft: Draft; at: number } | undefined
 
-  createComputed(
-    on(session.input, (input, before) => {
-      if (!input || input.draft === draft.text) return
-      vanished = undefined
-      if (input.draft === '' && before && isSending(before)) recordSubmission(session.id, draft)
-      else if (input.draft === '') vanished = { draft, at: Date.now() }
-      draft = { text: input.draft, offer: cycle.offer() }
-    }),
-  )
+  function onInput(input: InputState, before: InputState | undefined, offer: Offer | undefined): void {
+    if (input.draft === draft?.text) return
+    vanished = undefined
+    if (draft && input.draft === '') {
+      if (before && isSending(before)) recordSubmission(session.id, draft)
+      else vanished = { draft, at: Date.now() }
+    }
+    draft = { text: input.draft, offer }
+  }
 
-  function confirm(): void {
+  function onTakenUp(): void {
     if (vanished && Date.now() - vanished.at < SEND_WINDOW_MS) recordSubmission(session.id, vanished.draft)
     vanished = undefined
   }
-  for (const count of [() => Number(session.running()), queued, () => turnCount() ?? 0]) {
-    createComputed(on(count, (now, before = now) => now > before && confirm()))
-  }
+
+  // One effect, so that a draft that vanishes is seen before a count that rises in the same update.
+  createEffect(
+    () => {
+      const input = session.input()
+      const counts = [Number(session.running()), input ? queuedCount(input) : 0, turnCount() ?? 0]
+      return { input, counts, offer: cycle.offer() }
+    },
+    ({ input, counts, offer }, before) => {
+      if (input) onInput(input, before?.input, offer)
+      if (before && counts.some((count, at) => count > before.counts[at])) onTakenUp()
+    },
+  )
 }

@@ -1,4 +1,4 @@
-import { type Accessor, createComputed, createEffect, on, untrack } from 'solid-js'
+import { type Accessor, createEffect } from 'solid-js'
 import { watchTurnCount } from '../../harness/composer-state.ts'
 import type { Session } from '../../harness/session.ts'
 import type { Cycle } from './cycle.ts'
@@ -12,34 +12,34 @@ export function watchTurns(session: Session, cycle: Cycle, isReady: Accessor<boo
   // The count travels on another socket than `running`, and may arrive after the run that it counts has ended.
   let isCountOwed = false
 
-  createComputed(
-    on(session.running, (isRunning, wasRunning) => {
-      isCountOwed ||= isRunning
-      if (isRunning) cycle.restart(true)
-      // An explicit request made in mid-turn does not stand for the turn's own.
-      else if (wasRunning) cycle.markDue()
-    }),
+  function onRunning(isRunning: boolean, wasRunning: boolean): void {
+    isCountOwed ||= isRunning
+    if (isRunning) cycle.restart(true)
+    // An explicit request made in mid-turn does not stand for the turn's own.
+    else if (wasRunning) cycle.markDue()
+  }
+
+  function onCount(turns: number, isRunning: boolean): void {
+    const hasGrown = turns > (cycle.knownTurns ?? turns)
+    cycle.knownTurns = turns
+    if (!hasGrown) return
+    // An owed count cannot be told from that of a newer, quick turn, so the host is asked: it calls once for a turn.
+    if (isCountOwed || isRunning) cycle.markDue()
+    else cycle.restart(true)
+    isCountOwed = false
+  }
+
+  createEffect(
+    () => ({ isRunning: session.running(), turns: turnCount(), draft: session.input()?.draft }),
+    ({ isRunning, turns, draft }, before) => {
+      if (isRunning !== before?.isRunning) onRunning(isRunning, before?.isRunning ?? false)
+      // A message that is sent while the session loads may be in the first count already.
+      if (before?.draft && !draft && before.turns === undefined) cycle.knownTurns ??= -1
+      if (turns !== undefined) onCount(turns, isRunning)
+    },
   )
-  createComputed(
-    on(turnCount, (turns) => {
-      if (turns === undefined) return
-      const hasGrown = turns > (cycle.knownTurns ?? turns)
-      cycle.knownTurns = turns
-      if (!hasGrown) return
-      // An owed count cannot be told from that of a newer, quick turn, so the host is asked: it calls once for a turn.
-      if (isCountOwed || session.running()) cycle.markDue()
-      else cycle.restart(true)
-      isCountOwed = false
-    }),
+  createEffect(
+    () => cycle.isDue() && !cycle.isAsking() && isReady(),
+    (shouldAsk) => void (shouldAsk && cycle.offerAutomatically()),
   )
-  // A message that is sent while the session loads may be in the first count already.
-  createComputed(
-    on(
-      () => session.input()?.draft,
-      (draft, before) => before && !draft && turnCount() === undefined && (cycle.knownTurns ??= -1),
-    ),
-  )
-  createEffect(() => {
-    if (cycle.isDue() && !cycle.isAsking() && isReady()) void untrack(cycle.offerAutomatically)
-  })
 }

@@ -1,4 +1,5 @@
-import { createMemo, createResource, type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createMemo, createResource, Show } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { type Cause as Requests, causeOfParting, type RequestDifference } from '../../../src/core/request/difference.ts'
 import { causeText, explain } from '../../../src/core/timeline/cause.ts'

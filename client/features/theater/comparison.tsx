@@ -1,4 +1,5 @@
-import { createMemo, For, Index, type JSX, onCleanup, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createMemo, For, onCleanup, Show } from 'solid-js'
 import { splitsPair } from '../../../src/core/text.ts'
 import { endingsText, SIDES } from '../../../src/core/timeline/cause.ts'
 import { compareTapes, type Difference } from '../../../src/core/timeline/compare.ts'
@@ -74,9 +75,9 @@ export function ComparisonView(props: { decks: Pair<Deck> }): JSX.Element {
           <strong role="status" data-verdict={comparison().verdict}>
             {verdict()}
           </strong>
-          <Index each={difference()?.sides}>
+          <For each={difference()?.sides} keyed={false}>
             {(side, which) => <Jump deck={props.decks[which]} which={which} side={side()} />}
-          </Index>
+          </For>
         </div>
         <Show when={difference()}>
           {(found) => (

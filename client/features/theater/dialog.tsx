@@ -1,4 +1,4 @@
-import type { JSX } from 'solid-js'
+import type { JSX } from '@solidjs/web'
 import { IconButton } from '../../ui/controls.tsx'
 import { CLOSE } from '../../ui/icons.ts'
 import { Modal } from '../../ui/modal.tsx'

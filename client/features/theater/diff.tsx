@@ -1,4 +1,5 @@
-import { For, type JSX } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { For } from 'solid-js'
 import type { DiffPart } from '../../../src/core/timeline/word-diff.ts'
 
 /** Shared words as they are, A's struck out and B's underlined. */

@@ -1,4 +1,5 @@
-import { createSignal, type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createSignal, Show } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { exportHtml } from '../../../src/core/timeline/export.ts'
 import type { Tape } from '../../../src/core/timeline/tape.ts'

@@ -1,10 +1,14 @@
 import { createEffect, createMemo, onCleanup } from 'solid-js'
+import { theaterEntry as en } from '../../../locale/en.json'
+import { theaterEntry as zh } from '../../../locale/zh.json'
 import { type TheaterView, theaterViewsRoute } from '../../../src/features/theater/routes.ts'
 import { fetchedView, viewsLoader } from '../../api/fetched-views.tsx'
 import { viewConfig } from '../../api/status.ts'
 import { addTab } from '../../harness/slots.tsx'
 import { setMaxPause } from './settings.ts'
-import { t } from './strings.ts'
+import { translator } from '../../ui/translate.ts'
+
+const t = translator(en, zh)
 
 const views = viewsLoader<typeof import('./views.ts')>(theaterViewsRoute)
 
@@ -16,7 +20,7 @@ export function mountTheater(): void {
     return loaded.TheaterTab
   })
   const configured = createMemo(() => viewConfig<TheaterView>('theater')?.maxPauseMs)
-  createEffect(() => setMaxPause((current) => configured() ?? current))
+  createEffect(configured, (maxPauseMs) => void setMaxPause((current) => maxPauseMs ?? current))
   addTab({ id: 'theater', order: 40, label: () => t('tab'), view })
   onCleanup(() => forgetShowings?.())
 }

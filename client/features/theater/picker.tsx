@@ -1,4 +1,5 @@
-import { createResource, createSignal, For, type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createResource, createSignal, For, Show } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { sessionsRoute } from '../../../src/features/theater/routes.ts'
 import { call } from '../../api/transport.ts'

@@ -1,4 +1,5 @@
-import { createMemo, createSignal, Index, type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createMemo, createSignal, For, Show } from 'solid-js'
 import { formatClock, formatNumber } from '../../../src/core/timeline/format.ts'
 import { deltaRates, type Mark, marksOf } from '../../../src/core/timeline/rail.ts'
 import type { Deck } from './deck.ts'
@@ -88,7 +89,7 @@ export function Scrubber(props: { deck: Deck }): JSX.Element {
           </Show>
         </div>
         <div class="pl-th-marks">
-          <Index each={marks()}>
+          <For each={marks()} keyed={false}>
             {(mark) => (
               <button
                 type="button"
@@ -99,7 +100,7 @@ export function Scrubber(props: { deck: Deck }): JSX.Element {
                 onClick={() => deck.jump((player) => player.goToBeat(player.tape.cues[mark().cue].firstBeat))}
               />
             )}
-          </Index>
+          </For>
         </div>
       </div>
       <span class="pl-th-clock">{formatClock(deck.duration())}</span>

@@ -1,4 +1,5 @@
-import { createMemo, createSignal, type JSX, onCleanup, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createMemo, createSignal, onCleanup, Show } from 'solid-js'
 import { type Match, MAX_HITS, searchTape } from '../../../src/core/timeline/search.ts'
 import { beatOfLength, type Tape } from '../../../src/core/timeline/tape.ts'
 import { Icon, IconButton } from '../../ui/controls.tsx'

@@ -1,4 +1,5 @@
-import { createEffect, createMemo, createSignal, For, type JSX, on, onCleanup, onMount, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createMemo, createSignal, For, on, onCleanup, onSettled, Show } from 'solid-js'
 import { partAt, type RowPlace, type StageItem, stageItems } from '../../../src/core/timeline/rows.ts'
 import { Button } from '../../ui/controls.tsx'
 import type { Deck } from './deck.ts'
@@ -84,7 +85,7 @@ export function Stage(props: { deck: Deck; links?: AttemptLink[] }): JSX.Element
       })
     }),
   )
-  onMount(() => {
+  onSettled(() => {
     const observer = new ResizeObserver(() => {
       setLines(Math.ceil(scroller.clientHeight / LINE_PIXELS) + SPARE_LINES)
       stick()

@@ -1,5 +1,6 @@
 // The entry point of an exported replay.
-import { render } from 'solid-js/web'
+import { render } from '@solidjs/web'
+import { flush } from 'solid-js'
 import { applyPatch, type Patch } from '../../../src/core/timeline/patch.ts'
 import { createTape } from '../../../src/core/timeline/tape.ts'
 import { addStyles } from '../../ui/add-styles.ts'
@@ -13,7 +14,8 @@ import pageCss from './standalone.css'
 const tape = createTape()
 applyPatch(tape, JSON.parse(document.getElementById('tape')!.textContent) as Patch)
 const decks = [createDeck(tape, { name: () => document.title })]
-document.documentElement.lang = setLanguage(navigator.language.startsWith('zh') ? 'zh' : 'en')
+document.documentElement.lang = navigator.language.startsWith('zh') ? 'zh' : 'en'
+flush(() => setLanguage(document.documentElement.lang))
 
 render(() => {
   addStyles(pageCss + uiCss + theaterCss)

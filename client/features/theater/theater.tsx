@@ -1,4 +1,5 @@
-import { createEffect, createSignal, For, type JSX, on, onCleanup, onMount, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createSignal, For, on, onCleanup, onSettled, Show } from 'solid-js'
 import { Button, Icon, IconButton, Notice } from '../../ui/controls.tsx'
 import { PLAY } from '../../ui/icons.ts'
 import type { Deck } from './deck.ts'
@@ -85,7 +86,7 @@ export function Theater(props: TheaterProps): JSX.Element {
     '?': () => setShowsHelp(true),
     f: () => void (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()).catch(() => {}),
   }
-  onMount(() => {
+  onSettled(() => {
     hearStrayKeys(root, (event) => {
       focusStage()
       handleKey(event, props.decks, keys)

@@ -1,4 +1,5 @@
-import { createEffect, createMemo, createSignal, For, Index, type JSX, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createMemo, createSignal, For, Show } from 'solid-js'
 import { formatAttempt, formatDuration, formatNumber } from '../../../src/core/timeline/format.ts'
 import { countDeltas, ratesOf, totalsOf } from '../../../src/core/timeline/stats.ts'
 import { countWhile, type TapeAttempt } from '../../../src/core/timeline/tape.ts'
@@ -68,7 +69,7 @@ export function Timings(props: { deck: Deck }): JSX.Element {
             </tr>
           </thead>
           <tbody ref={body}>
-            <Index each={takes().slice(start(), start() + PAGE)}>
+            <For each={takes().slice(start(), start() + PAGE)} keyed={false}>
               {(take, at) => (
                 <tr aria-current={start() + at === current()}>
                   <th scope="row">
@@ -79,7 +80,7 @@ export function Timings(props: { deck: Deck }): JSX.Element {
                   <Cells of={take()} takes={[take()]} stall={take()} />
                 </tr>
               )}
-            </Index>
+            </For>
           </tbody>
           <tfoot>
             <tr title={t('medianNote')}>
@@ -92,7 +93,9 @@ export function Timings(props: { deck: Deck }): JSX.Element {
       <footer>
         <Show when={totals().stalls.length > 0}>
           {t('stalls')}
-          <Index each={totals().stalls}>{(take) => <>{stallLink(take())}</>}</Index>
+          <For each={totals().stalls} keyed={false}>
+            {(take) => <>{stallLink(take())}</>}
+          </For>
         </Show>
         <span class="pl-spacer" />
         <Show when={takes().length > PAGE}>

@@ -1,4 +1,5 @@
-import { createEffect, For, type JSX, onCleanup, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, For, onCleanup, Show } from 'solid-js'
 import { formatDuration } from '../../../src/core/timeline/format.ts'
 import { MAX_PAUSES, type Player, SPEEDS } from '../../../src/core/timeline/player.ts'
 import { Button, IconButton } from '../../ui/controls.tsx'

@@ -4,9 +4,9 @@ import { test } from 'uvu'
 
 // Solid's build for Node is not reactive.
 registerHooks({
-  resolve: (specifier, context, next) => next(specifier === 'solid-js' ? 'solid-js/dist/solid.js' : specifier, context),
+  resolve: (specifier, context, next) => next(specifier, { ...context, conditions: ['browser', 'import'] }),
 })
-const { createRoot, createSignal } = await import('solid-js')
+const { createRoot, createSignal, flush } = await import('solid-js')
 const { isSending } = await import('../../../client/harness/composer-state.ts')
 const { connect } = await import('../../../client/harness/dsh.ts')
 const { watchTurns } = await import('../../../client/features/suggest/watch-turns.ts')
@@ -42,11 +42,12 @@ function play(steps, openState = 'open') {
     run: () => setRunning(true),
     end: () => setRunning(false),
     count: () => stats.set({ turns: stats.getSnapshot().turns + 1 }),
-    send: () => ['Hi', ''].forEach((draft) => setInput({ draft })),
+    send: () => ['Hi', ''].forEach((draft) => flush(() => setInput({ draft }))),
     load: () => state.set({ openState: 'open' }),
   }
   const stop = createRoot((dispose) => (watchTurns({ id: 'a', running, input }, cycle, () => !running()), dispose))
-  for (const step of steps.split(' ')) actions[step]()
+  flush()
+  for (const step of steps.split(' ')) flush(actions[step])
   stop()
   return told.join(' ')
 }

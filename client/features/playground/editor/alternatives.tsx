@@ -1,6 +1,7 @@
 import type { Extension } from '@codemirror/state'
 import { EditorView, keymap } from '@codemirror/view'
-import { type Component, createSignal, type JSX, onCleanup, onMount, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { type Component, createSignal, onCleanup, onSettled, Show } from 'solid-js'
 import type { Candidate } from '../../../../src/core/tokens/table.ts'
 import { CandidateBars } from '../candidate-bars.tsx'
 import { t } from '../strings.ts'
@@ -31,7 +32,7 @@ function List(
   const [active, setActive] = createSignal(props.byKeyboard ? candidates.findIndex(({ sampled }) => sampled) : -1)
   let list!: HTMLDivElement
 
-  onMount(() => {
+  onSettled(() => {
     const frame = list.parentElement!.getBoundingClientRect()
     const line = view.coordsAtPos(token.from, 1) ?? frame
     const [above, below] = [line.top - frame.top - EDGE, frame.bottom - line.bottom - EDGE]

@@ -1,7 +1,8 @@
 import { search, searchKeymap } from '@codemirror/search'
 import { EditorState, type Extension, StateEffect } from '@codemirror/state'
 import { EditorView, keymap, placeholder } from '@codemirror/view'
-import { createEffect, type JSX, on, onCleanup, onMount } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, on, onCleanup, onSettled } from 'solid-js'
 import { t } from '../strings.ts'
 import type { TokenChoice } from '../workbench/actions.ts'
 import { BUFFER_EXTENSIONS } from '../workbench/text-buffer.ts'
@@ -84,7 +85,7 @@ export function Editor(props: EditorProps): JSX.Element {
     ),
   )
   createEffect(on(runs.tablesVersion, () => buffer.dispatch({ effects: tokensArrived.of(null) }), { defer: true }))
-  onMount(() => {
+  onSettled(() => {
     buffer.dispatch({ effects: EditorView.scrollIntoView(buffer.state.selection.main.head, { yMargin: 48 }) })
     if (hadKeys) view.focus()
   })

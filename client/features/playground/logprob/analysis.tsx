@@ -1,4 +1,5 @@
-import { createMemo, createSignal, type JSX } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createMemo, createSignal } from 'solid-js'
 import type { NodeId } from '../../../../src/core/request/playground/spans.ts'
 import type { TokenTable } from '../../../../src/core/tokens/table.ts'
 import { leastCertainFirst, positionsCsv, positionsJson } from '../../../../src/features/playground/positions.ts'

@@ -1,4 +1,5 @@
-import { children, createComputed, createEffect, type JSX, on } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { children, createComputed, createEffect, on } from 'solid-js'
 
 /** Holds the focus while its content is replaced, and hands it to the element that matches `on` once there is one. */
 export function KeepingFocus(props: { on: string; children: JSX.Element }): JSX.Element {

@@ -1,4 +1,5 @@
-import { createEffect, createMemo, createSignal, type JSX, on, onMount, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createMemo, createSignal, on, onSettled, Show } from 'solid-js'
 import { isSameNode, type NodeId } from '../../../../src/core/request/playground/spans.ts'
 import type { Session } from '../../../harness/session.ts'
 import { Placeholder } from '../../../ui/controls.tsx'
@@ -26,7 +27,7 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
   )
   const run = (at?: number) => start((settings) => actions.run(settings, at))
   const branch = (choice: TokenChoice, at?: number) => start((settings) => actions.branch(settings, choice, at))
-  onMount(() => runOnKeys(workbench, root, run))
+  onSettled(() => runOnKeys(workbench, root, run))
 
   // Opening an earlier run leaves the document alone. The next run is shown as soon as it starts.
   const [opened, setOpened] = createSignal<NodeId | undefined>(undefined, { equals: isSameNode })

@@ -1,4 +1,5 @@
-import { createMemo, For, type JSX } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createMemo, For } from 'solid-js'
 import type { TokenTable } from '../../../../src/core/tokens/table.ts'
 import { t } from '../strings.ts'
 

@@ -1,5 +1,6 @@
 import { createVirtualizer } from '@tanstack/solid-virtual'
-import { createEffect, createMemo, createSignal, For, type JSX, on, onCleanup, onMount } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createMemo, createSignal, For, on, onCleanup, onSettled } from 'solid-js'
 import { displayToken } from '../../../../src/core/tokens/display.ts'
 import type { Candidate, TokenTable } from '../../../../src/core/tokens/table.ts'
 import { CandidateBars } from '../candidate-bars.tsx'
@@ -39,7 +40,7 @@ export function PositionsGrid(props: GridProps): JSX.Element {
     overscan: 1,
   })
 
-  onMount(() => {
+  onSettled(() => {
     const observer = new ResizeObserver(() =>
       setColumns(Math.max(1, Math.min(MAX_COLUMNS, Math.floor(scroller.clientWidth / MIN_CARD_WIDTH)))),
     )

@@ -1,0 +1,28 @@
+// Where one feature shows in another's view, it registers here, so that neither imports the other.
+import { type Accessor, type Component, createSignal, onCleanup } from 'solid-js'
+import type { AttemptNumbers } from '../../src/core/request/attempts.ts'
+
+/** A list, and the function that adds an entry to it for as long as the current owner lives. */
+function createRegistry<Entry>(): [entries: Accessor<Entry[]>, add: (entry: Entry) => void] {
+  const [entries, setEntries] = createSignal<Entry[]>([], { ownedWrite: true })
+  function add(entry: Entry): void {
+    setEntries((others) => [...others, entry])
+    onCleanup(() => setEntries((all) => all.filter((other) => other !== entry)))
+  }
+  return [entries, add]
+}
+
+/** A feature's own part of Settings → Prompt Lab. */
+export const [settingsBlocks, addSettingsBlock] = createRegistry<Component>()
+
+export interface AttemptAction {
+  /** The switch of the feature that offers it. */
+  id: string
+  label(): string
+  /** For a screen reader, which needs to hear which attempt is meant. */
+  describe(attemptName: string): string
+  open(target: AttemptNumbers & { sessionId: string }): void
+}
+
+/** Links that the Theater and the preview show on every attempt. */
+export const [attemptActions, addAttemptAction] = createRegistry<AttemptAction>()
