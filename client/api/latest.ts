@@ -1,4 +1,4 @@
-import { type Accessor, createDeferred, onCleanup, refresh } from 'solid-js'
+import { type Accessor, createDeferred, createMemo, onCleanup, refresh } from 'solid-js'
 
 export interface Latest<Value> {
   /** The last answer, which stays while a newer one is on its way. */
@@ -23,5 +23,9 @@ export function createLatest<Value>(load: (signal: AbortSignal) => Promise<Value
     },
     { loadingValue: {} },
   )
-  return { value: () => answer().value, error: () => answer().error, reload: () => void refresh(answer) }
+  return {
+    value: createMemo(() => answer().value),
+    error: createMemo(() => answer().error),
+    reload: () => void refresh(answer),
+  }
 }

@@ -1,9 +1,9 @@
-import { createVirtualizer } from '@tanstack/solid-virtual'
 import type { JSX } from '@solidjs/web'
-import { createEffect, createMemo, For, on, Show } from 'solid-js'
+import { createEffect, createMemo, For, Show } from 'solid-js'
 import type { AttemptSummary } from '../../../src/features/preview/routes.ts'
-import { IconButton } from '../../ui/controls.tsx'
+import { aria, IconButton } from '../../ui/controls.tsx'
 import { LEFT, RIGHT } from '../../ui/icons.ts'
+import { createVirtualList } from '../../ui/virtual-list.ts'
 import { percent, t } from './strings.ts'
 import type { Viewer } from './viewer.ts'
 
@@ -44,18 +44,16 @@ export function AttemptList(props: { viewer: Viewer }): JSX.Element {
   const { attempts, index, goTo } = props.viewer
   let scroller!: HTMLDivElement
   const size = createMemo(() => attempts().length + 1)
-  const virtualizer = createVirtualizer({
-    get count() {
-      return size()
-    },
+  const { items, height, virtualizer } = createVirtualList(() => ({
+    count: size(),
     getScrollElement: () => scroller,
     estimateSize: () => OPTION_HEIGHT,
     overscan: 2,
     scrollPaddingEnd: OPTION_HEIGHT,
-  })
-  createEffect(on(index, (current) => current >= 0 && virtualizer.scrollToIndex(current)))
+  }))
+  createEffect(index, (current) => void (current >= 0 && virtualizer.scrollToIndex(current)))
 
-  const isRendered = () => virtualizer.getVirtualItems().some((item) => item.index === index())
+  const isRendered = () => items().some((item) => item.index === index())
   const breaks = createMemo(() => attempts().flatMap(({ broke }, at) => (broke ? at : [])))
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -103,20 +101,20 @@ export function AttemptList(props: { viewer: Viewer }): JSX.Element {
         aria-activedescendant={isRendered() ? optionId(index()) : undefined}
         onKeyDown={onKeyDown}
       >
-        <div style={{ height: `${virtualizer.getTotalSize()}px` }}>
-          <For each={virtualizer.getVirtualItems()}>
+        <div style={{ height: `${height()}px` }}>
+          <For each={items()} keyed={(item) => item.index}>
             {(item) => (
               <div
-                id={optionId(item.index)}
+                id={optionId(item().index)}
                 class="pl-preview-attempt"
                 role="option"
-                aria-selected={item.index === index()}
-                aria-posinset={item.index + 1}
+                aria-selected={aria(item().index === index())}
+                aria-posinset={item().index + 1}
                 aria-setsize={size()}
-                style={{ top: `${item.start}px` }}
-                onClick={() => goTo(item.index)}
+                style={{ top: `${item().start}px` }}
+                onClick={() => goTo(item().index)}
               >
-                <OptionText attempt={attempts()[item.index]} />
+                <OptionText attempt={attempts()[item().index]} />
               </div>
             )}
           </For>

@@ -9,11 +9,11 @@ import { call } from '../../api/transport.ts'
 import type { Session } from '../../harness/session.ts'
 import { addOverlay, addSessionView } from '../../harness/slots.tsx'
 import { addStyles } from '../../ui/add-styles.ts'
-import { addAttemptAction } from '../../ui/registry.ts'
 import { Button, Icon, Notice } from '../../ui/controls.tsx'
 import { Modal } from '../../ui/modal.tsx'
-import { closeRequestPreview, openRequestPreview, previewTarget } from './open.ts'
+import { addAttemptAction } from '../../ui/registry.ts'
 import { translator } from '../../ui/translate.ts'
+import { closeRequestPreview, openRequestPreview, previewTarget } from './open.ts'
 import css from './styles/button.css'
 
 const BRACES =

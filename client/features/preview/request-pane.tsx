@@ -1,5 +1,5 @@
 import type { JSX } from '@solidjs/web'
-import { batch, createMemo, createSignal, For, Match, Show, Switch } from 'solid-js'
+import { createMemo, createSignal, For, Match, Show, Switch } from 'solid-js'
 import type { Layout } from '../../../src/core/request/layouts/proven.ts'
 import type { PreviewTab, RequestView } from '../../../src/features/preview/routes.ts'
 import { Button } from '../../ui/controls.tsx'
@@ -55,6 +55,7 @@ export function RequestPane(props: {
   searchRef: (input: HTMLInputElement) => void
 }): JSX.Element {
   const { viewer } = props
+  const shown = createMemo(() => props.shown)
   const view = () => props.shown.view
   const tab = createMemo(() => props.shown.query.tab)
   const [search, setSearch] = createSignal('')
@@ -63,10 +64,8 @@ export function RequestPane(props: {
   const listKey = createMemo(() => (tab() === 'changes' ? JSON.stringify(props.shown.query) : tab()))
 
   function showTab(next: PreviewTab, row?: number): void {
-    batch(() => {
-      viewer.setTab(next)
-      setSpot(row === undefined ? undefined : { row, offset: -1 })
-    })
+    viewer.setTab(next)
+    setSpot(row === undefined ? undefined : { row, offset: -1 })
   }
 
   return (
@@ -75,7 +74,7 @@ export function RequestPane(props: {
       <div class="pl-preview-bar">
         <Tabs tab={viewer.tab()} onTab={showTab} />
         <Show when={tab() !== 'tokens'}>
-          <Search ref={props.searchRef} shown={props.shown} query={search()} onQuery={setSearch} onSpot={setSpot} />
+          <Search ref={props.searchRef} shown={shown()} query={search()} onQuery={setSearch} onSpot={setSpot} />
         </Show>
       </div>
       <div id={PANEL_ID} class="pl-preview-panel" role="tabpanel" aria-label={t(`tab.${tab()}`)}>
@@ -104,7 +103,7 @@ export function RequestPane(props: {
         </Switch>
         <Show when={tab() !== 'tokens' && listKey()} keyed>
           <RowList
-            shown={props.shown}
+            shown={shown()}
             viewer={viewer}
             search={search()}
             spot={spot()}

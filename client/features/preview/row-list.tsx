@@ -1,12 +1,11 @@
-import { createVirtualizer } from '@tanstack/solid-virtual'
 import type { JSX } from '@solidjs/web'
-import { createComputed, createEffect, createMemo, createSignal, For, on, onCleanup, onSettled, Show } from 'solid-js'
-import { createStore } from 'solid-js/store'
+import { createEffect, createMemo, createSignal, For, onCleanup, onSettled, Show, untrack } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { type RequestView, viewRoute } from '../../../src/features/preview/routes.ts'
 import { createLatest } from '../../api/latest.ts'
 import { call } from '../../api/transport.ts'
 import { Button, Notice } from '../../ui/controls.tsx'
+import { createVirtualList } from '../../ui/virtual-list.ts'
 import { RowView } from './row.tsx'
 import { createScrolling } from './scrolling.ts'
 import type { Spot } from './search.tsx'
@@ -30,16 +29,14 @@ export function RowList(props: {
 }): JSX.Element {
   let scroller!: HTMLDivElement
   const rowCount = createMemo(() => props.shown.view.rowCount)
-  const virtualizer = createVirtualizer<HTMLDivElement, HTMLDivElement>({
-    get count() {
-      return rowCount()
-    },
+  const list = createVirtualList(() => ({
+    count: rowCount(),
     getScrollElement: () => scroller,
     estimateSize: () => ESTIMATED_HEIGHT,
     overscan: 3,
     paddingEnd: EDGE,
-  })
-  const items = () => virtualizer.getVirtualItems()
+  }))
+  const { items } = list
   const firstToFetch = () => Math.max(0, (items()[0]?.index ?? 0) - MARGIN_ROWS)
 
   const [wanted, setWanted] = createSignal<{ shown: ShownRequest; from: number }>()
@@ -51,29 +48,34 @@ export function RowList(props: {
     const pages = [props.shown.view, fetched.value()?.shown === props.shown ? fetched.value()!.view : undefined]
     return pages.find((page) => page && has(page, row))
   }
-  createEffect(() => {
-    const missing = items().filter(({ index }) => index < rowCount() && !pageOf(index))
+  function pageToFetch(): ReturnType<typeof wanted> {
+    const isMissing = items().some(({ index }) => index < rowCount() && !pageOf(index))
     const from = firstToFetch()
     const isAsked = wanted()?.shown === props.shown && Math.abs(wanted()!.from - from) < MARGIN_ROWS / 2
-    if (missing.length > 0 && !isAsked) setWanted({ shown: props.shown, from })
-  })
+    return isMissing && !isAsked ? { shown: props.shown, from } : undefined
+  }
+  createEffect(pageToFetch, (page) => void (page && setWanted(page)))
 
-  const [openAt, setOpenAt] = createStore<Record<number, number | undefined>>({})
-
+  /** For each row that the user has opened, where its excerpt starts. */
+  const [openAt, setOpenAt] = createSignal<Record<number, number | undefined>>({})
   const scrolling = createScrolling(
-    virtualizer,
+    list,
     () => scroller,
     () => props.spot,
   )
   const onScroll = () => props.viewer.reportPlace({ row: scrolling.isAtEnd() ? undefined : firstToFetch() })
   onCleanup(() => props.viewer.reportPlace(undefined))
 
-  // Someone who reads at the end wants to stay there while stepping. This runs before the new rows are in the page.
-  function onOtherRequest(): void {
-    scrolling.stop()
-    if (scrolling.isAtEnd()) scrolling.toEnd()
-  }
-  createComputed(on(() => props.shown, onOtherRequest, { defer: true }))
+  // Someone who reads at the end stays there while stepping. The first function runs before the new rows are drawn.
+  createEffect(
+    () => props.shown && scroller !== undefined && scrolling.isAtEnd(),
+    (wasAtEnd) => {
+      scrolling.stop()
+      if (wasAtEnd) scrolling.toEnd()
+    },
+    { defer: true },
+  )
+  onSettled(() => scroller.addEventListener('wheel', scrolling.stop, { passive: true }))
 
   function onKeyDown(event: KeyboardEvent): void {
     scrolling.stop()
@@ -84,7 +86,7 @@ export function RowList(props: {
 
   function Slot(slot: { index: number; start: number }): JSX.Element {
     let element!: HTMLDivElement
-    onSettled(() => virtualizer.measureElement(element))
+    onSettled(() => list.virtualizer.measureElement(element))
     const row = createMemo(() => {
       const page = pageOf(slot.index)
       return page?.rows[slot.index - page.from]
@@ -99,8 +101,8 @@ export function RowList(props: {
               query={props.shown.query}
               search={props.search}
               spot={props.spot?.row === slot.index ? props.spot : undefined}
-              openAt={openAt[slot.index]}
-              onOpen={(from) => setOpenAt(slot.index, from)}
+              openAt={openAt()[slot.index]}
+              onOpen={(from) => setOpenAt((rows) => ({ ...rows, [slot.index]: from }))}
               onReveal={scrolling.reveal}
               onCopy={() => props.onCopy(slot.index)}
             />
@@ -124,11 +126,12 @@ export function RowList(props: {
         tabindex="0"
         aria-label={t(`tab.${props.shown.query.tab}`)}
         onScroll={onScroll}
-        on:wheel={{ passive: true, handleEvent: scrolling.stop }}
         onKeyDown={onKeyDown}
       >
-        <div style={{ height: `${virtualizer.getTotalSize()}px` }}>
-          <For each={items()}>{(item) => <Slot index={item.index} start={item.start} />}</For>
+        <div style={{ height: `${list.height()}px` }}>
+          <For each={items()} keyed={(item) => item.index}>
+            {(item) => <Slot index={untrack(item).index} start={item().start} />}
+          </For>
         </div>
       </div>
     </>

@@ -1,13 +1,14 @@
 import type { JSX } from '@solidjs/web'
-import { createEffect, createMemo, createRenderEffect, Show, untrack } from 'solid-js'
+import { createEffect, createMemo, createRenderEffect, Show } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import type { RequestRow } from '../../../src/core/request/rows.ts'
 import { literalPattern } from '../../../src/features/preview/pattern.ts'
 import { type Excerpt, EXCERPT_LENGTH, excerptRoute } from '../../../src/features/preview/routes.ts'
 import { createLatest } from '../../api/latest.ts'
 import { call } from '../../api/transport.ts'
-import { Icon, IconButton, Notice } from '../../ui/controls.tsx'
+import { aria, Icon, IconButton, Notice } from '../../ui/controls.tsx'
 import { RIGHT } from '../../ui/icons.ts'
+import { mountWhile } from '../../ui/mount-while.ts'
 import { detailOf, HeadLabel } from './head.tsx'
 import { mark } from './marks.ts'
 import { Pager } from './pager.tsx'
@@ -62,29 +63,30 @@ export function RowView(props: RowProps): JSX.Element {
   const excerpt = createMemo(() => (isOpen() && opened.value()) || props.row)
 
   // One lasting node, which marks can point into. It is filled before the list measures the row.
-  createRenderEffect(() => (node.data = excerpt().text))
+  createRenderEffect(excerpt, ({ text }) => void (node.data = text))
 
   function holds({ offset }: Spot): boolean {
     const { from, text } = excerpt()
     return !isFolded() && offset >= from && offset + props.search.length <= from + text.length
   }
 
-  createEffect(() => {
-    const { spot } = props
-    if (!spot || spot.offset < 0 || untrack(() => holds(spot))) return
-    props.onOpen(spot.offset < EXCERPT_LENGTH - BEFORE_MATCH ? 0 : spot.offset - BEFORE_MATCH)
+  const spot = createMemo(() => props.spot)
+  createEffect(spot, (place) => {
+    if (!place || place.offset < 0 || holds(place)) return
+    props.onOpen(place.offset < EXCERPT_LENGTH - BEFORE_MATCH ? 0 : place.offset - BEFORE_MATCH)
   })
 
-  createEffect(() => {
-    const { text, from } = excerpt()
-    const { row, search, spot } = props
-    if (row.focus) mark(row.change === 'added' ? 'added' : 'removed', node, row.focus[0] - from, row.focus[1] - from)
-    const matches = search ? [...text.matchAll(literalPattern(search))].slice(0, MAX_MARKS) : []
-    for (const { index } of matches) mark('match', node, index, index + search.length)
-    if (!spot) return
-    if (spot.offset < 0) props.onReveal(element)
-    else if (holds(spot)) props.onReveal(mark('current', node, spot.offset - from, spot.offset - from + search.length))
-  })
+  mountWhile(
+    () => ({ ...excerpt(), row: props.row, search: props.search, place: spot(), isHeld: spot() && holds(spot()!) }),
+    ({ text, from, row, search, place, isHeld }) => {
+      if (row.focus) mark(row.change === 'added' ? 'added' : 'removed', node, row.focus[0] - from, row.focus[1] - from)
+      const matches = search ? [...text.matchAll(literalPattern(search))].slice(0, MAX_MARKS) : []
+      for (const { index } of matches) mark('match', node, index, index + search.length)
+      if (!place) return
+      if (place.offset < 0) props.onReveal(element)
+      else if (isHeld) props.onReveal(mark('current', node, place.offset - from, place.offset - from + search.length))
+    },
+  )
 
   const label = () => (
     <>
@@ -115,7 +117,7 @@ export function RowView(props: RowProps): JSX.Element {
             <button
               type="button"
               class="pl-preview-fold"
-              aria-expanded={isOpen()}
+              aria-expanded={aria(isOpen())}
               onClick={() => props.onOpen(isOpen() ? undefined : 0)}
             >
               <Icon path={RIGHT} />

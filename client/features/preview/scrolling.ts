@@ -1,44 +1,47 @@
 // Heights in a windowed list are estimates until a row has been on screen, so no single scroll is sure to arrive.
-import type { Virtualizer } from '@tanstack/solid-virtual'
-import { type Accessor, createComputed, createEffect, createSignal, onCleanup, untrack } from 'solid-js'
+import { type Accessor, createEffect, createSignal, onCleanup } from 'solid-js'
+import type { VirtualList } from '../../ui/virtual-list.ts'
 import type { Spot } from './search.tsx'
 
 const STEADY_FRAMES = 3
 const MAX_FRAMES = 120
 
 export function createScrolling(
-  virtualizer: Virtualizer<HTMLDivElement, HTMLDivElement>,
+  { items, height, virtualizer }: VirtualList,
   scroller: Accessor<HTMLElement>,
   spot: Accessor<Spot | undefined>,
 ) {
-  let frame = 0
-  onCleanup(() => cancelAnimationFrame(frame))
+  let nextPaint = 0
+  onCleanup(() => cancelAnimationFrame(nextPaint))
 
   /** A spot is scrolled to once, and not again whenever its row comes back on screen. */
-  const [pending, setPending] = createSignal<Spot>()
-  createComputed(() => {
-    cancelAnimationFrame(frame)
-    setPending(spot())
+  const [pending, setPending] = createSignal(() => {
+    // Here and not in an effect, which would come after the row has begun to scroll to the new spot.
+    cancelAnimationFrame(nextPaint)
+    return spot()
   })
-  createEffect(() => {
-    const row = pending()?.row
-    virtualizer.getTotalSize()
-    if (row === undefined || virtualizer.getVirtualItems().some(({ index }) => index === row)) return
-    cancelAnimationFrame(frame)
-    scroller().scrollTo(0, virtualizer.getOffsetForIndex(row, 'start')?.[0] ?? 0)
-  })
+
+  // A row that is not in the page cannot scroll to itself, so the list first goes to where it is estimated to be.
+  createEffect(
+    () => (height(), items().some(({ index }) => index === pending()?.row) ? undefined : pending()?.row),
+    (row) => {
+      if (row === undefined) return
+      cancelAnimationFrame(nextPaint)
+      scroller().scrollTo(0, virtualizer.getOffsetForIndex(row, 'start')?.[0] ?? 0)
+    },
+  )
 
   /** Repeats a scroll on every frame, until the rows on screen have arrived and stopped moving. */
   function hold(scroll: (list: HTMLElement) => void): void {
-    cancelAnimationFrame(frame)
+    cancelAnimationFrame(nextPaint)
     const list = scroller()
     let [frames, steady, last] = [0, 0, '']
-    frame = requestAnimationFrame(function repeat() {
+    nextPaint = requestAnimationFrame(function repeat() {
       scroll(list)
       const now = `${list.scrollTop} ${list.scrollHeight}`
       steady = now === last && !list.querySelector('[aria-busy]') ? steady + 1 : 0
       last = now
-      if (steady < STEADY_FRAMES && ++frames < MAX_FRAMES) frame = requestAnimationFrame(repeat)
+      if (steady < STEADY_FRAMES && ++frames < MAX_FRAMES) nextPaint = requestAnimationFrame(repeat)
       else setPending(undefined)
     })
   }
@@ -46,7 +49,7 @@ export function createScrolling(
   return {
     /** Brings a row to the top, or a match into view. */
     reveal(target: Range | Element): void {
-      if (!untrack(pending)) return
+      if (!pending()) return
       hold((list) => {
         const [box, view] = [target.getBoundingClientRect(), list.getBoundingClientRect()]
         if (target instanceof Element) list.scrollBy(0, box.top - view.top)
@@ -59,7 +62,7 @@ export function createScrolling(
     },
     toEnd: () => hold((list) => list.scrollTo(0, list.scrollHeight)),
     stop(): void {
-      cancelAnimationFrame(frame)
+      cancelAnimationFrame(nextPaint)
       setPending(undefined)
     },
   }

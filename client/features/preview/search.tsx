@@ -1,5 +1,5 @@
 import type { JSX } from '@solidjs/web'
-import { createEffect, createSignal, on, Show } from 'solid-js'
+import { createEffect, createSignal, Show } from 'solid-js'
 import { MAX_QUERY_LENGTH, searchRoute } from '../../../src/features/preview/routes.ts'
 import { createLatest } from '../../api/latest.ts'
 import { call } from '../../api/transport.ts'
@@ -31,10 +31,12 @@ export function Search(props: {
 
   function show(position: number): void {
     const found = matches()?.found ?? []
-    const match = found[setCurrent((position + found.length) % found.length || 0)]
+    const wrapped = (position + found.length) % found.length || 0
+    const match = found[wrapped]
+    setCurrent(wrapped)
     props.onSpot(match && { row: match[0], offset: match[1] })
   }
-  createEffect(on(matches, () => show(0), { defer: true }))
+  createEffect(matches, () => show(0), { defer: true })
 
   function tally(): string {
     const { found, hasMore } = matches()!

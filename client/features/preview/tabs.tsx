@@ -1,6 +1,7 @@
 import type { JSX } from '@solidjs/web'
 import { For } from 'solid-js'
 import { type PreviewTab, TABS } from '../../../src/features/preview/routes.ts'
+import { aria } from '../../ui/controls.tsx'
 import { t } from './strings.ts'
 
 export const PANEL_ID = 'pl-preview-panel'
@@ -21,7 +22,7 @@ export function Tabs(props: { tab: PreviewTab; onTab(tab: PreviewTab): void }): 
           <button
             type="button"
             role="tab"
-            aria-selected={tab === props.tab}
+            aria-selected={aria(tab === props.tab)}
             aria-controls={PANEL_ID}
             tabindex={tab === props.tab ? 0 : -1}
             onClick={() => props.onTab(tab)}

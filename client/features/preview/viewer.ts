@@ -1,5 +1,5 @@
 // Which request the dialog shows, and how.
-import { createEffect, createMemo, createSignal, on, onCleanup } from 'solid-js'
+import { createEffect, createMemo, createSignal } from 'solid-js'
 import type { Layout } from '../../../src/core/request/layouts/proven.ts'
 import {
   attemptsRoute,
@@ -56,10 +56,10 @@ export function createViewer({ sessionId, ...start }: PreviewTarget) {
 
   const list = createLatest((signal) => call(attemptsRoute, { sessionId }, signal))
   const attempts = () => list.value()?.attempts ?? []
-  createEffect(() => {
-    if (!list.value()?.isRunning) return
+  createEffect(list.value, (answer) => {
+    if (!answer?.isRunning) return undefined
     const timer = setTimeout(list.reload, POLL_MS)
-    onCleanup(() => clearTimeout(timer))
+    return () => clearTimeout(timer)
   })
 
   /** In `attempts`. One past its end is the next request. */
@@ -77,15 +77,13 @@ export function createViewer({ sessionId, ...start }: PreviewTarget) {
   }
 
   // A request that was running has ended, or the history that the next one starts from has grown.
-  createEffect(
-    on(list.value, (now, before) => {
-      if (!now || !before) return
-      if (now.attempts.length === before.attempts.length && lastOutcome(now) === lastOutcome(before)) return
-      const listed = now.attempts[index()]
-      if (position() === 'next') shown.reload()
-      else if (listed && listed.outcome !== shown.value()?.view.attempt.outcome) setPosition({ ...listed })
-    }),
-  )
+  createEffect(list.value, (now, before) => {
+    if (!now || !before) return
+    if (now.attempts.length === before.attempts.length && lastOutcome(now) === lastOutcome(before)) return
+    const listed = now.attempts[index()]
+    if (position() === 'next') shown.reload()
+    else if (listed && listed.outcome !== shown.value()?.view.attempt.outcome) setPosition({ ...listed })
+  })
 
   return {
     sessionId,

@@ -37,7 +37,8 @@ const draftOf = (session: Session) => session.input()?.draft ?? ''
 
 export function createCycle(sessionId: string) {
   const [offer, setOffer] = createSignal<Offer>()
-  const [isDue, setIsDue] = createSignal(false)
+  // Always notifies: a suggestion can be asked for and fall due again within one update.
+  const [isDue, setIsDue] = createSignal(false, { equals: false })
   const [isAsking, setIsAsking] = createSignal(false)
   /** Why the last explicit request put nothing in the draft. */
   const [problem, setProblem] = createSignal<string>()

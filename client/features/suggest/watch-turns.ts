@@ -1,4 +1,4 @@
-import { type Accessor, createEffect } from 'solid-js'
+import { type Accessor, createEffect, createRenderEffect } from 'solid-js'
 import { watchTurnCount } from '../../harness/composer-state.ts'
 import type { Session } from '../../harness/session.ts'
 import type { Cycle } from './cycle.ts'
@@ -29,7 +29,8 @@ export function watchTurns(session: Session, cycle: Cycle, isReady: Accessor<boo
     isCountOwed = false
   }
 
-  createEffect(
+  // A render effect runs before the effect below, which must not ask for a cycle that is about to be retired.
+  createRenderEffect(
     () => ({ isRunning: session.running(), turns: turnCount(), draft: session.input()?.draft }),
     ({ isRunning, turns, draft }, before) => {
       if (isRunning !== before?.isRunning) onRunning(isRunning, before?.isRunning ?? false)

@@ -1,4 +1,4 @@
-import { batch, createSignal, untrack } from 'solid-js'
+import { createSignal } from 'solid-js'
 import type { Attempt } from '../../../src/core/log/index.ts'
 import { Player } from '../../../src/core/timeline/player.ts'
 import { foldedLength } from '../../../src/core/timeline/rows.ts'
@@ -6,7 +6,7 @@ import type { Match } from '../../../src/core/timeline/search.ts'
 import type { Tape } from '../../../src/core/timeline/tape.ts'
 import { maxPause } from './settings.ts'
 
-/** What costs a pass over the whole tape is redone no more often than this while a session runs. */
+/** While a session runs, the views that read the whole tape are redrawn no more often than this. */
 const OVERVIEW_MS = 400
 
 export interface DeckSource {
@@ -14,16 +14,17 @@ export interface DeckSource {
   followed?: boolean
   /** Absent for a file and in an export. */
   sessionId?: string
-  /** The model call behind a take. Absent in an export. */
-  attempt?(take: number): Promise<Attempt>
+  /** The log's record of one of the tape's attempts, with its request. Absent in an export. */
+  attempt?(index: number): Promise<Attempt>
 }
 
 export type Deck = ReturnType<typeof createDeck>
 
-/** A player as signals. It needs no owner, so it can outlive the tab and keep its place. */
+/** A deck is one run's player, as signals. It needs no owner, so it can outlive the tab and keep its place. */
 export function createDeck(firstTape: Tape, source: DeckSource) {
   const createPlayer = (tape: Tape) => new Player(tape, { followed: source.followed, maxPause: maxPause() })
   let player = createPlayer(firstTape)
+  let isMarked = false
   let overviewTimer: ReturnType<typeof setTimeout> | undefined
   const [tape, setTape] = createSignal(firstTape, { equals: false })
   const [overview, setOverview] = createSignal(firstTape, { equals: false })
@@ -35,13 +36,16 @@ export function createDeck(firstTape: Tape, source: DeckSource) {
   const [unfolded, setUnfolded] = createSignal<ReadonlySet<number>>(new Set())
 
   function control(action: (player: Player) => void): void {
-    batch(() => {
-      action(player)
-      setPace(player.pace)
-      setShown(player.shown)
-      setTime(player.time)
-      setState(player.state)
-    })
+    action(player)
+    setPace(player.pace)
+    setShown(player.shown)
+    setTime(player.time)
+    setState(player.state)
+  }
+
+  function showSpot(match: Match | undefined): void {
+    isMarked = match !== undefined
+    setSpot(match)
   }
 
   function unfold(cue: number, open: boolean): void {
@@ -50,33 +54,29 @@ export function createDeck(firstTape: Tape, source: DeckSource) {
 
   /** A move by the viewer: the stage goes back to the playhead, or to `span` if one is given. */
   function jump(action: (player: Player) => void, span?: Match): void {
-    batch(() => {
-      control(action)
-      if (span?.field === 'text' && span.to > foldedLength(player.tape.cues[span.cue])) unfold(span.cue, true)
-      setSpot(span)
-    })
+    control(action)
+    if (span?.field === 'text' && span.to > foldedLength(player.tape.cues[span.cue])) unfold(span.cue, true)
+    showSpot(span)
   }
 
   /** Takes the highlight of a match or a difference off the stage. */
   function unmark(): void {
-    if (untrack(spot)) setSpot(undefined)
+    if (isMarked) showSpot(undefined)
   }
 
   /** Call it when the tape has grown, or with another copy of the same session. */
   function update(next: Tape): void {
-    batch(() => {
-      if (next !== player.tape) {
-        const before = player
-        player = createPlayer(next)
-        player.showBeat(before.shown - 1)
-        player.state = before.state
-        setUnfolded(new Set<number>())
-        setSpot(undefined)
-        setOverview(next)
-      }
-      setTape(next)
-      control(() => player.grew())
-    })
+    if (next !== player.tape) {
+      const before = player
+      player = createPlayer(next)
+      player.showBeat(before.shown - 1)
+      player.state = before.state
+      setUnfolded(new Set<number>())
+      showSpot(undefined)
+      setOverview(next)
+    }
+    setTape(next)
+    control(() => player.grew())
     overviewTimer ??= setTimeout(() => {
       overviewTimer = undefined
       setOverview(player.tape)

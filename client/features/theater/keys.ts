@@ -68,12 +68,12 @@ export function handleKey(event: KeyboardEvent, decks: Deck[], extra: Record<str
  * A button that is disabled or removed while it has the focus leaves the keys with the page's body. `onKey` gets those.
  * Call it under a Solid owner.
  */
-export function hearStrayKeys(root: HTMLElement, onKey: (event: KeyboardEvent) => void): void {
+export function hearStrayKeys(root: () => HTMLElement, onKey: (event: KeyboardEvent) => void): void {
   let focused: Element | undefined
   const listening = new AbortController()
   const { signal } = listening
   function remember({ target }: FocusEvent): void {
-    focused = target instanceof Element && root.contains(target) ? target : undefined
+    focused = target instanceof Element && root().contains(target) ? target : undefined
   }
   function rescue(event: KeyboardEvent): void {
     const isLost = focused && (!focused.isConnected || focused.matches(':disabled'))

@@ -1,9 +1,10 @@
 import type { JSX } from '@solidjs/web'
-import { createResource, createSignal, For, Show } from 'solid-js'
+import { createSignal, For, Show } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { sessionsRoute } from '../../../src/features/theater/routes.ts'
+import { createLatest } from '../../api/latest.ts'
 import { call } from '../../api/transport.ts'
-import { Button, Icon, Notice } from '../../ui/controls.tsx'
+import { aria, Button, Icon, Notice } from '../../ui/controls.tsx'
 import { UPLOAD } from '../../ui/icons.ts'
 import { language } from '../../ui/translate.ts'
 import { TheaterDialog } from './dialog.tsx'
@@ -23,7 +24,7 @@ export function Picker(props: PickerProps): JSX.Element {
   let fileInput!: HTMLInputElement
   let list: HTMLDivElement | undefined
   const [filter, setFilter] = createSignal('')
-  const [sessions] = createResource(() => call(sessionsRoute, {}))
+  const { value: sessions, error } = createLatest(() => call(sessionsRoute, {}))
   const matching = () =>
     (sessions() ?? []).filter(
       ({ id, title, cwd }) => id !== props.exceptId && [id, title, cwd].join(' ').toLowerCase().includes(filter()),
@@ -46,11 +47,11 @@ export function Picker(props: PickerProps): JSX.Element {
           list?.querySelector('button')?.click()
         }}
       />
-      <Show when={!sessions.error} fallback={<Notice tone="error">{errorMessage(sessions.error)}</Notice>}>
-        <div ref={list} class="pl-th-sessions" aria-busy={sessions.loading}>
+      <Show when={!error()} fallback={<Notice tone="error">{errorMessage(error())}</Notice>}>
+        <div ref={list} class="pl-th-sessions" aria-busy={aria(!sessions())}>
           <For
             each={matching().slice(0, LISTED)}
-            fallback={<p class="pl-muted">{sessions.loading ? '…' : t('noSessions')}</p>}
+            fallback={<p class="pl-muted">{sessions() ? t('noSessions') : '…'}</p>}
           >
             {({ id, title = id, cwd, updatedAt, subagent, archived }) => (
               <button

@@ -5,6 +5,7 @@ import { formatDuration } from '../../../src/core/timeline/format.ts'
 import { foldedLength, type StageItem } from '../../../src/core/timeline/rows.ts'
 import type { Field, Match } from '../../../src/core/timeline/search.ts'
 import type { TapeAttempt } from '../../../src/core/timeline/tape.ts'
+import { aria } from '../../ui/controls.tsx'
 import type { AttemptAction } from '../../ui/registry.ts'
 import { captionOf, nameOf, opensAttempt } from './captions.ts'
 import type { Deck } from './deck.ts'
@@ -31,14 +32,14 @@ function Marked(props: { text: string; from?: number; to?: number; mark?: Pick<M
   )
 }
 
-function TakeHeading(props: { take: TapeAttempt; mark?: Match; links?: AttemptLink[] }): JSX.Element {
-  const wait = () => props.take.firstTokenMs
+function AttemptHeading(props: { attempt: TapeAttempt; mark?: Match; links?: AttemptLink[] }): JSX.Element {
+  const wait = () => props.attempt.firstTokenMs
   return (
     <div class="pl-th-attempt">
       <span>
-        {attemptLabel(props.take)}
-        {props.take.model && ' · '}
-        <Marked text={props.take.model} mark={props.mark} />
+        {attemptLabel(props.attempt)}
+        {props.attempt.model && ' · '}
+        <Marked text={props.attempt.model} mark={props.mark} />
         {wait() !== null && ` · ${t('firstToken')} ${formatDuration(wait())}`}
       </span>
       <For each={props.links}>
@@ -46,8 +47,8 @@ function TakeHeading(props: { take: TapeAttempt; mark?: Match; links?: AttemptLi
           <button
             type="button"
             class="pl-th-link"
-            aria-label={link.describe(attemptLabel(props.take))}
-            onClick={() => link.open(props.take)}
+            aria-label={link.describe(attemptLabel(props.attempt))}
+            onClick={() => link.open(props.attempt)}
           >
             {link.label()}
           </button>
@@ -61,7 +62,7 @@ export function StageRow(props: { deck: Deck; row: StageItem; links?: AttemptLin
   const { deck } = props
   const { cue: number, part } = props.row
   const cue = () => deck.tape().cues[number]
-  const take = () => deck.tape().takes[cue().take]
+  const attempt = () => deck.tape().takes[cue().take]
   const from = createMemo(() => props.row.from)
   const to = createMemo(() => props.row.to - (splitsPair(cue().text, props.row.to) ? 1 : 0))
   const spotIn = (field: Field) =>
@@ -72,7 +73,7 @@ export function StageRow(props: { deck: Deck; row: StageItem; links?: AttemptLin
     const span = { from: Math.max(spot.from, from()), to: Math.min(spot.to, to()) }
     return span.from < span.to || (spot.from === spot.to && span.from === span.to) ? span : undefined
   })
-  const hasFailed = () => cue().index >= 0 && take().failedAtBeat >= 0 && deck.shown() > take().failedAtBeat
+  const hasFailed = () => cue().index >= 0 && attempt().failedAtBeat >= 0 && deck.shown() > attempt().failedAtBeat
   const isWriting = () =>
     props.row.last && !cue().whole && deck.tape().beats.blocks[deck.shown() - 1] === number && deck.state() !== 'ended'
   const isFoldable = createMemo(() => foldedLength(cue()) < cue().text.length)
@@ -81,19 +82,21 @@ export function StageRow(props: { deck: Deck; row: StageItem; links?: AttemptLin
   return (
     <div class="pl-th-row" data-cue={number} data-part={part}>
       <Show when={part === 0 && opensAttempt(deck.tape(), number)}>
-        <TakeHeading take={take()} mark={spotIn('model')} links={props.links} />
+        <AttemptHeading attempt={attempt()} mark={spotIn('model')} links={props.links} />
       </Show>
       <div
-        class="pl-th-cue"
         data-kind={cue().kind}
         data-sample={cue().sample || undefined}
-        classList={{
-          'pl-th-first': part === 0,
-          'pl-th-last': props.row.last,
-          'pl-th-error': cue().isError,
-          'pl-th-failed': hasFailed(),
-          'pl-th-writing': isWriting(),
-        }}
+        class={[
+          'pl-th-cue',
+          {
+            'pl-th-first': part === 0,
+            'pl-th-last': props.row.last,
+            'pl-th-error': cue().isError,
+            'pl-th-failed': hasFailed(),
+            'pl-th-writing': isWriting(),
+          },
+        ]}
       >
         <Show when={part === 0 && captionOf(cue())}>
           <div class="pl-th-label">
@@ -114,7 +117,7 @@ export function StageRow(props: { deck: Deck; row: StageItem; links?: AttemptLin
           <button
             type="button"
             class="pl-th-link"
-            aria-expanded={isUnfolded()}
+            aria-expanded={aria(isUnfolded())}
             onClick={() => deck.unfold(number, !isUnfolded())}
           >
             {isUnfolded() ? t('fold') : t('unfold', { count: cue().text.length.toLocaleString('en') })}

@@ -30,7 +30,9 @@ export function SearchBox(props: {
   function move(by: 1 | -1): void {
     const count = hits().length
     if (count === 0) return
-    const { deck, span } = hits()[setCurrent((at) => (Math.max(at, by > 0 ? -1 : 0) + by + count) % count)]
+    const next = (Math.max(current(), by > 0 ? -1 : 0) + by + count) % count
+    const { deck, span } = hits()[next]
+    setCurrent(next)
     for (const other of props.decks) if (other !== deck) other.unmark()
     deck.jump((player) => player.showBeat(beatOf(player.tape, span)), span)
   }

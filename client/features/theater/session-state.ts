@@ -1,5 +1,5 @@
 // What the tab shows for a session. dsh unmounts a tab on every switch, so this is kept outside it.
-import { batch, createSignal } from 'solid-js'
+import { createSignal } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import type { Deck } from './deck.ts'
 import { followedSession, type Loading } from './sources.ts'
@@ -7,9 +7,9 @@ import { t } from './strings.ts'
 
 const REMEMBERED_SESSIONS = 4
 
-export type TheaterSessionState = ReturnType<typeof createShowing>
+export type TheaterSessionState = ReturnType<typeof createState>
 
-function createShowing(sessionId: string, title: string) {
+function createState(sessionId: string, title: string) {
   const [name, setName] = createSignal(title)
   const own = followedSession(sessionId, name)
   const [other, setOther] = createSignal<Deck>()
@@ -21,12 +21,10 @@ function createShowing(sessionId: string, title: string) {
   /** Ends the comparison, and any load that is under way. */
   function closeOther(): void {
     current.abort()
-    batch(() => {
-      setOther(undefined)
-      setIsAlone(false)
-      setLoading(undefined)
-      setFailure(undefined)
-    })
+    setOther(undefined)
+    setIsAlone(false)
+    setLoading(undefined)
+    setFailure(undefined)
   }
 
   async function openOther(name: string, load: (loading: Loading) => Promise<Deck>): Promise<void> {
@@ -60,14 +58,14 @@ function createShowing(sessionId: string, title: string) {
 }
 
 /** Least recently shown first. */
-const showings = new Map<string, TheaterSessionState>()
+const states = new Map<string, TheaterSessionState>()
 
 export function sessionStateOf(sessionId: string, title: string): TheaterSessionState {
-  const showing = showings.get(sessionId) ?? createShowing(sessionId, title)
-  showings.delete(sessionId)
-  showings.set(sessionId, showing)
-  for (const id of [...showings.keys()].slice(0, -REMEMBERED_SESSIONS)) showings.delete(id)
-  return showing
+  const state = states.get(sessionId) ?? createState(sessionId, title)
+  states.delete(sessionId)
+  states.set(sessionId, state)
+  for (const id of [...states.keys()].slice(0, -REMEMBERED_SESSIONS)) states.delete(id)
+  return state
 }
 
-export const forgetSessionStates = (): void => showings.clear()
+export const forgetSessionStates = (): void => states.clear()

@@ -3,7 +3,7 @@ import { type Accessor, createSignal } from 'solid-js'
 import { readLog } from '../../../src/core/log/read.ts'
 import { applyPatch } from '../../../src/core/timeline/patch.ts'
 import { Recorder } from '../../../src/core/timeline/recorder.ts'
-import { createTape } from '../../../src/core/timeline/tape.ts'
+import { createTape, type Tape } from '../../../src/core/timeline/tape.ts'
 import { attemptRoute, type TapeLine, tapeRoute } from '../../../src/features/theater/routes.ts'
 import { call, lines } from '../../api/transport.ts'
 import { createDeck, type Deck, type DeckSource } from './deck.ts'
@@ -19,7 +19,7 @@ export interface Loading {
 }
 
 function sessionSource(sessionId: string, name: () => string): DeckSource {
-  return { name, sessionId, attempt: (take) => call(attemptRoute, { sessionId, take: String(take) }) }
+  return { name, sessionId, attempt: (index) => call(attemptRoute, { sessionId, take: String(index) }) }
 }
 
 export interface FollowedSession {
@@ -36,6 +36,15 @@ export function followedSession(sessionId: string, name: () => string): Followed
   const [progress, setProgress] = createSignal(0)
   let tape = createTape()
   let recording: string | undefined
+  /** The deck and its copy of the tape. A signal would give the old value to a line that comes in the same task. */
+  let playing: { deck: Deck; tape: Tape } | undefined
+
+  function firstDeck(): Deck {
+    const first = createDeck(tape, { ...sessionSource(sessionId, name), followed: true })
+    first.control((player) => player.canGoLive && player.toEnd())
+    return first
+  }
+
   return {
     deck,
     progress,
@@ -43,13 +52,12 @@ export function followedSession(sessionId: string, name: () => string): Followed
     onLine(line) {
       if (line.recording !== recording) [tape, recording] = [createTape(), line.recording]
       applyPatch(tape, line.patch)
-      const current = deck()
-      if (tape.beats.length < line.total && current?.tape() !== tape)
+      if (tape.beats.length < line.total && playing?.tape !== tape) {
         return void setProgress(tape.beats.length / line.total)
-      if (current) return current.update(tape)
-      const first = createDeck(tape, { ...sessionSource(sessionId, name), followed: true })
-      first.control((player) => player.canGoLive && player.toEnd())
-      setDeck(first)
+      }
+      playing?.deck.update(tape)
+      playing = { tape, deck: playing?.deck ?? firstDeck() }
+      setDeck(playing.deck)
     },
   }
 }
@@ -84,5 +92,5 @@ export async function loadFile(file: File, { signal, onProgress }: Loading): Pro
     busySince = performance.now()
   })
   const recorder = new Recorder(log)
-  return createDeck(recorder.update(), { name: () => file.name, attempt: async (take) => recorder.attempts[take] })
+  return createDeck(recorder.update(), { name: () => file.name, attempt: async (index) => recorder.attempts[index] })
 }

@@ -1,5 +1,5 @@
 import type { JSX } from '@solidjs/web'
-import { createEffect, createMemo, createSignal, For, on, onCleanup, onSettled, Show } from 'solid-js'
+import { createEffect, createMemo, createSignal, flush, For, onSettled, Show } from 'solid-js'
 import { partAt, type RowPlace, type StageItem, stageItems } from '../../../src/core/timeline/rows.ts'
 import { Button } from '../../ui/controls.tsx'
 import type { Deck } from './deck.ts'
@@ -26,7 +26,7 @@ export function Stage(props: { deck: Deck; links?: AttemptLink[] }): JSX.Element
   const [lines, setLines] = createSignal(50)
   const [centre, setCentre] = createSignal<RowPlace>()
   const view = () => ({ tape: deck.tape(), shown: deck.shown(), include: isShown, unfolded: deck.unfolded() })
-  const rows = createMemo(() => new Map(stageItems(view(), lines(), centre()).map((row) => [keyOf(row), row])))
+  const rows = createMemo(() => stageItems(view(), lines(), centre()))
 
   const pixelsBelow = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight
 
@@ -46,7 +46,7 @@ export function Stage(props: { deck: Deck; links?: AttemptLink[] }): JSX.Element
     const anchor = elements.find((element) => element.getBoundingClientRect().bottom > middle) ?? elements.at(-1)
     if (!anchor) return
     const { top } = anchor.getBoundingClientRect()
-    setCentre({ cue: Number(anchor.dataset.cue), part: Number(anchor.dataset.part) })
+    flush(() => setCentre({ cue: Number(anchor.dataset.cue), part: Number(anchor.dataset.part) }))
     const drift = anchor.getBoundingClientRect().top - top
     if (drift !== 0) scrollTo(scroller.scrollTop + drift)
   }
@@ -60,7 +60,8 @@ export function Stage(props: { deck: Deck; links?: AttemptLink[] }): JSX.Element
   function roam(mayReturn: boolean): void {
     const below = pixelsBelow()
     const [newest] = stageItems(view(), 0)
-    if (mayReturn && below < BOTTOM_PIXELS && (!newest || rows().has(keyOf(newest)))) setCentre(undefined)
+    if (mayReturn && below < BOTTOM_PIXELS && (!newest || rows().some((row) => keyOf(row) === keyOf(newest))))
+      setCentre(undefined)
     else if (below < EDGE_PIXELS || scroller.scrollTop < EDGE_PIXELS) recentre()
   }
 
@@ -72,26 +73,24 @@ export function Stage(props: { deck: Deck; links?: AttemptLink[] }): JSX.Element
     if (movedDown < 0 && pixelsBelow() >= BOTTOM_PIXELS) recentre()
   }
 
-  createEffect(on(rows, stick))
-  createEffect(
-    on(deck.spot, (spot) => {
-      const part = spot?.field === 'text' ? partAt(deck.tape().cues[spot.cue].text, spot.from + 1) : 0
-      setCentre(spot && { cue: spot.cue, part })
-      if (!spot) return stick()
-      queueMicrotask(() => {
-        const mark = list.querySelector('mark')?.getBoundingClientRect()
-        if (mark) scroller.scrollTop += mark.top - scroller.getBoundingClientRect().top - scroller.clientHeight / 2
-        roam(true)
-      })
-    }),
-  )
+  createEffect(rows, stick)
+  createEffect(deck.spot, (spot) => {
+    const part = spot?.field === 'text' ? partAt(deck.tape().cues[spot.cue].text, spot.from + 1) : 0
+    setCentre(spot && { cue: spot.cue, part })
+    if (!spot) return stick()
+    queueMicrotask(() => {
+      const mark = list.querySelector('mark')?.getBoundingClientRect()
+      if (mark) scroller.scrollTop += mark.top - scroller.getBoundingClientRect().top - scroller.clientHeight / 2
+      roam(true)
+    })
+  })
   onSettled(() => {
     const observer = new ResizeObserver(() => {
       setLines(Math.ceil(scroller.clientHeight / LINE_PIXELS) + SPARE_LINES)
       stick()
     })
     observer.observe(scroller)
-    onCleanup(() => observer.disconnect())
+    return () => observer.disconnect()
   })
 
   return (
@@ -106,11 +105,9 @@ export function Stage(props: { deck: Deck; links?: AttemptLink[] }): JSX.Element
         onScroll={onScroll}
       >
         <div ref={list} class="pl-th-rows">
-          <For each={[...rows().keys()]}>
-            {(key) => {
-              const row = createMemo((last: StageItem) => rows().get(key) ?? last, rows().get(key) as StageItem, {
-                equals: isSameRow,
-              })
+          <For each={rows()} keyed={keyOf}>
+            {(item) => {
+              const row = createMemo(item, { equals: isSameRow })
               return <StageRow deck={deck} row={row()} links={props.links} />
             }}
           </For>

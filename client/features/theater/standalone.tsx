@@ -4,6 +4,7 @@ import { flush } from 'solid-js'
 import { applyPatch, type Patch } from '../../../src/core/timeline/patch.ts'
 import { createTape } from '../../../src/core/timeline/tape.ts'
 import { addStyles } from '../../ui/add-styles.ts'
+import { Boundary } from '../../ui/boundary.tsx'
 import { setLanguage } from '../../ui/translate.ts'
 import { createDeck } from './deck.ts'
 import { theaterCss } from './styles/index.ts'
@@ -22,7 +23,9 @@ render(() => {
   return (
     <main class="pl pl-tab">
       <h1>{document.title}</h1>
-      <Theater decks={decks} />
+      <Boundary>
+        <Theater decks={decks} />
+      </Boundary>
     </main>
   )
 }, document.body)

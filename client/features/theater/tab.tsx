@@ -6,9 +6,9 @@ import { tapeRoute } from '../../../src/features/theater/routes.ts'
 import { follow } from '../../api/transport.ts'
 import type { Session } from '../../harness/session.ts'
 import { addStyles } from '../../ui/add-styles.ts'
-import { attemptActions } from '../../ui/registry.ts'
 import { Button, IconButton, Notice, Placeholder } from '../../ui/controls.tsx'
 import { CLOSE } from '../../ui/icons.ts'
+import { attemptActions } from '../../ui/registry.ts'
 import { ComparisonView } from './comparison.tsx'
 import type { Deck } from './deck.ts'
 import { ExportDialog } from './export-dialog.tsx'
@@ -34,8 +34,8 @@ function linksOf(deck: Deck): AttemptLink[] {
   }))
 }
 
-function OtherNotices(props: { showing: TheaterSessionState }): JSX.Element {
-  const { loading, failure, closeOther } = props.showing
+function OtherNotices(props: { state: TheaterSessionState }): JSX.Element {
+  const { loading, failure, closeOther } = props.state
   return (
     <>
       <Show when={loading()}>
@@ -67,8 +67,8 @@ function DropZone(props: { onFile(file: File): void; children: JSX.Element }): J
     <div
       class="pl-th-drop"
       data-hint={depth() > 0 ? t('drop') : undefined}
-      onDragEnter={forFiles(() => setDepth(depth() + 1))}
-      onDragLeave={forFiles(() => setDepth(Math.max(0, depth() - 1)))}
+      onDragEnter={forFiles(() => setDepth((count) => count + 1))}
+      onDragLeave={forFiles(() => setDepth((count) => Math.max(0, count - 1)))}
       onDragOver={forFiles(() => {})}
       onDrop={forFiles(([file]) => {
         setDepth(0)
@@ -83,25 +83,25 @@ function DropZone(props: { onFile(file: File): void; children: JSX.Element }): J
 export function TheaterTab(props: { session: Session }): JSX.Element {
   addStyles(theaterCss + tabCss)
   const { session } = props
-  const showing = sessionStateOf(session.id, session.title())
-  const { own, other, isAlone } = showing
+  const state = sessionStateOf(session.id, session.title())
+  const { own, other, isAlone } = state
   const [feedError, setFeedError] = createSignal<unknown>()
   const [dialog, setDialog] = createSignal<'picker' | 'export'>()
-  createEffect(() => showing.setName(session.title()))
+  createEffect(session.title, (title) => void state.setName(title))
   follow(tapeRoute, { cursor: own.cursor, onLine: own.onLine, onError: setFeedError })
 
   const ownDeck = createMemo(() => (own.deck()?.tape().beats.length ? own.deck() : undefined))
   const decks = createMemo(() => [isAlone() ? undefined : ownDeck(), other()].filter((deck) => deck !== undefined))
-  const openFile = (file: File) => showing.openOther(file.name, (loading) => loadFile(file, loading))
+  const openFile = (file: File) => state.openOther(file.name, (loading) => loadFile(file, loading))
   const retrying = () => t('retrying', { reason: errorMessage(feedError()) })
 
   const actions = () => (
     <>
       <Show when={other()} fallback={<Button onClick={() => setDialog('picker')}>{t('compare')}</Button>}>
-        <Button aria-pressed={isAlone()} onClick={() => showing.setIsAlone(!isAlone())}>
+        <Button aria-pressed={isAlone()} onClick={() => state.setIsAlone(!isAlone())}>
           {t('alone')}
         </Button>
-        <Button onClick={showing.closeOther}>{t('closeComparison')}</Button>
+        <Button onClick={state.closeOther}>{t('closeComparison')}</Button>
       </Show>
       <Button onClick={() => setDialog('export')}>{t('export')}</Button>
     </>
@@ -126,7 +126,7 @@ export function TheaterTab(props: { session: Session }): JSX.Element {
             <Show when={feedError()}>
               <Notice tone="warn">{retrying()}</Notice>
             </Show>
-            <OtherNotices showing={showing} />
+            <OtherNotices state={state} />
             <Show keyed when={decks().length === 2 && decks()}>
               {([a, b]) => <ComparisonView decks={[a, b]} />}
             </Show>
@@ -136,7 +136,7 @@ export function TheaterTab(props: { session: Session }): JSX.Element {
             <Show when={dialog() === 'picker'}>
               <Picker
                 exceptId={session.id}
-                onSession={(id, name) => showing.openOther(name, (loading) => loadSession(id, name, loading))}
+                onSession={(id, name) => state.openOther(name, (loading) => loadSession(id, name, loading))}
                 onFile={openFile}
                 onClose={() => setDialog(undefined)}
               />
@@ -147,7 +147,7 @@ export function TheaterTab(props: { session: Session }): JSX.Element {
           <Placeholder title={t('loadFailed')}>{retrying()}</Placeholder>
         </Match>
         <Match when={own.deck()}>
-          <OtherNotices showing={showing} />
+          <OtherNotices state={state} />
           <Placeholder title={t('empty')}>{t('emptyHint')}</Placeholder>
         </Match>
       </Switch>

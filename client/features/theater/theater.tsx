@@ -1,5 +1,5 @@
 import type { JSX } from '@solidjs/web'
-import { createEffect, createSignal, For, on, onCleanup, onSettled, Show } from 'solid-js'
+import { createEffect, createSignal, For, onCleanup, onSettled, Show } from 'solid-js'
 import { Button, Icon, IconButton, Notice } from '../../ui/controls.tsx'
 import { PLAY } from '../../ui/icons.ts'
 import type { Deck } from './deck.ts'
@@ -86,19 +86,18 @@ export function Theater(props: TheaterProps): JSX.Element {
     '?': () => setShowsHelp(true),
     f: () => void (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()).catch(() => {}),
   }
-  onSettled(() => {
-    hearStrayKeys(root, (event) => {
+  hearStrayKeys(
+    () => root,
+    (event) => {
       focusStage()
       handleKey(event, props.decks, keys)
-    })
-    focusStage()
-  })
+    },
+  )
+  onSettled(focusStage)
   // Opening or closing a comparison removes the button that had the focus.
   createEffect(
-    on(
-      () => props.decks,
-      () => document.activeElement === document.body && focusStage(),
-    ),
+    () => props.decks,
+    () => void (document.activeElement === document.body && focusStage()),
   )
 
   const toggle = (label: 'reasoning' | 'tools' | 'timings', isOn: () => boolean, set: (on: boolean) => void) => (

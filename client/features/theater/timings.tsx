@@ -3,7 +3,7 @@ import { createEffect, createMemo, createSignal, For, Show } from 'solid-js'
 import { formatAttempt, formatDuration, formatNumber } from '../../../src/core/timeline/format.ts'
 import { countDeltas, ratesOf, totalsOf } from '../../../src/core/timeline/stats.ts'
 import { countWhile, type TapeAttempt } from '../../../src/core/timeline/tape.ts'
-import { IconButton } from '../../ui/controls.tsx'
+import { aria, IconButton } from '../../ui/controls.tsx'
 import { LEFT, RIGHT } from '../../ui/icons.ts'
 import type { Deck } from './deck.ts'
 import { attemptLabel, t } from './strings.ts'
@@ -23,37 +23,38 @@ const COLUMNS = [
 export function Timings(props: { deck: Deck }): JSX.Element {
   const { deck } = props
   let body!: HTMLTableSectionElement
-  const takes = () => deck.overview().takes
+  const attempts = () => deck.overview().takes
   const totals = createMemo(() => totalsOf(deck.overview()))
-  const current = createMemo(() => countWhile(takes().length, (at) => takes()[at].firstBeat < deck.shown()) - 1)
-  const [start, setStart] = createSignal(0)
-  createEffect(() => setStart(Math.floor(Math.max(0, current()) / PAGE) * PAGE))
-
-  createEffect(() => {
-    const row = body.children[current() - start()]
-    if (row) requestAnimationFrame(() => row.scrollIntoView({ block: 'nearest' }))
-  })
+  const current = createMemo(() => countWhile(attempts().length, (at) => attempts()[at].firstBeat < deck.shown()) - 1)
+  const [start, setStart] = createSignal(() => Math.floor(Math.max(0, current()) / PAGE) * PAGE)
+  createEffect(
+    () => current() - start(),
+    (position) => {
+      const row = body.children[position]
+      if (row) requestAnimationFrame(() => row.scrollIntoView({ block: 'nearest' }))
+    },
+  )
 
   const beatLink = (beat: number, label: string, title: string) => (
     <button type="button" class="pl-th-link" title={title} onClick={() => deck.jump((player) => player.goToBeat(beat))}>
       {label}
     </button>
   )
-  const stallLink = (take: TapeAttempt | undefined) =>
-    take?.stallMs
-      ? beatLink(take.stallBeat - 1, formatDuration(take.stallMs), attemptLabel(take))
+  const stallLink = (attempt: TapeAttempt | undefined) =>
+    attempt?.stallMs
+      ? beatLink(attempt.stallBeat - 1, formatDuration(attempt.stallMs), attemptLabel(attempt))
       : formatDuration(null)
 
   const Cells = (row: {
     of: Pick<TapeAttempt, 'firstTokenMs' | 'deltas'> & { toolMs: number | null }
-    takes: TapeAttempt[]
+    attempts: TapeAttempt[]
     stall?: TapeAttempt
   }) => (
     <>
       <td>{formatDuration(row.of.firstTokenMs)}</td>
       <td>{countDeltas(row.of.deltas)}</td>
-      <td>{formatNumber(ratesOf(row.takes).deltasPerSecond)}</td>
-      <td>{formatNumber(ratesOf(row.takes).tokensPerSecond)}</td>
+      <td>{formatNumber(ratesOf(row.attempts).deltasPerSecond)}</td>
+      <td>{formatNumber(ratesOf(row.attempts).tokensPerSecond)}</td>
       <td>{stallLink(row.stall)}</td>
       <td>{formatDuration(row.of.toolMs || null)}</td>
     </>
@@ -69,15 +70,15 @@ export function Timings(props: { deck: Deck }): JSX.Element {
             </tr>
           </thead>
           <tbody ref={body}>
-            <For each={takes().slice(start(), start() + PAGE)} keyed={false}>
-              {(take, at) => (
-                <tr aria-current={start() + at === current()}>
+            <For each={attempts().slice(start(), start() + PAGE)} keyed={false}>
+              {(attempt, at) => (
+                <tr aria-current={aria(start() + at === current())}>
                   <th scope="row">
-                    {beatLink(take().firstBeat, formatAttempt(take()), attemptLabel(take()))}
-                    {take().outcome === 'failed' && <span class="pl-chip">{t('failed')}</span>}
-                    {take().outcome === 'cancelled' && <span class="pl-chip">{t('aborted')}</span>}
+                    {beatLink(attempt().firstBeat, formatAttempt(attempt()), attemptLabel(attempt()))}
+                    {attempt().outcome === 'failed' && <span class="pl-chip">{t('failed')}</span>}
+                    {attempt().outcome === 'cancelled' && <span class="pl-chip">{t('aborted')}</span>}
                   </th>
-                  <Cells of={take()} takes={[take()]} stall={take()} />
+                  <Cells of={attempt()} attempts={[attempt()]} stall={attempt()} />
                 </tr>
               )}
             </For>
@@ -85,7 +86,7 @@ export function Timings(props: { deck: Deck }): JSX.Element {
           <tfoot>
             <tr title={t('medianNote')}>
               <th scope="row">{t('total')}</th>
-              <Cells of={totals()} takes={takes()} stall={totals().stalls[0]} />
+              <Cells of={totals()} attempts={attempts()} stall={totals().stalls[0]} />
             </tr>
           </tfoot>
         </table>
@@ -94,12 +95,12 @@ export function Timings(props: { deck: Deck }): JSX.Element {
         <Show when={totals().stalls.length > 0}>
           {t('stalls')}
           <For each={totals().stalls} keyed={false}>
-            {(take) => <>{stallLink(take())}</>}
+            {(attempt) => <>{stallLink(attempt())}</>}
           </For>
         </Show>
         <span class="pl-spacer" />
-        <Show when={takes().length > PAGE}>
-          {t('page', { from: start() + 1, to: Math.min(start() + PAGE, takes().length), count: takes().length })}
+        <Show when={attempts().length > PAGE}>
+          {t('page', { from: start() + 1, to: Math.min(start() + PAGE, attempts().length), count: attempts().length })}
           <IconButton
             label={t('earlierSteps')}
             path={LEFT}
@@ -109,7 +110,7 @@ export function Timings(props: { deck: Deck }): JSX.Element {
           <IconButton
             label={t('laterSteps')}
             path={RIGHT}
-            disabled={start() + PAGE >= takes().length}
+            disabled={start() + PAGE >= attempts().length}
             onClick={() => setStart(start() + PAGE)}
           />
         </Show>

@@ -1,5 +1,5 @@
 import type { JSX } from '@solidjs/web'
-import { createEffect, For, onCleanup, Show } from 'solid-js'
+import { createEffect, createMemo, For, Show } from 'solid-js'
 import { formatDuration } from '../../../src/core/timeline/format.ts'
 import { MAX_PAUSES, type Player, SPEEDS } from '../../../src/core/timeline/player.ts'
 import { Button, IconButton } from '../../ui/controls.tsx'
@@ -30,20 +30,23 @@ export function togglePlay(decks: Deck[]): void {
 
 /** Drives the decks that are playing, one step a frame, and keeps them to the settings. */
 function drive(decks: () => Deck[]): void {
-  createEffect(() => {
-    const limit = maxPause()
-    for (const deck of decks()) deck.control((player) => player.pace.maxPause === limit || player.setMaxPause(limit))
-  })
-  createEffect(() => {
-    if (!decks().some((deck) => deck.state() === 'playing')) return
+  createEffect(
+    () => ({ limit: maxPause(), all: decks() }),
+    ({ limit, all }) => {
+      for (const deck of all) deck.control((player) => player.pace.maxPause === limit || player.setMaxPause(limit))
+    },
+  )
+  const isPlaying = createMemo(() => decks().some((deck) => deck.state() === 'playing'))
+  createEffect(isPlaying, (shouldTick) => {
+    if (!shouldTick) return undefined
     let last = performance.now()
-    let frame = requestAnimationFrame(function tick(now) {
+    let request = requestAnimationFrame(function tick(now) {
       const elapsed = Math.min(Math.max(0, now - last), LONGEST_FRAME_MS) * speed()
       last = now
-      frame = requestAnimationFrame(tick)
+      request = requestAnimationFrame(tick)
       for (const deck of decks()) deck.control((player) => player.advance(elapsed))
     })
-    onCleanup(() => cancelAnimationFrame(frame))
+    return () => cancelAnimationFrame(request)
   })
 }
 

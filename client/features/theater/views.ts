@@ -1,2 +1,2 @@
-export { forgetSessionStates as forgetShowings } from './session-state.ts'
+export { forgetSessionStates } from './session-state.ts'
 export { TheaterTab } from './tab.tsx'
