@@ -70,7 +70,7 @@ export function RequestPane(props: {
 
   return (
     <>
-      <Summary view={view()} tab={tab()} />
+      <Summary sessionId={viewer.sessionId} view={view()} tab={tab()} />
       <div class="pl-preview-bar">
         <Tabs tab={viewer.tab()} onTab={showTab} />
         <Show when={tab() !== 'tokens'}>
