@@ -40,7 +40,9 @@ const borrowModules = (isShared: (path: string) => boolean): Plugin => ({
 /** Read from minified output, since esbuild's metafile lists a script's imports but not their names. */
 function importsOf(scripts: OutputFile[]): Imports {
   const imports: Imports = new Map()
-  for (const [, list, path] of scripts.flatMap(({ text }) => [...text.matchAll(/import\{([^}]+)\}from"([^"]+)"/g)])) {
+  const statements = scripts.flatMap(({ text }) => [...text.matchAll(/import(?:\{([^}]+)\}|\*as \S+ )from"([^"]+)"/g)])
+  for (const [, list, path] of statements) {
+    if (!list) throw new Error(`A view imports all of ${path}, which is in the client file. Import from it by name.`)
     for (const item of list.split(',')) imports.getOrInsert(path, new Set()).add(item.split(' ')[0])
   }
   return imports

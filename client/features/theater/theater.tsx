@@ -8,11 +8,18 @@ import { handleKey, hearStrayKeys, SHORTCUTS } from './keys.ts'
 import type { AttemptLink } from './row.tsx'
 import { Scrubber } from './scrubber.tsx'
 import { SearchBox } from './search-box.tsx'
+import {
+  setShowsReasoning,
+  setShowsTimings,
+  setShowsTools,
+  showsReasoning,
+  showsTimings,
+  showsTools,
+} from './settings.ts'
 import { Stage } from './stage.tsx'
 import { t } from './strings.ts'
 import { Timings } from './timings.tsx'
 import { togglePlay, Transport } from './transport.tsx'
-import * as settings from './settings.ts'
 
 const HELP = 'M14 8A6 6 0 1 1 2 8a6 6 0 0 1 12 0zM6.3 6.4a1.75 1.75 0 1 1 2.6 1.5c-.6.3-.9.6-.9 1.2M8 11.1v.1'
 
@@ -46,7 +53,7 @@ function DeckView(props: { deck: Deck; number: number; side?: string; links?: At
         <Notice tone="info">{t('clockless')}</Notice>
       </Show>
       <Stage deck={deck} links={props.links} />
-      <Show when={settings.showsTimings()}>
+      <Show when={showsTimings()}>
         <Timings deck={deck} />
       </Show>
       <Scrubber deck={deck} />
@@ -110,9 +117,9 @@ export function Theater(props: TheaterProps): JSX.Element {
     <div ref={root} class="pl-th" tabindex="-1" onKeyDown={(event) => handleKey(event, props.decks, keys)}>
       <div class="pl-toolbar">
         <SearchBox decks={props.decks} ref={(input) => (searchInput = input)} onLeave={focusStage} />
-        {toggle('reasoning', settings.showsReasoning, settings.setShowsReasoning)}
-        {toggle('tools', settings.showsTools, settings.setShowsTools)}
-        {toggle('timings', settings.showsTimings, settings.setShowsTimings)}
+        {toggle('reasoning', showsReasoning, setShowsReasoning)}
+        {toggle('tools', showsTools, setShowsTools)}
+        {toggle('timings', showsTimings, setShowsTimings)}
         {props.actions}
         <IconButton label={t('help')} path={HELP} onClick={keys['?']} />
       </div>
