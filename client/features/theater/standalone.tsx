@@ -1,8 +1,10 @@
 // The entry point of an exported replay.
-import { render } from 'solid-js/web'
+import { render } from '@solidjs/web'
+import { flush } from 'solid-js'
 import { applyPatch, type Patch } from '../../../src/core/timeline/patch.ts'
 import { createTape } from '../../../src/core/timeline/tape.ts'
 import { addStyles } from '../../ui/add-styles.ts'
+import { Boundary } from '../../ui/boundary.tsx'
 import { setLanguage } from '../../ui/translate.ts'
 import { createDeck } from './deck.ts'
 import { theaterCss } from './styles/index.ts'
@@ -13,14 +15,17 @@ import pageCss from './standalone.css'
 const tape = createTape()
 applyPatch(tape, JSON.parse(document.getElementById('tape')!.textContent) as Patch)
 const decks = [createDeck(tape, { name: () => document.title })]
-document.documentElement.lang = setLanguage(navigator.language.startsWith('zh') ? 'zh' : 'en')
+document.documentElement.lang = navigator.language.startsWith('zh') ? 'zh' : 'en'
+flush(() => setLanguage(document.documentElement.lang))
 
 render(() => {
   addStyles(pageCss + uiCss + theaterCss)
   return (
     <main class="pl pl-tab">
       <h1>{document.title}</h1>
-      <Theater decks={decks} />
+      <Boundary>
+        <Theater decks={decks} />
+      </Boundary>
     </main>
   )
 }, document.body)

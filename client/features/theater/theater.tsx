@@ -1,4 +1,5 @@
-import { createEffect, createSignal, For, type JSX, on, onCleanup, onMount, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createSignal, For, onCleanup, onSettled, Show } from 'solid-js'
 import { Button, Icon, IconButton, Notice } from '../../ui/controls.tsx'
 import { PLAY } from '../../ui/icons.ts'
 import type { Deck } from './deck.ts'
@@ -7,11 +8,18 @@ import { handleKey, hearStrayKeys, SHORTCUTS } from './keys.ts'
 import type { AttemptLink } from './row.tsx'
 import { Scrubber } from './scrubber.tsx'
 import { SearchBox } from './search-box.tsx'
+import {
+  setShowsReasoning,
+  setShowsTimings,
+  setShowsTools,
+  showsReasoning,
+  showsTimings,
+  showsTools,
+} from './settings.ts'
 import { Stage } from './stage.tsx'
 import { t } from './strings.ts'
 import { Timings } from './timings.tsx'
 import { togglePlay, Transport } from './transport.tsx'
-import * as settings from './settings.ts'
 
 const HELP = 'M14 8A6 6 0 1 1 2 8a6 6 0 0 1 12 0zM6.3 6.4a1.75 1.75 0 1 1 2.6 1.5c-.6.3-.9.6-.9 1.2M8 11.1v.1'
 
@@ -45,7 +53,7 @@ function DeckView(props: { deck: Deck; number: number; side?: string; links?: At
         <Notice tone="info">{t('clockless')}</Notice>
       </Show>
       <Stage deck={deck} links={props.links} />
-      <Show when={settings.showsTimings()}>
+      <Show when={showsTimings()}>
         <Timings deck={deck} />
       </Show>
       <Scrubber deck={deck} />
@@ -85,19 +93,18 @@ export function Theater(props: TheaterProps): JSX.Element {
     '?': () => setShowsHelp(true),
     f: () => void (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()).catch(() => {}),
   }
-  onMount(() => {
-    hearStrayKeys(root, (event) => {
+  hearStrayKeys(
+    () => root,
+    (event) => {
       focusStage()
       handleKey(event, props.decks, keys)
-    })
-    focusStage()
-  })
+    },
+  )
+  onSettled(focusStage)
   // Opening or closing a comparison removes the button that had the focus.
   createEffect(
-    on(
-      () => props.decks,
-      () => document.activeElement === document.body && focusStage(),
-    ),
+    () => props.decks,
+    () => void (document.activeElement === document.body && focusStage()),
   )
 
   const toggle = (label: 'reasoning' | 'tools' | 'timings', isOn: () => boolean, set: (on: boolean) => void) => (
@@ -110,9 +117,9 @@ export function Theater(props: TheaterProps): JSX.Element {
     <div ref={root} class="pl-th" tabindex="-1" onKeyDown={(event) => handleKey(event, props.decks, keys)}>
       <div class="pl-toolbar">
         <SearchBox decks={props.decks} ref={(input) => (searchInput = input)} onLeave={focusStage} />
-        {toggle('reasoning', settings.showsReasoning, settings.setShowsReasoning)}
-        {toggle('tools', settings.showsTools, settings.setShowsTools)}
-        {toggle('timings', settings.showsTimings, settings.setShowsTimings)}
+        {toggle('reasoning', showsReasoning, setShowsReasoning)}
+        {toggle('tools', showsTools, setShowsTools)}
+        {toggle('timings', showsTimings, setShowsTimings)}
         {props.actions}
         <IconButton label={t('help')} path={HELP} onClick={keys['?']} />
       </div>
