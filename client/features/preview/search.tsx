@@ -1,4 +1,5 @@
-import { createEffect, createSignal, type JSX, on, Show } from 'solid-js'
+import type { JSX } from '@solidjs/web'
+import { createEffect, createSignal, Show } from 'solid-js'
 import { MAX_QUERY_LENGTH, searchRoute } from '../../../src/features/preview/routes.ts'
 import { createLatest } from '../../api/latest.ts'
 import { call } from '../../api/transport.ts'
@@ -30,10 +31,12 @@ export function Search(props: {
 
   function show(position: number): void {
     const found = matches()?.found ?? []
-    const match = found[setCurrent((position + found.length) % found.length || 0)]
+    const wrapped = (position + found.length) % found.length || 0
+    const match = found[wrapped]
+    setCurrent(wrapped)
     props.onSpot(match && { row: match[0], offset: match[1] })
   }
-  createEffect(on(matches, () => show(0), { defer: true }))
+  createEffect(matches, () => show(0), { defer: true })
 
   function tally(): string {
     const { found, hasMore } = matches()!
@@ -52,7 +55,7 @@ export function Search(props: {
         role="searchbox"
         placeholder={t('search')}
         aria-label={t('search')}
-        maxLength={MAX_QUERY_LENGTH}
+        maxlength={MAX_QUERY_LENGTH}
         value={props.query}
         onInput={(event) => props.onQuery(event.currentTarget.value)}
         onKeyDown={(event) =>
