@@ -1,3 +1,4 @@
+import { WHY_DEMO_TITLE, writeWhyDemo } from './demo-why.ts'
 import { PLAYGROUND, postRun } from './post-run.ts'
 
 const OPENING = 'Once upon a time there was a lighthouse'
@@ -56,6 +57,7 @@ export async function addDemoSessions(dsh, endpoint) {
       'standard',
       (id) => agent(dsh, endpoint, id, 'a good first step is a README. Open the Theater tab to replay this turn.'),
     ],
+    [WHY_DEMO_TITLE, 'standard', (id) => writeWhyDemo(dsh, endpoint, id)],
     ['Demo: Chat Mode', 'chatmode', (id) => dsh.turn(id, 'Tell me about the harbor.')],
     ['Demo: Gemini Mode', 'completion-gemini', (id) => gemini(dsh, endpoint, id)],
     ['Demo: Playground', PLAYGROUND, (id) => playground(dsh, id)],

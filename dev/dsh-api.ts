@@ -69,6 +69,7 @@ export function dshApi({ url, cookie }, workspacePath) {
     prompt,
     turnEnd,
     workspace,
+    workspacePath,
     /** Waits until dsh has received `text` from the model. From 0.1.5 on its log says so only when the call ends. */
     streamed: (sessionId, text) =>
       until(async () => (await (await route(`tape?sessionId=${sessionId}&hold=0`)).text()).includes(text), `"${text}"`),

@@ -1,3 +1,4 @@
+import { obeyPlanted } from './planted-voice.ts'
 import type { Recorded, Reply } from './types.ts'
 import { muse } from './voice.ts'
 
@@ -46,5 +47,5 @@ export function chat(recorded: Recorded, random: () => number): Reply {
   const request = jsonIn(said.at(-1) ?? '')
   if (request?.current !== undefined) return suggestion(request)
   const { label, opening } = languageOf(said[0] ?? '')
-  return { text: `${label}\n\n${muse(opening, random)}` }
+  return obeyPlanted(recorded, random) ?? { text: `${label}\n\n${muse(opening, random)}` }
 }
