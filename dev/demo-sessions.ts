@@ -1,10 +1,12 @@
+import type { DshApi } from './dsh-api.ts'
+import type { Endpoint, Recorded } from './endpoint/index.ts'
 import { PLAYGROUND, postRun } from './post-run.ts'
 
 const OPENING = 'Once upon a time there was a lighthouse'
 
-async function playground(dsh, sessionId) {
+async function playground(dsh: DshApi, sessionId: string): Promise<void> {
   await postRun(dsh, sessionId, OPENING, { maxTokens: 70, candidates: 8 })
-  const { text } = await dsh.turnEnd(sessionId, 1)
+  const { text = '' } = await dsh.turnEnd(sessionId, 1)
   const parent = { run: 1, sample: 0 }
   await postRun(dsh, sessionId, OPENING + text, {
     maxTokens: 50,
@@ -16,7 +18,7 @@ async function playground(dsh, sessionId) {
   await dsh.turnEnd(sessionId, 2)
 }
 
-function gemini(dsh, endpoint, sessionId) {
+function gemini(dsh: DshApi, endpoint: Endpoint, sessionId: string): Promise<unknown> {
   const thought =
     ' the request**\nThe user wants to hear about the lighthouse, so a few plain sentences will do.\n</think>\n'
   endpoint.script({
@@ -26,8 +28,8 @@ function gemini(dsh, endpoint, sessionId) {
   return dsh.turn(sessionId, 'Tell me about the lighthouse.')
 }
 
-function agent(dsh, endpoint, sessionId, ending) {
-  const when = ({ toolNames }) => toolNames.length > 0
+function agent(dsh: DshApi, endpoint: Endpoint, sessionId: string, ending: string): Promise<unknown> {
+  const when = ({ toolNames }: Recorded) => toolNames.length > 0
   endpoint.script(
     {
       when,
@@ -44,8 +46,8 @@ function agent(dsh, endpoint, sessionId, ending) {
 }
 
 /** One session for each feature to be tried on, all written by the demo endpoint. */
-export async function addDemoSessions(dsh, endpoint) {
-  const sessions = [
+export async function addDemoSessions(dsh: DshApi, endpoint: Endpoint): Promise<void> {
+  const sessions: [title: string, mode: string, write: (sessionId: string) => Promise<unknown>][] = [
     [
       'Demo: agent, second try',
       'standard',
@@ -62,7 +64,7 @@ export async function addDemoSessions(dsh, endpoint) {
   ]
   for (const [title, mode, write] of sessions) {
     const sessionId = await dsh.createSession(mode)
-    // Named ahead of its turn, at whose end dsh saves the title for its list.
+    // The session is renamed first, because dsh saves the title for its session list when a turn ends.
     await dsh.rpc('session.rename', { sessionId, title })
     await write(sessionId)
   }

@@ -1,4 +1,4 @@
-// Installs the rig's tools when their lockfile has changed, then runs the script that is its first argument.
+// Installs the development tools when their lockfile has changed, then runs the script that is its first argument.
 // It is plain JavaScript, so that a Node that is too old gets as far as saying so.
 import { delimiter, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -26,6 +26,6 @@ try {
   )
   await import(pathToFileURL(resolve(script)).href)
 } catch (error) {
-  console.error(error.name === 'SetupError' ? error.message : error)
+  console.error(error instanceof Error && error.name === 'SetupError' ? error.message : error)
   process.exit(1)
 }

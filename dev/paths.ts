@@ -5,13 +5,14 @@ import { join } from 'node:path'
 export const ROOT = join(import.meta.dirname, '..')
 export const ARTIFACTS = join(ROOT, 'test', '.artifacts')
 
-const scratchFolders = []
+const scratchFolders: string[] = []
 process.on('exit', () =>
   scratchFolders.forEach((folder) => rmSync(folder, { recursive: true, force: true, maxRetries: 5 })),
 )
 
 /** An empty folder outside the checkout, removed when the process ends. */
-export function scratch() {
-  scratchFolders.push(realpathSync(mkdtempSync(join(tmpdir(), 'promptlab-'))))
-  return scratchFolders.at(-1)
+export function scratch(): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'promptlab-')))
+  scratchFolders.push(folder)
+  return folder
 }

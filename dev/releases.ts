@@ -7,20 +7,21 @@ import { SetupError, unpackWheel } from './wheel.ts'
 
 export const CURRENT = '0.2.1-rc.2'
 export const MIDDLE = '0.1.5-rc.1'
-/** The last release that npm has whole, so the only one that needs no Python. */
+/** The last release whose packages are all on npm. The later ones come in a wheel, which needs Python. */
 export const OLDEST = '0.1.0-rc.8'
 export const RELEASES = [CURRENT, MIDDLE, OLDEST]
 
 /** What `--dsh` or PROMPTLAB_DSH names: one of `RELEASES`, or the `lib/bin.js` of any other dsh. */
-export const chosenRelease = () => process.env.PROMPTLAB_DSH || CURRENT
+export const chosenRelease = (): string => process.env.PROMPTLAB_DSH || CURRENT
 
 const BIN = 'node_modules/@deepseek-ai/dsh/lib/bin.js'
 
-const wheelFolder = (release) => join(ARTIFACTS, 'dsh', release)
-export const isAtHand = (release) => existsSync(wheelFolder(release))
+const wheelFolder = (release: string) => join(ARTIFACTS, 'dsh', release)
+/** Whether the wheel of `release` has been fetched already. */
+export const isAtHand = (release: string) => existsSync(wheelFolder(release))
 
-/** The program of a release, which is fetched on first use. */
-export function dshBin(release = chosenRelease()) {
+/** The path of a release's `lib/bin.js`. The release is fetched on first use. */
+export function dshBin(release = chosenRelease()): string {
   if (release === OLDEST) {
     const folder = join(import.meta.dirname, 'dsh')
     installLocked(folder, 'pnpm-lock.yaml', 'pnpm install --frozen-lockfile')
@@ -36,4 +37,4 @@ export function dshBin(release = chosenRelease()) {
 }
 
 /** The id of dsh's default model. */
-export const flashModel = (release) => (release === OLDEST ? 'deepseek-v4-flash' : 'deepseek-flash')
+export const flashModel = (release: string) => (release === OLDEST ? 'deepseek-v4-flash' : 'deepseek-flash')

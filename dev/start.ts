@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util'
 import { dshPlugin, packedBundle } from './bundle.ts'
 import { addDemoSessions } from './demo-sessions.ts'
 import { dshApi } from './dsh-api.ts'
-import { onLoopback, spawnDsh } from './dsh-process.ts'
+import { type DshProcess, onLoopback, spawnDsh } from './dsh-process.ts'
 import { startEndpoint } from './endpoint/index.ts'
 import { ROOT } from './paths.ts'
 import { chosenRelease, CURRENT, dshBin, isAtHand, MIDDLE, OLDEST } from './releases.ts'
@@ -20,13 +20,14 @@ if (!process.env.PROMPTLAB_DSH && !isAtHand(CURRENT) && !findPython()) {
   console.log(`Getting dsh ${CURRENT} needs Python with pip, and there is none here, so this is dsh ${OLDEST}.`)
   release = OLDEST
 }
-// An older dsh cannot read what a newer one wrote, so only the current release has the plain name.
+// An older dsh cannot read what a newer one wrote, so each release has a home of its own.
 const defaultHome = join(ROOT, release === CURRENT ? '.dsh-home' : `.dsh-home-${release.replace(/[^\w.-]/g, '_')}`)
-// dsh runs in another folder, and npm has left the one in which the user typed the path.
+// A relative `--home` starts from the folder in which the user ran npm, which npm keeps in INIT_CWD.
 const home = resolve(process.env.INIT_CWD ?? '', options.home ?? defaultHome)
 const workspace = join(home, 'demo-workspace')
 const demoMark = join(home, 'demo-sessions-added')
 
+// Fetches the release first, so that a wrong `--dsh` fails before the build.
 dshBin(release)
 console.log('Building and installing dsh-promptlab…')
 const tarball = packedBundle()
@@ -39,13 +40,13 @@ mkdirSync(workspace, { recursive: true })
 const demo = process.env.DEEPSEEK_API_KEY ? undefined : await startEndpoint({ paceMs: 12 })
 const ownCompletions = process.env.DSH_COMPLETION_BETA_BASE_URL
 
-/** In the demo only dsh's own variables are replaced, and every address that it might call is the demo's. */
-function boot(completions) {
+/** Starts dsh in the user's environment. In the demo it calls only the demo endpoint, and `completionsUrl` if given. */
+function boot(completionsUrl?: string): Promise<DshProcess> {
   const { env, args } = demo ? onLoopback(demo, release) : {}
   const demoEnv = demo && {
     ...env,
     DEEPSEEK_API_KEY: 'demo',
-    DSH_COMPLETION_BETA_BASE_URL: completions || `${demo.url}/v1`,
+    DSH_COMPLETION_BETA_BASE_URL: completionsUrl || `${demo.url}/v1`,
   }
   return spawnDsh({
     release,
@@ -56,7 +57,7 @@ function boot(completions) {
   })
 }
 
-// In a boot of its own, so that a real completions server, which may be slow or down, is not asked for the demo.
+// A separate dsh writes the demo sessions, so that they never go to the user's own completions server.
 if (demo && !existsSync(demoMark)) {
   console.log('Writing a few demo sessions…')
   const writer = await boot()

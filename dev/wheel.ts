@@ -1,20 +1,24 @@
 // DeepSeek ships the newer releases whole only as one executable inside a Python wheel. That executable cannot serve
 // the web page as it is, so its packages are copied out, and the one that is missing or misplaced is put right.
-import { execFileSync, spawnSync } from 'node:child_process'
+import { spawnSync } from 'node:child_process'
 import { cpSync, globSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { npmPack, run } from './run.ts'
 
 /** Something that the user has to put right. Its message is printed without a stack. */
 export class SetupError extends Error {
   name = 'SetupError'
 }
 
-const run = (command, args, options) =>
-  execFileSync(command, args, { stdio: 'pipe', encoding: 'utf8', timeout: 300_000, ...options })
+interface Wheel {
+  /** The `node_modules` folder inside the executable. */
+  packages: string
+  /** Mends the copy of that folder, `modules`. `work` is a folder for temporary files. */
+  repair(modules: string, work: string): void
+}
 
-/** `packages` is the folder inside the executable. */
-const WHEELS = {
+const WHEELS: Record<string, Wheel> = {
   '0.2.1-rc.2': {
     packages: '/snapshot/node/node_modules',
     // The directory picker is nested where the workspace controller cannot find it.
@@ -28,40 +32,41 @@ const WHEELS = {
   },
   '0.1.5-rc.1': {
     packages: '/snapshot/deepseek-harness/python/sdk-runtime/src/deepseek_harness_runtime/runtime/node/node_modules',
-    // The title writer is left out. npm has it from the next release candidate on.
+    // The wheel lacks the package that writes session titles, and npm's first version of it is 0.1.5-rc.2.
     repair(modules, work) {
       const name = '@deepseek-ai/dsh-session-title-llm'
-      const tarball = run('npm', ['pack', '-s', `${name}@0.1.5-rc.2`], {
-        cwd: work,
-        shell: process.platform === 'win32',
-      })
+      const tarball = npmPack(work, [`${name}@0.1.5-rc.2`])
       mkdirSync(join(modules, name), { recursive: true })
-      run('tar', ['-xzf', join(work, tarball.trim()), '-C', join(modules, name), '--strip-components=1'])
+      run('tar', ['-xzf', join(work, tarball), '-C', join(modules, name), '--strip-components=1'])
     },
   },
 }
 
-export const findPython = () =>
+/** The command of a Python that has pip, if there is one. */
+export const findPython = (): string | undefined =>
   ['python3', 'python'].find((name) => spawnSync(name, ['-m', 'pip', '--version']).status === 0)
 
-function fetchExecutable(release, work) {
+function fetchExecutable(release: string, work: string): string {
   const python = findPython()
   if (!python) throw new SetupError(`dsh ${release} comes in a Python wheel, so getting it needs Python with pip.`)
   console.log(`Getting dsh ${release}…`)
   const wheel = `deepseek-harness-runtime-bin==${release.replace('-rc.', 'rc')}`
   run(python, ['-m', 'pip', 'install', '--quiet', '--no-deps', '--target', join(work, 'wheel'), wheel])
-  return globSync(join(work, 'wheel/*/runtime/deepseek-harness-sdk-runtime-*')).find((path) => /64(\.exe)?$/.test(path))
+  const files = globSync(join(work, 'wheel/*/runtime/deepseek-harness-sdk-runtime-*'))
+  const executable = files.find((path) => /64(\.exe)?$/.test(path))
+  if (!executable) throw new SetupError(`The wheel ${wheel} holds no dsh executable.`)
+  return executable
 }
 
 /** dsh's glob and grep tools run ripgrep, which the wheel keeps beside the executable and not in its package. */
-function addRipgrep(executable, modules) {
+function addRipgrep(executable: string, modules: string): void {
   const suffix = process.platform === 'win32' ? '.exe' : ''
   const to = join(modules, `@vscode/ripgrep-${process.platform}-${process.arch}/bin/rg${suffix}`)
   cpSync(`${executable.replace(/\.exe$/, '')}-rg${suffix}`, to)
 }
 
-/** `folder` appears only once it is complete. */
-export function unpackWheel(release, folder) {
+/** Fetches `release` and puts its `node_modules` in `folder`, which appears only once it is complete. */
+export function unpackWheel(release: string, folder: string): void {
   mkdirSync(dirname(folder), { recursive: true })
   const work = mkdtempSync(`${folder}-`)
   try {

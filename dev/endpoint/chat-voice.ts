@@ -1,3 +1,4 @@
+import * as v from 'valibot'
 import type { Recorded, Reply } from './types.ts'
 import { muse } from './voice.ts'
 
@@ -14,7 +15,14 @@ const CHINESE = {
 
 const languageOf = (text: string) => (/\p{Script=Han}/u.test(text) ? CHINESE : ENGLISH)
 
-function jsonIn(text: string) {
+/** What the suggestion feature sends as its user message. */
+const SuggestionRequest = v.looseObject({
+  current: v.looseObject({ draft: v.nullish(v.string()) }),
+  currentCycleSkipped: v.optional(v.unknown()),
+})
+const TitleMessages = v.looseTuple([v.looseObject({ text: v.string() })])
+
+function jsonIn(text: string): unknown {
   try {
     return JSON.parse(text)
   } catch {
@@ -24,16 +32,17 @@ function jsonIn(text: string) {
 
 export const asksForTitle = ({ system }: Pick<Recorded, 'system'>) => system.startsWith('Create a concise title')
 
-/** The first words of the human's message, which dsh sends as JSON after an instruction. */
+/** A session's title: the first words of the user's message, which dsh sends as JSON after an instruction. */
 export function title({ said }: Recorded): Reply {
   const request = said.at(-1)?.text ?? ''
-  const message: string = jsonIn(request.slice(request.indexOf('[')))?.[0]?.text ?? request
+  const messages = jsonIn(request.slice(request.indexOf('[')))
+  const message = v.is(TitleMessages, messages) ? messages[0].text : request
   const words = message.trim().split(/\s+/, 6).join(' ')
   return { text: [[...words].slice(0, 48).join('') || 'Untitled'] }
 }
 
-/** A draft is kept and added to, as a real model is asked to build on it. */
-function suggestion(request: { current: { draft?: string }; currentCycleSkipped?: unknown }): Reply {
+/** A suggested next prompt. It extends the user's draft, as a real model is asked to do. */
+function suggestion(request: v.InferOutput<typeof SuggestionRequest>): Reply {
   const { prompts } = languageOf(JSON.stringify(request.current))
   const skipped = JSON.stringify(request.currentCycleSkipped ?? [])
   const next = prompts.find((prompt) => !skipped.includes(prompt)) ?? prompts[0]
@@ -44,7 +53,7 @@ function suggestion(request: { current: { draft?: string }; currentCycleSkipped?
 export function chat(recorded: Recorded, random: () => number): Reply {
   const said = recorded.said.filter(({ role }) => role === 'user').map(({ text }) => text)
   const request = jsonIn(said.at(-1) ?? '')
-  if (request?.current !== undefined) return suggestion(request)
+  if (v.is(SuggestionRequest, request)) return suggestion(request)
   const { label, opening } = languageOf(said[0] ?? '')
   return { text: `${label}\n\n${muse(opening, random)}` }
 }

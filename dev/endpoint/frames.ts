@@ -10,7 +10,7 @@ type Delta = { choice: object; text: string }
 
 const event = (payload: object) => `data: ${JSON.stringify(payload)}\n\n`
 
-function* completionDeltas(tokens: Token[], reply: Reply, candidates?: number): Generator<Delta> {
+function* completionDeltas(tokens: Token[], reply: Reply, candidates?: number | null): Generator<Delta> {
   const size = reply.tokensPerChunk ?? 1
   let offset = 0
   for (let at = 0; at < tokens.length; at += size) {
@@ -43,7 +43,7 @@ function* chatDeltas(tokens: Token[], reply: Reply): Generator<Delta> {
 }
 
 /** The event stream that says `reply`, in the layout of the route that was asked. */
-export function* framesOf({ kind, path, body }: Recorded, reply: Reply, meter: UsageMeter): Generator<Frame> {
+export function* framesOf({ kind, path, body = {} }: Recorded, reply: Reply, meter: UsageMeter): Generator<Frame> {
   if (reply.raw) {
     for (const item of reply.raw) yield { data: typeof item === 'string' ? item : event(item), text: '' }
     return
@@ -59,7 +59,8 @@ export function* framesOf({ kind, path, body }: Recorded, reply: Reply, meter: U
     event({ ...head, choices: [{ index: 0, finish_reason: null, ...choice }], ...rest })
   const empty = isChat ? { delta: { role: 'assistant', content: '' } } : { text: '', logprobs: null }
   const tokens = tokensOf(reply.text)
-  const prompt = isChat ? JSON.stringify([body.system, body.tools, body.messages]).slice(0, -2) : body.prompt
+  // Without its closing brackets, a conversation's JSON is a prefix of the next request's, as the cache needs.
+  const prompt = isChat ? JSON.stringify([body.system, body.tools, body.messages]).slice(0, -2) : (body.prompt ?? '')
   const outputTokens = tokens.length + tokensOf(reply.reasoning).length + 3 * (reply.toolCalls?.length ?? 0)
   const measured = meter.measure(prompt, textOf(tokens), outputTokens)
   if (path.endsWith('/messages')) return yield* messagesFrames(body.model, reply, measured)

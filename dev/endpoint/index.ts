@@ -8,7 +8,7 @@ import { conversationOf } from './conversation.ts'
 import { framesOf } from './frames.ts'
 import { refusal } from './rules.ts'
 import { sendBody, sendStream } from './send.ts'
-import type { Recorded, Reply, Scripted } from './types.ts'
+import type { Recorded, Reply, RequestBody, Scripted } from './types.ts'
 import { UsageMeter } from './usage.ts'
 import { complete } from './voice.ts'
 
@@ -21,15 +21,15 @@ export interface Endpoint {
   requests: Recorded[]
   /** Queues replies. A request takes the first whose `when` it passes; title requests and refused ones take none. */
   script(...replies: Scripted[]): void
-  /** Forgets requests, queued replies and the prefix cache, and starts the default voice's dice anew. */
+  /** Forgets requests, queued replies and the prefix cache, and seeds the random numbers again. */
   reset(): void
   close(): Promise<void>
 }
 
 const ROUTE = /^(?:\/beta|\/v1)?\/(completions|chat\/completions|messages)$/
 
-/** Seeded (Park and Miller), so that the same requests in the same order get the same answers. */
-function dice(): () => number {
+/** Seeded random numbers (Park and Miller), so that the same requests in the same order get the same answers. */
+function seededRandom(): () => number {
   let state = 20_240_229
   return () => (state = (state * 48_271) % 0x7fff_ffff) / 0x7fff_ffff
 }
@@ -39,7 +39,7 @@ export async function startEndpoint({ port = 0, paceMs = 0 } = {}): Promise<Endp
   const requests: Recorded[] = []
   let queue: { reply: Scripted; uses: number }[] = []
   let meter = new UsageMeter()
-  let random = dice()
+  let random = seededRandom()
 
   async function replyTo(request: Recorded): Promise<Reply> {
     if (request.kind === 'title') return { ...title(request), paceMs: 0 }
@@ -47,7 +47,7 @@ export async function startEndpoint({ port = 0, paceMs = 0 } = {}): Promise<Endp
     if (next) next.uses--
     const reply = (typeof next?.reply === 'function' ? await next.reply(request) : next?.reply) ?? {}
     if ((reply.text ?? reply.reasoning ?? reply.toolCalls) !== undefined) return { paceMs, ...reply }
-    const voice = request.kind === 'chat' ? chat(request, random) : complete(request.body, random)
+    const voice = request.kind === 'chat' ? chat(request, random) : complete(request.body ?? {}, random)
     return { paceMs, ...voice, ...reply }
   }
 
@@ -58,7 +58,7 @@ export async function startEndpoint({ port = 0, paceMs = 0 } = {}): Promise<Endp
 
     const left = new AbortController()
     const done = once(response, 'close').then(() => left.abort())
-    const body = await json(incoming).catch(() => undefined)
+    const body = (await json(incoming).catch(() => undefined)) as RequestBody | undefined
     const conversation = conversationOf(body)
     const kind = route[1] === 'completions' ? 'completion' : asksForTitle(conversation) ? 'title' : 'chat'
     const { headers } = incoming
@@ -100,7 +100,7 @@ export async function startEndpoint({ port = 0, paceMs = 0 } = {}): Promise<Endp
       requests.length = 0
       queue = []
       meter = new UsageMeter()
-      random = dice()
+      random = seededRandom()
     },
     async close() {
       server.closeAllConnections()

@@ -4,23 +4,30 @@ import { tokensOf } from './reply-tokens.ts'
 import type { Frame, Reply, ToolCall } from './types.ts'
 import type { UsageMeter } from './usage.ts'
 
-const STOP_REASONS = { stop: 'end_turn', length: 'max_tokens', tool_calls: 'tool_use' }
+const STOP_REASONS: Record<string, string> = { stop: 'end_turn', length: 'max_tokens', tool_calls: 'tool_use' }
+
+/** A content block as it streams: what opens it, and then its pieces. */
+interface Block {
+  start: object
+  deltas: { type: string; text?: string }[]
+  signature?: string
+}
 
 const event = (type: string, fields = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`
 
-function thinkingBlock(reasoning: Reply['reasoning']) {
+function thinkingBlock(reasoning: Reply['reasoning']): Block {
   const deltas = tokensOf(reasoning).map(({ text }) => ({ type: 'thinking_delta', thinking: text }))
   return { start: { type: 'thinking', thinking: '' }, deltas, signature: `signature-${randomUUID()}` }
 }
 
-function textBlock(answer: Reply['text']) {
+function textBlock(answer: Reply['text']): Block {
   return {
     start: { type: 'text', text: '' },
     deltas: tokensOf(answer).map(({ text }) => ({ type: 'text_delta', text })),
   }
 }
 
-function callBlock({ name, arguments: input = {}, id = `call_${randomUUID().slice(0, 8)}` }: ToolCall) {
+function callBlock({ name, arguments: input = {}, id = `call_${randomUUID().slice(0, 8)}` }: ToolCall): Block {
   const json = typeof input === 'string' ? input : JSON.stringify(input)
   const halves = [json.slice(0, json.length >> 1), json.slice(json.length >> 1)]
   const deltas = halves.map((half) => ({ type: 'input_json_delta', partial_json: half }))
@@ -28,7 +35,7 @@ function callBlock({ name, arguments: input = {}, id = `call_${randomUUID().slic
 }
 
 export function* messagesFrames(
-  model: string,
+  model: string | undefined,
   reply: Reply,
   measured: ReturnType<UsageMeter['measure']>,
 ): Generator<Frame> {
@@ -54,7 +61,7 @@ export function* messagesFrames(
     const error = typeof streamError === 'string' ? { type: 'api_error', message: streamError } : streamError
     return yield { data: event('error', { error }) }
   }
-  const delta = { stop_reason: STOP_REASONS[finish] ?? finish }
+  const delta = { stop_reason: finish && (STOP_REASONS[finish] ?? finish) }
   yield {
     data: event('message_delta', { delta, usage: { output_tokens: measured.completion_tokens, ...reply.usage } }),
   }

@@ -58,12 +58,12 @@ export function refusal({ kind, path, headers, body }: Recorded): Reply | undefi
 
   const { issues } = v.safeParse(kind === 'completion' ? CompletionBody : isMessages ? MessagesBody : ChatBody, body)
   if (issues) return badRequest(`${v.getDotPath(issues[0]) ?? 'body'}: ${issues[0].message}`)
-  if (body.stream_options && !body.stream) return badRequest('stream_options needs stream to be true')
-  if (body.echo && (body.suffix != null || body.logprobs != null)) {
+  if (body?.stream_options && !body.stream) return badRequest('stream_options needs stream to be true')
+  if (body?.echo && (body.suffix != null || body.logprobs != null)) {
     return badRequest('echo cannot be used with suffix or logprobs')
   }
-  if (path === '/beta/completions' && !MODELS.includes(body.model)) {
-    return badRequest(`The supported model names are deepseek-flash and deepseek-v4-pro, but you passed ${body.model}`)
+  if (path === '/beta/completions' && !MODELS.includes(body?.model ?? '')) {
+    return badRequest(`The supported model names are deepseek-flash and deepseek-v4-pro, but you passed ${body?.model}`)
   }
   return undefined
 }

@@ -3,11 +3,11 @@ import { type ServerResponse, STATUS_CODES } from 'node:http'
 import { setImmediate, setTimeout } from 'node:timers/promises'
 import type { Frame, Recorded, Reply } from './types.ts'
 
-/** fetch discards what it has not yet handed over when a connection breaks, so a cut comes a moment after its bytes. */
+/** The wait before a scripted cut. When a connection breaks, fetch drops the bytes that its caller has not yet read. */
 const LINGER_MS = 300
 
-/** dsh 0.2.1 goes by an error's type before its status. */
-const ERROR_TYPES = { 401: 'authentication_error', 429: 'rate_limit_error' }
+/** dsh 0.2.1 classifies an error by its `type` before its status, so these statuses need their own type. */
+const ERROR_TYPES: Record<number, string> = { 401: 'authentication_error', 429: 'rate_limit_error' }
 
 /** Answers with an HTTP error in DeepSeek's layout, or with the scripted body. */
 export function sendBody(response: ServerResponse, { status = 200, message, headers, body }: Reply): void {

@@ -1,12 +1,38 @@
 import type { IncomingHttpHeaders } from 'node:http'
 
+/** A message of either chat protocol. */
+export interface WireMessage {
+  role: string
+  content?: string | null | { type: string; text?: string; content?: WireMessage['content'] }[]
+}
+
+/** The members of a request's JSON that the endpoint reads, on any route. `refusal` checks a body against its route. */
+export interface RequestBody {
+  model?: string
+  stream?: boolean | null
+  stream_options?: object | null
+  stop?: string | string[] | null
+  temperature?: number | null
+  top_p?: number | null
+  max_tokens?: number | null
+
+  prompt?: string
+  suffix?: string | null
+  echo?: boolean | null
+  logprobs?: number | null
+
+  system?: string
+  messages?: WireMessage[]
+  tools?: { name?: string; function?: { name: string } }[] | null
+}
+
 /** A request as the endpoint got it. The last three members change while the reply is under way. */
 export interface Recorded {
   kind: 'chat' | 'title' | 'completion'
   path: string
   headers: IncomingHttpHeaders
-  // oxlint-disable-next-line typescript/no-explicit-any -- tests reach into whatever the client sent
-  body: any
+  /** All that the client sent, or undefined if that was not JSON. */
+  body: RequestBody | undefined
   /** A chat request's system prompt, messages and tool names, the same in either protocol. */
   system: string
   said: { role: string; text: string }[]
@@ -38,9 +64,9 @@ export interface ToolCall {
   id?: string
 }
 
-/** What to answer. Every member is optional; without `text`, `reasoning` or `toolCalls` the default voice speaks. */
+/** What to answer. Every member is optional; without `text`, `reasoning` or `toolCalls` the n-gram model writes the answer. */
 export interface Reply {
-  /** Requests that fail this test pass the reply by. */
+  /** Only a request that passes this test gets the reply. */
   when?: (request: Recorded) => boolean
   /** How many requests get this reply. Default 1; may be `Infinity`. */
   times?: number

@@ -1,6 +1,7 @@
+// What the endpoint writes when no reply is scripted: text drawn from n-gram models of the files in `corpus/`.
 import { readFileSync } from 'node:fs'
 import { sample, tokenize, trainModel } from './ngram.ts'
-import type { Recorded, Reply, Token } from './types.ts'
+import type { Reply, RequestBody, Token } from './types.ts'
 
 const corpus = (name: string) => readFileSync(new URL(`corpus/${name}.txt`, import.meta.url), 'utf8')
 
@@ -46,10 +47,10 @@ function cut(tokens: Token[], length: number): Token[] {
 }
 
 /** Continues a prompt up to a stop string or `max_tokens`. With a suffix, it fills the gap with one sentence. */
-export function complete(body: Recorded['body'], random: () => number): Reply {
+export function complete(body: RequestBody, random: () => number): Reply {
   const stops: string[] = [body.stop ?? []].flat().filter(Boolean)
   const reach = Math.max(0, ...stops.map((stop) => stop.length))
-  const writer = write(body.prompt, body.temperature ?? 1, body.top_p ?? 1, random)
+  const writer = write(body.prompt ?? '', body.temperature ?? 1, body.top_p ?? 1, random)
   const tokens: Token[] = []
   let length = 0
   let tail = ''
