@@ -11,4 +11,5 @@
           chat: true # Chat Mode, a chat without tools
           suggest: true # the next prompt as ghost text
           preview: true # the Request preview dialog
+          rerun: true # edit a step's request and run it again
           theater: true # the Theater tab

@@ -40,7 +40,16 @@ export const DEFAULT_ENDPOINT = 'default'
 const EndpointName = v.pipe(name, v.notValue(DEFAULT_ENDPOINT, 'is taken by completion.baseUrl; choose another name'))
 const Endpoint = section({ baseUrl: BaseUrl, model: name, apiKeyRef: v.optional(KeyRef) })
 
-export const FEATURE_NAMES = ['playground', 'logprob', 'gemini', 'chat', 'suggest', 'preview', 'theater'] as const
+export const FEATURE_NAMES = [
+  'playground',
+  'logprob',
+  'gemini',
+  'chat',
+  'suggest',
+  'preview',
+  'rerun',
+  'theater',
+] as const
 export type FeatureName = (typeof FEATURE_NAMES)[number]
 
 const SECTIONS = {

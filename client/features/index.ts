@@ -3,6 +3,7 @@ import { mountChat } from './chat/feature.tsx'
 import { mountGemini } from './gemini/feature.tsx'
 import { mountPlayground } from './playground/feature.tsx'
 import { mountPreview } from './preview/feature.tsx'
+import { mountRerun } from './rerun/feature.tsx'
 import { mountSuggest } from './suggest/feature.tsx'
 import { mountTheater } from './theater/feature.tsx'
 
@@ -13,5 +14,6 @@ export const CLIENT_FEATURES: [FeatureName, () => void][] = [
   ['chat', mountChat],
   ['suggest', mountSuggest],
   ['preview', mountPreview],
+  ['rerun', mountRerun],
   ['theater', mountTheater],
 ]

@@ -5,6 +5,7 @@ import { chat } from './chat/feature.ts'
 import { gemini } from './gemini/feature.ts'
 import { playground } from './playground/feature.ts'
 import { preview } from './preview/feature.ts'
+import { rerun } from './rerun/feature.ts'
 import { suggest } from './suggest/feature.ts'
 import { theater } from './theater/feature.ts'
 
@@ -15,6 +16,7 @@ export const FEATURES: Record<Exclude<FeatureName, 'logprob'>, Feature> = {
   chat,
   suggest,
   preview,
+  rerun,
   theater,
 }
 

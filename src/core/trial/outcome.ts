@@ -2,6 +2,7 @@
 import * as v from 'valibot'
 import type { AnsweredCall, ModelAnswer } from '../endpoint/answer.ts'
 import { parseJson } from '../endpoint/json.ts'
+import { PLAYGROUND_ROUTE } from '../ids.ts'
 import type { Attempt } from '../log/index.ts'
 
 export function isPattern(source: string): boolean {
@@ -32,9 +33,10 @@ export const NamedOutcome = v.variant('kind', [
 ])
 export type NamedOutcome = v.InferOutput<typeof NamedOutcome>
 
-/** What the model said in the log. */
-export function recordedAnswer({ blocks, usage }: Attempt): ModelAnswer {
-  const ofType = (type: string) => blocks.filter((block) => block.type === type)
+/** What the model said in the log. A Playground run has a block for each sample, and the first stands for it. */
+export function recordedAnswer({ blocks, usage, header }: Attempt): ModelAnswer {
+  const own = header?.config.provider === PLAYGROUND_ROUTE ? blocks.slice(0, 1) : blocks
+  const ofType = (type: string) => own.filter((block) => block.type === type)
   const [reasoning, text] = ['reasoning', 'text'].map((type) => ofType(type).reduce((all, each) => all + each.text, ''))
   const toolCalls = ofType('tool-call').map((block) => ({ name: block.name ?? '', arguments: block.text }))
   return { reasoning, text, toolCalls, usage }

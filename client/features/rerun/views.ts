@@ -1,0 +1,1 @@
+export { RerunDialog } from './dialog.tsx'
