@@ -3,7 +3,7 @@ import type { FeatureName } from '../../src/config.ts'
 import { type Status, statusRoute } from '../../src/wire/status.ts'
 import { call } from './transport.ts'
 
-/** dsh tells a page nothing of a config edit, and a held response would take one of the browser's six connections. */
+/** The status is polled: dsh tells a page nothing of a config edit, and a feed would take one of the browser's six connections. */
 const POLL_MS = 5000
 
 const [status, setStatus] = createSignal<Status | undefined>(undefined, {

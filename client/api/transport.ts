@@ -7,9 +7,9 @@ import { t } from '../ui/strings.ts'
 /** How soon a feed is asked for again: after the host ended it, and after a failure. */
 const RECONNECT_MS = 300
 const RETRY_MS = 2000
-/** How often a held feed checks that other requests get through, and how long one may take. */
+/** While a feed holds a connection, it checks this often that another request gets an answer within the same time. */
 const CHECK_MS = 1000
-/** After one did not get through, the page's feeds hold no connection for so long. */
+/** After that check has failed, the page's feeds poll for this long instead of holding a connection. */
 const GIVE_WAY_MS = 60_000
 
 let givesWayUntil = 0
@@ -84,7 +84,7 @@ export async function* lines<Input extends v.GenericSchema, Line>(
 }
 
 export interface Follower<Input, Line> {
-  /** Asked before each connection, so that it resumes after what has arrived. */
+  /** The route's input. It is read before each connection, so that the feed resumes after the lines that have arrived. */
   cursor(): Input
   onLine(line: Line): void
   /** Called with `undefined` once a line arrives again. */

@@ -35,7 +35,7 @@ function spanOffset(offset: number, chips: readonly Chip[]): number {
 /** Makes `text` the draft in one step that Ctrl+Z undoes. The start that the two share is not touched, nor its chips. */
 export function writeDraft(session: Session, text: string): void {
   const model = inputModel(session.id)
-  // Lexical's `setDraft` joins the previous undo step.
+  // With Lexical, `setDraft` would join the previous undo step, so the text is inserted instead.
   if (model?.editor) {
     const { draft, draftRev, occurrences } = model.state.getSnapshot()
     const shared = commonPrefixLength(draft, text)
@@ -47,7 +47,7 @@ export function writeDraft(session: Session, text: string): void {
   session.setDraft(text)
 }
 
-/** dsh 0.1.0 also queues context for the model, such as the notice that plan mode has ended. */
+/** How many of the user's messages wait. dsh 0.1.0 also queues context for the model, which is not counted. */
 export function queuedCount({ queue }: InputState): number {
   return queue.filter((item) => (item as { placement?: string }).placement !== 'context').length
 }
@@ -67,7 +67,7 @@ export const isSending = ({ phase }: InputState): boolean => phase === 'submitti
 export function watchPlanMode(sessionId: string): Accessor<boolean> {
   return watch(boundSession(sessionId).projections.faceOf('plan'), (value) => {
     const plan = value as { active: boolean; pending: boolean } | undefined
-    // A pending change counts as made.
+    // `pending` means that plan mode is about to be switched, which counts as done.
     return Boolean(plan?.active) !== Boolean(plan?.pending)
   })
 }

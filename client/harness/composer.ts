@@ -36,7 +36,7 @@ export function composerAround(element: Element): Element | null {
 
 export function focusEditor(sessionId: string, editor: ComposerEditor | undefined): void {
   editor?.element.focus({ preventScroll: true })
-  // That alone would put Lexical's caret at the start.
+  // Focusing only the element would put Lexical's caret at the start of the draft.
   inputModel(sessionId)?.editor?.focus()
 }
 

@@ -3,6 +3,7 @@ import { createElement, useLayoutEffect, useRef } from 'react'
 import type { JSX } from '@solidjs/web'
 import { type Component, createSignal, flush, onCleanup } from 'solid-js'
 import { render } from '@solidjs/web'
+import * as v from 'valibot'
 import { Boundary } from '../ui/boundary.tsx'
 import { dsh, type SlotOptions } from './dsh.ts'
 import { type InputState, type Session, watchSession } from './session.ts'
@@ -29,8 +30,8 @@ export function useSolidRoot(view: () => JSX.Element, dependencies: unknown[]): 
 
 export function register(slot: string, options: SlotOptions, component: (props: never) => unknown): void {
   const id = options.id && { id: `promptlab-${options.id}` }
-  // On any change of its tabs, dsh 0.2.1 looks up the sessions that it shows, and throws for one that it has released in
-  // the same task. Ours come and go with a switch of session, so they wait for the next task.
+  // Tabs are added and removed a task late. Ours come and go with a switch of session, and on any change of its tabs
+  // dsh 0.2.1 looks up the sessions that it shows, which throws for one that it has released in the same task.
   const when = slot === TABS ? (action: () => void) => setTimeout(action) : (action: () => void) => action()
   let undo: () => void
   // `inject` waits for the slot, and does nothing on a dsh that lacks it.
@@ -109,4 +110,13 @@ export function selectTab(label: string): boolean {
   const button = buttons.find((candidate) => candidate.textContent === label)
   button?.click()
   return button !== undefined
+}
+
+const Chosen = v.pipe(v.string(), v.parseJson(), v.object({ view: v.string() }))
+
+/** Whether a tab of this session has ever been selected in this browser. dsh then opens that one by itself. */
+export function hasChosenTab(sessionId: string): boolean {
+  return Object.keys(localStorage)
+    .filter((key) => key.startsWith('dsh.conversation.') && key.endsWith(`.${sessionId}`))
+    .some((key) => v.safeParse(Chosen, localStorage.getItem(key)).success)
 }

@@ -9,7 +9,7 @@ interface TurnTail {
   turn: { steps: { data: { get(key: 'assistant-step'): { blocks: { kind: string; text?: string }[] } | undefined } }[] }
 }
 
-/** Up to dsh 0.1.5 the slot shows one entry only. Lower priorities win, so dsh's own entries keep their place. */
+/** The note's priority. Up to dsh 0.1.5 the slot shows one entry only. Lower priorities win, so dsh's own entries keep their place. */
 const LAST = 100
 
 function repliesOf({ turn }: TurnTail): string[] {

@@ -35,7 +35,7 @@ function FailedDialog(error: Accessor<unknown>): JSX.Element {
 }
 
 function HeaderButton(props: { session: Session }): JSX.Element {
-  // The host then reads the log while the click and the script are on their way. The dialog reports any failure.
+  // Called on hover, so that the script and the session are loaded by the time of the click. The dialog reports any failure.
   const prepare = () => Promise.allSettled([views(), call(attemptsRoute, { sessionId: props.session.id })])
   function open(): void {
     void prepare()

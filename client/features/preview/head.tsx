@@ -3,7 +3,7 @@ import { Show } from 'solid-js'
 import type { Head } from '../../../src/core/request/rows.ts'
 import { roleName, t } from './strings.ts'
 
-/** Who wrote a part. Where a list holds only tools, their chips would all say the same. */
+/** Who wrote a part. `bare` leaves out a tool's chip, for a list of only tools. */
 export function HeadLabel(props: { head: Head; bare?: boolean }): JSX.Element {
   const isTool = () => props.head.role === 'definition'
   return (

@@ -62,7 +62,7 @@ export function RowView(props: RowProps): JSX.Element {
   })
   const excerpt = createMemo(() => (isOpen() && opened.value()) || props.row)
 
-  // One lasting node, which marks can point into. It is filled before the list measures the row.
+  // The text is one lasting node, so that highlights can point into it. It is filled before the list measures the row.
   createRenderEffect(excerpt, ({ text }) => void (node.data = text))
 
   function holds({ offset }: Spot): boolean {

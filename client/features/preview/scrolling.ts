@@ -14,7 +14,7 @@ export function createScrolling(
   let nextPaint = 0
   onCleanup(() => cancelAnimationFrame(nextPaint))
 
-  /** A spot is scrolled to once, and not again whenever its row comes back on screen. */
+  /** The spot that is still to be scrolled to. It is cleared on arrival, so that scrolling back to its row moves nothing. */
   const [pending, setPending] = createSignal(() => {
     // Here and not in an effect, which would come after the row has begun to scroll to the new spot.
     cancelAnimationFrame(nextPaint)

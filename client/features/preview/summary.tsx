@@ -9,7 +9,7 @@ import { count, placeName, t } from './strings.ts'
 export function Summary(props: { sessionId: string; view: RequestView; tab: PreviewTab }): JSX.Element {
   const attempt = () => props.view.attempt
   const isNext = () => props.view.notes.includes('next')
-  // On dsh 0.2.1 this note holds for every request, and it concerns only the body.
+  // On dsh 0.2.1 the note on extensions holds for every request, and it concerns only the body.
   const notes = () => props.view.notes.filter((note) => note !== 'extensions' || props.tab === 'body')
   const outcome = () => {
     const { outcome } = attempt()

@@ -45,7 +45,7 @@ export function createViewer({ sessionId, ...start }: PreviewTarget) {
 
   const shown = createLatest<ShownRequest>(async (signal) => {
     const wanted = position() === start ? (opening ?? start) : position()
-    // Only some requests have a completion body, and for those it is the default.
+    // `completion` is never asked for by name: the requests that have that layout get it by default, and the others refuse it.
     const base = { sessionId, tab: tab(), as: layout() === 'completion' ? undefined : layout() }
     const from = place && base.tab === shownTab ? place.row?.toString() : '0'
     const view = await call(viewRoute, { ...base, ...queryOf(wanted), from }, signal)
@@ -76,7 +76,7 @@ export function createViewer({ sessionId, ...start }: PreviewTarget) {
     if (to >= 0 && to <= attempts().length && to !== index()) setPosition(attempts()[to] ?? 'next')
   }
 
-  // A request that was running has ended, or the history that the next one starts from has grown.
+  // Reloads the shown request when its attempt has ended, and the next request when the history has grown.
   createEffect(list.value, (now, before) => {
     if (!now || !before) return
     if (now.attempts.length === before.attempts.length && lastOutcome(now) === lastOutcome(before)) return

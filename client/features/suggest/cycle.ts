@@ -16,9 +16,9 @@ import { settings } from './settings.ts'
 import { t } from './strings.ts'
 
 export interface Offer extends Suggestion {
-  /** The draft that it was built on. */
+  /** The draft that the suggestion was built on. */
   typed: string
-  /** The part of it that went into the draft. */
+  /** The part of the suggestion that the user has accepted into the draft. */
   taken: string
   /** `unseen` until it is shown, so that a suggestion which nobody saw is never counted as rejected. */
   state: 'unseen' | 'shown' | 'dismissed'
@@ -58,7 +58,7 @@ export function createCycle(sessionId: string) {
     return call(suggestRoute, { sessionId, trigger, draft, skipped, outcomes: readOutcomes() }, pending.signal)
   }
 
-  /** The edit itself is not kept: someone who asks again was not content with it. */
+  /** Records that the user passed over a suggestion. Their edit of it is not kept, since they were not content with that either. */
   function reject({ text, provider, state }: Offer, isEdited: boolean): void {
     if (state === 'unseen' || skipped.some((suggestion) => suggestion.text === text)) return
     const all = [...skipped, { text, provider }]
@@ -100,7 +100,7 @@ export function createCycle(sessionId: string) {
       setIsDue(isDueNow)
     },
 
-    /** Fails quietly. */
+    /** Asks for the suggestion that follows a turn. A failure is not shown, since the user did not ask. */
     async offerAutomatically(): Promise<void> {
       setIsDue(false)
       const { signal } = pending
@@ -144,7 +144,7 @@ export function createCycle(sessionId: string) {
     dismiss(session: Session): void {
       const current = offer()
       if (!current) return
-      // Words that were accepted may yet be sent.
+      // A suggestion whose words are in the draft is not rejected: the user may yet send them.
       const isInDraft = draftOf(session) !== ''
       if (!isInDraft) reject(current, false)
       change({ state: 'dismissed', taken: isInDraft ? current.taken : '' })

@@ -29,7 +29,7 @@ export function mountSuggest(): void {
       </Show>
     )
 
-  // This is also how a browser learns that the history was forgotten in another.
+  // "Forget my history" may have been pressed in another browser, so each clears its own outcomes when that time changes.
   const forgottenAt = createMemo(() => settings().preferences.forgottenAt)
   createEffect(forgottenAt, () => {
     retireAll()

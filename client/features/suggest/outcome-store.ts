@@ -5,7 +5,7 @@ import { settings } from './settings.ts'
 /** Shared with dsh-prompt-for-me, so that someone who switches keeps what it has learnt. */
 const KEY = 'dsh.prompt-for-me.outcomes.v2'
 
-/** What storage would not take. It serves this page until a later write succeeds. */
+/** Outcomes that localStorage refused. This page still uses them, and tries again with its next write. */
 let unsaved: SuggestionOutcome[] = []
 
 function stored(): SuggestionOutcome[] {
@@ -16,7 +16,7 @@ function stored(): SuggestionOutcome[] {
   }
 }
 
-/** Masked, within the limits, and none from before "Forget my history". */
+/** The stored outcomes: masked, within the limits, and none from before "Forget my history". */
 export function readOutcomes(): SuggestionOutcome[] {
   const remembered = [...stored(), ...unsaved].filter(({ at }) => at > settings().preferences.forgottenAt)
   return boundOutcomes(remembered, settings())

@@ -15,7 +15,7 @@ export function watchTurns(session: Session, cycle: Cycle, isReady: Accessor<boo
   function onRunning(isRunning: boolean, wasRunning: boolean): void {
     isCountOwed ||= isRunning
     if (isRunning) cycle.restart(true)
-    // An explicit request made in mid-turn does not stand for the turn's own.
+    // The turn's automatic suggestion is due even if the user asked for one while it ran.
     else if (wasRunning) cycle.markDue()
   }
 
@@ -23,7 +23,8 @@ export function watchTurns(session: Session, cycle: Cycle, isReady: Accessor<boo
     const hasGrown = turns > (cycle.knownTurns ?? turns)
     cycle.knownTurns = turns
     if (!hasGrown) return
-    // An owed count cannot be told from that of a newer, quick turn, so the host is asked: it calls once for a turn.
+    // A late count of the turn that has ended looks like the count of a newer, quick turn. So the offer stays and the
+    // host is asked again, which is safe because it calls the model only once for a turn.
     if (isCountOwed || isRunning) cycle.markDue()
     else cycle.restart(true)
     isCountOwed = false

@@ -4,7 +4,7 @@ import type { Cue, Tape } from '../../../src/core/timeline/tape.ts'
 import { isShown } from './settings.ts'
 import { cueLabel } from './strings.ts'
 
-/** Whether a cue is the first thing on the stage that its model call wrote. */
+/** Whether a cue is the first thing on the stage that its attempt wrote. */
 export function opensAttempt({ cues, takes }: Tape, number: number): boolean {
   const { take, index, firstBeat } = cues[number]
   if (index < 0 && takes[take]?.failedAtBeat !== firstBeat) return false
@@ -14,12 +14,12 @@ export function opensAttempt({ cues, takes }: Tape, number: number): boolean {
   return true
 }
 
-/** Empty for a prompt and for an answer's only text, which are told by their looks. */
+/** A cue's caption. A prompt and an answer's only text have none, as their styles set them apart. */
 export function captionOf(cue: Cue): string {
   return cue.kind === 'prompt' || (cue.kind === 'text' && cue.sample === 0) ? '' : cueLabel(cue)
 }
 
-/** A note's name is in its label. */
+/** The name beside a cue's caption. A note has none there, because its caption is its name. */
 export const nameOf = ({ kind, name }: Cue): string => (kind === 'note' ? '' : name)
 
 export function shownOf(tape: Tape): ShownFields {

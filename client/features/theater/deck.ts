@@ -52,7 +52,7 @@ export function createDeck(firstTape: Tape, source: DeckSource) {
     setUnfolded((cues) => new Set(open ? [...cues, cue] : [...cues].filter((other) => other !== cue)))
   }
 
-  /** A move by the viewer: the stage goes back to the playhead, or to `span` if one is given. */
+  /** A move by the viewer: the stage goes back to the playhead, or to the highlighted `span` if one is given. */
   function jump(action: (player: Player) => void, span?: Match): void {
     control(action)
     if (span?.field === 'text' && span.to > foldedLength(player.tape.cues[span.cue])) unfold(span.cue, true)

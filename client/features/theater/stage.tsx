@@ -21,7 +21,7 @@ export function Stage(props: { deck: Deck; links?: AttemptLink[] }): JSX.Element
   const { deck } = props
   let scroller!: HTMLDivElement
   let list!: HTMLDivElement
-  /** The last position that was set or seen here. Any other is the viewer's doing, or the end moving up. */
+  /** The scroll position that this code last set or saw. A difference means that the viewer scrolled, or the list shrank. */
   let knownTop = 0
   const [lines, setLines] = createSignal(50)
   const [centre, setCentre] = createSignal<RowPlace>()
@@ -51,7 +51,7 @@ export function Stage(props: { deck: Deck; links?: AttemptLink[] }): JSX.Element
     if (drift !== 0) scrollTo(scroller.scrollTop + drift)
   }
 
-  /** A key's scroll starts slowly, and sticking to the next delta would cancel it. */
+  /** Leaves the playhead as soon as a key scrolls up. That scroll starts slowly, and the next delta would cancel it. */
   function onKeyDown({ key }: KeyboardEvent): void {
     if ((key === 'ArrowUp' || key === 'PageUp') && !centre() && scroller.scrollTop > 0) recentre()
   }

@@ -6,7 +6,10 @@ import { routeUrl } from '../../api/transport.ts'
 import { t } from './strings.ts'
 import type { Order, Report } from './zstd-worker.ts'
 
-/** A sound block takes milliseconds. Silence is counted in ticks, so that a page that was busy or asleep blames nobody. */
+/**
+ * A worker that reports nothing for four seconds is stuck, as a sound block takes milliseconds. The time is counted in
+ * timer ticks, so that a page that was itself busy or asleep does not take the worker for stuck.
+ */
 const TICK_MS = 250
 const MAX_SILENT_TICKS = 16
 
