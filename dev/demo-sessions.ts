@@ -1,5 +1,6 @@
 import type { DshApi } from './dsh-api.ts'
 import type { Endpoint, Recorded } from './endpoint/index.ts'
+import { BROKEN_BUILD, GUESSES, NO_QUESTIONS } from './endpoint/varied-voice.ts'
 import { PLAYGROUND, postRun } from './post-run.ts'
 
 const OPENING = 'Once upon a time there was a lighthouse'
@@ -45,6 +46,13 @@ function agent(dsh: DshApi, endpoint: Endpoint, sessionId: string, ending: strin
   return dsh.turn(sessionId, 'What is in this workspace?')
 }
 
+function rerun(dsh: DshApi, endpoint: Endpoint, sessionId: string): Promise<unknown> {
+  const when = ({ toolNames }: Recorded) => toolNames.length > 0
+  const text = `This is a scripted answer from the demo endpoint. I searched instead of asking you. Would I without “${NO_QUESTIONS}”? Open the Theater tab, press **Rerun** on step 1, delete that sentence from your message, and run it.`
+  endpoint.script({ when, ...GUESSES[0] }, { when, text })
+  return dsh.turn(sessionId, `${BROKEN_BUILD} Fix it. ${NO_QUESTIONS}`)
+}
+
 /** One session for each feature to be tried on, all written by the demo endpoint. */
 export async function addDemoSessions(dsh: DshApi, endpoint: Endpoint): Promise<void> {
   const sessions: [title: string, mode: string, write: (sessionId: string) => Promise<unknown>][] = [
@@ -59,6 +67,7 @@ export async function addDemoSessions(dsh: DshApi, endpoint: Endpoint): Promise<
       (id) => agent(dsh, endpoint, id, 'a good first step is a README. Open the Theater tab to replay this turn.'),
     ],
     ['Demo: Chat Mode', 'chatmode', (id) => dsh.turn(id, 'Tell me about the harbor.')],
+    ['Demo: Rerun', 'standard', (id) => rerun(dsh, endpoint, id)],
     ['Demo: Gemini Mode', 'completion-gemini', (id) => gemini(dsh, endpoint, id)],
     ['Demo: Playground', PLAYGROUND, (id) => playground(dsh, id)],
   ]

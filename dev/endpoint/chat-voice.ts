@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import type { Recorded, Reply } from './types.ts'
+import { isAboutBrokenBuild, mendBuild } from './varied-voice.ts'
 import { muse } from './voice.ts'
 
 const ENGLISH = {
@@ -51,6 +52,7 @@ function suggestion(request: v.InferOutput<typeof SuggestionRequest>): Reply {
 }
 
 export function chat(recorded: Recorded, random: () => number): Reply {
+  if (isAboutBrokenBuild(recorded)) return mendBuild(recorded, random)
   const said = recorded.said.filter(({ role }) => role === 'user').map(({ text }) => text)
   const request = jsonIn(said.at(-1) ?? '')
   if (v.is(SuggestionRequest, request)) return suggestion(request)

@@ -4,6 +4,7 @@ import { onEveryDsh } from './every-release.ts'
 import { pinnedModeContract } from './pinned-modes.ts'
 import { playgroundContract } from './playground.ts'
 import { replayContract } from './replay.ts'
+import { rerunContract } from './rerun.ts'
 import { routeContract, TRUSTED_HOST } from './routes.ts'
 import { sessionContract } from './sessions.ts'
 import { suggestContract } from './suggest.ts'
@@ -16,4 +17,5 @@ onEveryDsh({ args: ['--trusted-host', TRUSTED_HOST] }, (test) => {
   chatContract(test)
   suggestContract(test)
   replayContract(test)
+  rerunContract(test)
 })

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url'
 import * as assert from 'uvu/assert'
 import { ROOT } from '../../dev/paths.ts'
 import { PLAYGROUND, postRun } from '../../dev/post-run.ts'
+import { rerunToEnd } from '../features/rerun/support.ts'
 import { ask, willReply, willSuggest } from '../features/suggest/support.ts'
 
 export const GEMINI = 'completion-gemini'
@@ -63,6 +64,11 @@ export const USES = {
   },
   async preview(dsh, sessionId) {
     assert.match(JSON.stringify((await getJson(dsh, `frame?sessionId=${sessionId}`)).body), 'Begin.')
+  },
+  async rerun(dsh, sessionId) {
+    willReply(dsh, { text: 'Another answer.' })
+    const { samples } = await rerunToEnd(dsh, { sessionId, turn: 1, step: 1, attempt: 1 })
+    assert.is(samples[0].answer?.text, 'Another answer.')
   },
   async theater(dsh, sessionId) {
     assert.match(JSON.stringify(await feedLines(dsh, `tape?sessionId=${sessionId}`, Boolean)), 'Begin.')

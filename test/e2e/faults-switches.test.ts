@@ -8,7 +8,7 @@ import { startDsh } from '../rig/dsh.ts'
 import { answeredSession, CHAT, GEMINI, USES } from './faults-support.ts'
 
 const MODES = { playground: PLAYGROUND, gemini: GEMINI, chat: CHAT }
-const ROUTES = { playground: 'draft', suggest: 'metrics', preview: 'frame', theater: 'sessions' }
+const ROUTES = { playground: 'draft', suggest: 'metrics', preview: 'frame', rerun: 'rerun', theater: 'sessions' }
 let dsh, browser, page, sessionId
 
 const only = (...names) => ({ features: Object.fromEntries(FEATURE_NAMES.map((name) => [name, names.includes(name)])) })
@@ -36,6 +36,7 @@ async function expectWorking(names) {
   const views = {
     suggest: page.locator('.pl-suggest-buttons'),
     preview: page.getByRole('button', { name: 'Request preview' }),
+    rerun: page.getByRole('button', { name: 'Rerun this answer' }),
     theater: page.getByRole('tab', { name: 'Theater' }),
   }
   await page.evaluate(() => window.dispatchEvent(new Event('focus')))
@@ -86,10 +87,10 @@ test('a mistake in a section fails the features that read it, and the rest work'
 test('a missing service fails the features that need it, and the rest work', async () => {
   const dependents = {
     agentPresets: ['playground', 'logprob', 'gemini', 'chat'],
-    llm: ['playground', 'logprob', 'gemini', 'suggest'],
+    llm: ['playground', 'logprob', 'gemini', 'suggest', 'rerun'],
     tools: ['chat'],
-    dshHomePath: ['playground', 'logprob', 'suggest'],
-    sessions: ['playground', 'logprob', 'suggest', 'preview', 'theater'],
+    dshHomePath: ['playground', 'logprob', 'suggest', 'rerun'],
+    sessions: ['playground', 'logprob', 'suggest', 'preview', 'rerun', 'theater'],
   }
   for (const [service, names] of Object.entries(dependents)) {
     // Only a change to its config makes dsh mount the row anew.
@@ -99,7 +100,7 @@ test('a missing service fails the features that need it, and the rest work', asy
 
 test('dsh boots while some features fail and others lack a service, and Settings says why', async () => {
   await boot({ config: { theater: [], suggest: { shortcut: '+' } }, patch: without('agents', 'systemPrompt') })
-  await expectWorking(['preview'])
+  await expectWorking(['preview', 'rerun'])
   await openSettings(page)
   const reasons = await page.locator('.pl-settings-reason').allTextContents()
   const causes = reasons.map((reason) => /agents|systemPrompt|shortcut|theater/.exec(reason)?.[0])

@@ -1,16 +1,15 @@
 import type { JSX } from '@solidjs/web'
-import { type Accessor, Errored, onCleanup, Show } from 'solid-js'
+import { Errored, onCleanup, Show } from 'solid-js'
 import { previewEntry as en } from '../../../locale/en.json'
 import { previewEntry as zh } from '../../../locale/zh.json'
-import { errorMessage } from '../../../src/core/error-message.ts'
 import { attemptsRoute, previewViewsRoute } from '../../../src/features/preview/routes.ts'
 import { fetchedView, viewsLoader } from '../../api/fetched-views.tsx'
 import { call } from '../../api/transport.ts'
 import type { Session } from '../../harness/session.ts'
 import { addOverlay, addSessionView } from '../../harness/slots.tsx'
 import { addStyles } from '../../ui/add-styles.ts'
-import { Button, Icon, Notice } from '../../ui/controls.tsx'
-import { Modal } from '../../ui/modal.tsx'
+import { Icon } from '../../ui/controls.tsx'
+import { FailedDialog } from '../../ui/failed-dialog.tsx'
 import { addAttemptAction } from '../../ui/registry.ts'
 import { translator } from '../../ui/translate.ts'
 import { closeRequestPreview, openRequestPreview, previewTarget } from './open.ts'
@@ -23,16 +22,6 @@ const t = translator(en, zh)
 
 const views = viewsLoader<typeof import('./views.ts')>(previewViewsRoute)
 const Dialog = fetchedView(async () => (await views()).Dialog)
-
-function FailedDialog(error: Accessor<unknown>): JSX.Element {
-  return (
-    <Modal class="pl-preview-failed" label={t('title')} onClose={closeRequestPreview}>
-      <Notice tone="error" action={<Button onClick={closeRequestPreview}>{t('close')}</Button>}>
-        {errorMessage(error())}
-      </Notice>
-    </Modal>
-  )
-}
 
 function HeaderButton(props: { session: Session }): JSX.Element {
   // Called on hover, so that the script and the session are loaded by the time of the click. The dialog reports any failure.
@@ -68,7 +57,9 @@ export function mountPreview(): void {
   addOverlay('preview', () => (
     <Show when={previewTarget()} keyed>
       {(target) => (
-        <Errored fallback={FailedDialog}>
+        <Errored
+          fallback={(error) => <FailedDialog label={t('title')} error={error()} onClose={closeRequestPreview} />}
+        >
           <Dialog target={target} />
         </Errored>
       )}

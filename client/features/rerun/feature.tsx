@@ -1,14 +1,12 @@
-import type { JSX } from '@solidjs/web'
-import { type Accessor, Errored, onCleanup, Show } from 'solid-js'
+import { Errored, onCleanup, Show } from 'solid-js'
 import { rerunEntry as en } from '../../../locale/en.json'
 import { rerunEntry as zh } from '../../../locale/zh.json'
-import { errorMessage } from '../../../src/core/error-message.ts'
 import { rerunViewsRoute } from '../../../src/features/rerun/views-route.ts'
 import { fetchedView, viewsLoader } from '../../api/fetched-views.tsx'
 import { addAnswerAction } from '../../harness/answer-actions.tsx'
 import { addOverlay } from '../../harness/slots.tsx'
-import { Button, IconButton, Notice } from '../../ui/controls.tsx'
-import { Modal } from '../../ui/modal.tsx'
+import { IconButton } from '../../ui/controls.tsx'
+import { FailedDialog } from '../../ui/failed-dialog.tsx'
 import { addAttemptAction } from '../../ui/registry.ts'
 import { translator } from '../../ui/translate.ts'
 import { closeRerun, openRerun, rerunTarget } from './open.ts'
@@ -20,16 +18,6 @@ const t = translator(en, zh)
 const views = viewsLoader<typeof import('./views.ts')>(rerunViewsRoute)
 const Dialog = fetchedView(async () => (await views()).RerunDialog)
 
-function FailedDialog(error: Accessor<unknown>): JSX.Element {
-  return (
-    <Modal class="pl-dialog-failed" label={t('title')} onClose={closeRerun}>
-      <Notice tone="error" action={<Button onClick={closeRerun}>{t('close')}</Button>}>
-        {errorMessage(error())}
-      </Notice>
-    </Modal>
-  )
-}
-
 export function mountRerun(): void {
   addAttemptAction({ id: 'rerun', label: () => t('title'), describe: (step) => t('open', { step }), open: openRerun })
   addAnswerAction('rerun', (answer) => (
@@ -38,7 +26,7 @@ export function mountRerun(): void {
   addOverlay('rerun', () => (
     <Show when={rerunTarget()} keyed>
       {(target) => (
-        <Errored fallback={FailedDialog}>
+        <Errored fallback={(error) => <FailedDialog label={t('title')} error={error()} onClose={closeRerun} />}>
           <Dialog target={target} />
         </Errored>
       )}

@@ -84,7 +84,7 @@ function serveReruns(scope: Scope): void {
 }
 
 export const rerun: Feature = {
-  needs: [...HTTP_SERVICES, 'sessions', 'llm'],
+  needs: [...HTTP_SERVICES, 'sessions', 'llm', 'dshHomePath'],
   viewsRoute: routes.rerunViewsRoute,
   mount(scope) {
     serveRequests(scope)
