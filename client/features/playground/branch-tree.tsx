@@ -1,14 +1,14 @@
-import { createVirtualizer } from '@tanstack/solid-virtual'
 import type { JSX } from '@solidjs/web'
-import { createEffect, createMemo, createSignal, For, on, Show } from 'solid-js'
+import { createEffect, createMemo, createSignal, For, Show } from 'solid-js'
 import { formatStop } from '../../../src/core/endpoint/stops.ts'
 import { isSameNode, type NodeId } from '../../../src/core/request/playground/spans.ts'
 import { treeRoute } from '../../../src/features/playground/routes.ts'
 import { type TreeRow, treeRows } from '../../../src/features/playground/tree.ts'
 import { fetchRoute } from '../../api/transport.ts'
-import { IconButton } from '../../ui/controls.tsx'
+import { aria, IconButton } from '../../ui/controls.tsx'
 import { download } from '../../ui/download.ts'
 import { DOWNLOAD } from '../../ui/icons.ts'
+import { createVirtualList } from '../../ui/virtual-list.ts'
 import { formatProbability } from './probability.ts'
 import { destinationOf } from './status-line.tsx'
 import { t } from './strings.ts'
@@ -64,14 +64,12 @@ export function BranchTree(props: {
     return above
   })
   let scroller!: HTMLDivElement
-  const virtualizer = createVirtualizer({
-    get count() {
-      return rows().length
-    },
+  const { items, height, virtualizer } = createVirtualList(() => ({
+    count: rows().length,
     getScrollElement: () => scroller,
     estimateSize: () => ROW_HEIGHT,
     overscan: 4,
-  })
+  }))
 
   function activate(row: number): void {
     if (!rows()[row]) return
@@ -79,7 +77,11 @@ export function BranchTree(props: {
     setHoveredRow(undefined)
     virtualizer.scrollToIndex(row)
   }
-  createEffect(on(currentRow, (row) => requestAnimationFrame(() => activate(row))))
+  createEffect(currentRow, (row) => {
+    // A new row can be scrolled to only after the list has grown.
+    const frame = requestAnimationFrame(() => activate(row))
+    return () => cancelAnimationFrame(frame)
+  })
 
   function onKeyDown(event: KeyboardEvent): void {
     const row = rows()[activeRow()]
@@ -106,7 +108,7 @@ export function BranchTree(props: {
         role="treeitem"
         id={`pl-node-${rowProps.index}`}
         aria-level={Math.max(1, rowProps.row.depth + 1)}
-        aria-selected={rowProps.index === currentRow()}
+        aria-selected={aria(rowProps.index === currentRow())}
         data-active={rowProps.index === activeRow() ? '' : undefined}
         data-on-path={path().has(rowProps.index) ? '' : undefined}
         data-branch={rowProps.row.startsBranch ? '' : undefined}
@@ -155,15 +157,13 @@ export function BranchTree(props: {
         tabindex={rows().length > 0 ? 0 : undefined}
         aria-label={rows().length > 0 ? t('branches') : undefined}
         aria-activedescendant={
-          virtualizer.getVirtualItems().some(({ index }) => index === activeRow())
-            ? `pl-node-${activeRow()}`
-            : undefined
+          items().some(({ index }) => index === activeRow()) ? `pl-node-${activeRow()}` : undefined
         }
         onKeyDown={onKeyDown}
         onMouseLeave={() => setHoveredRow(undefined)}
       >
-        <div style={{ height: `${virtualizer.getTotalSize()}px` }}>
-          <For each={virtualizer.getVirtualItems().map(({ index }) => index)}>
+        <div style={{ height: `${height()}px` }}>
+          <For each={items().map(({ index }) => index)}>
             {(index) => <Show when={rows()[index]}>{(row) => <Row row={row()} index={index} />}</Show>}
           </For>
         </div>

@@ -3,6 +3,7 @@ import { For, Show } from 'solid-js'
 import { displayToken } from '../../../src/core/tokens/display.ts'
 import type { Candidate } from '../../../src/core/tokens/table.ts'
 import { leftoverMass } from '../../../src/features/playground/positions.ts'
+import { aria } from '../../ui/controls.tsx'
 import { onePress } from './presses.ts'
 import { formatProbability } from './probability.ts'
 import { t } from './strings.ts'
@@ -29,8 +30,8 @@ export function CandidateBars(props: BarsProps): JSX.Element {
             class="pl-bar"
             role="option"
             id={`${props.id}-${rank}`}
-            aria-selected={rank === props.active}
-            aria-disabled={!candidate().insertable}
+            aria-selected={aria(rank === props.active)}
+            aria-disabled={aria(!candidate().insertable)}
             data-sampled={candidate().sampled ? '' : undefined}
             style={barWidth(Math.exp(candidate().logprob))}
             title={t(!candidate().insertable ? 'notInsertable' : candidate().sampled ? 'sampledToken' : 'branchHere', {

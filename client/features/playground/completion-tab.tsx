@@ -44,8 +44,10 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
   const start = createStart(workbench, () => root, workbench.settings)
   const run = (at?: number) => start((settings) => actions.run(settings, at))
   onSettled(() => runOnKeys(workbench, root, run))
-  // A keyboard user who is walking dsh's tabs keeps their place.
-  onSettled(() => document.activeElement?.matches(':focus-visible') || view.focus())
+  // The editor takes the focus, except from a keyboard user who is moving through dsh's tabs.
+  onSettled(() => {
+    if (!document.activeElement?.matches(':focus-visible')) view.focus()
+  })
 
   return (
     <div ref={root} class="pl-bench">

@@ -17,7 +17,18 @@ import css from './entry.css'
 
 const t = translator(en, zh)
 
-const views = viewsLoader<typeof import('./views.ts')>(playgroundViewsRoute)
+type Views = typeof import('./views.ts')
+
+const loadViews = viewsLoader<Views>(playgroundViewsRoute)
+const [viewStyles, setViewStyles] = createSignal('')
+
+/** The views' styles come in their script. They are added once, and stay in the page while the feature is on. */
+async function views(): Promise<Views> {
+  const loaded = await loadViews()
+  setViewStyles(loaded.playgroundStyles)
+  return loaded
+}
+
 const CompletionTab = fetchedView(async () => (await views()).CompletionTab)
 const LogprobTab = fetchedView(async () => (await views()).LogprobTab)
 const FirstPrompt = fetchedView(async () => (await views()).FirstPrompt)
@@ -71,6 +82,7 @@ function PlaygroundSession(props: { session: Session; wasPicked: boolean }): JSX
 
 export function mountPlayground(): void {
   addStyles(css)
+  mountWhile(viewStyles, addStyles)
   // dsh's tabs are the same for every session, so ours are there only while a Playground session is shown.
   const [shownSessions, setShownSessions] = createSignal(0, { ownedWrite: true })
   mountWhile(() => shownSessions() > 0, addTabs)

@@ -23,7 +23,7 @@ export function OpenFileButton(props: { workbench: Workbench }): JSX.Element {
   function open(): void {
     const [file] = picker.files ?? []
     if (file) attempt(async () => actions.open(await readText(file)))
-    // Or choosing the same file again would be no change.
+    // Cleared, so that choosing the same file again fires another change event.
     picker.value = ''
   }
   return (

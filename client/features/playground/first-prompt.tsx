@@ -1,6 +1,6 @@
 import type { EditorView } from '@codemirror/view'
 import type { JSX } from '@solidjs/web'
-import { createEffect, createMemo, createSignal, on, onCleanup, onSettled, Show } from 'solid-js'
+import { createEffect, createMemo, createSignal, onCleanup, onSettled, Show } from 'solid-js'
 import { PLAYGROUND_MODE } from '../../../src/core/ids.ts'
 import type { Session } from '../../harness/session.ts'
 import { Button } from '../../ui/controls.tsx'
@@ -16,7 +16,7 @@ import { useWorkbench, type Workbench } from './workbench/workbench.ts'
 
 interface Props {
   session: Session
-  /** The session was in another mode a moment ago, so its composer was in the user's hands. */
+  /** The user has just picked this mode, and may have typed into dsh's composer before that. */
   wasPicked: boolean
 }
 
@@ -24,6 +24,12 @@ const withoutWhitespace = (text: string): string => text.replace(/\s+/g, '')
 
 /** The text that this page last put in a composer, which dsh may have carried to another workspace's session. */
 let lastShared = { sessionId: '', text: '' }
+
+/**
+ * Runs `action` just after the current owner is disposed. React may remove the card before Solid has flushed the change
+ * of the session that caused it, so a plain cleanup could read the old `blank` and `mode`.
+ */
+const afterRemoval = (action: () => void): void => void onCleanup(() => queueMicrotask(action))
 
 /** Opens what dsh's composer holds, unless that is only an earlier copy of this document. */
 function takeFromComposer({ buffer, draft, actions, attempt }: Workbench, { session, wasPicked }: Props): void {
@@ -40,21 +46,27 @@ function takeFromComposer({ buffer, draft, actions, attempt }: Workbench, { sess
  * dsh carries its own composer's text across a change of mode or workspace, so ours is put in there too. That waits until
  * the focus leaves the editor, because dsh 0.1.5 moves the selection into its hidden composer on every write.
  */
-function shareWithComposer({ buffer }: Workbench, session: Session, view: EditorView): void {
+function shareWithComposer({ buffer }: Workbench, session: Session, editor: () => EditorView): void {
   function share(): void {
     if (!session.blank()) return
     lastShared = { sessionId: session.id, text: buffer.document.text }
     session.setDraft(lastShared.text)
   }
-  const doc = createMemo(() => buffer.state.doc)
-  createEffect(on(doc, () => document.activeElement === view.contentDOM || share(), { defer: true }))
   // The editor stays the active element when it is the window that loses the focus.
-  view.contentDOM.addEventListener('blur', () => document.activeElement === view.contentDOM || share())
-  onCleanup(() => (session.blank() ? session.mode() === PLAYGROUND_MODE || share() : session.setDraft('')))
+  function shareUnlessFocused(): void {
+    if (document.activeElement !== editor().contentDOM) share()
+  }
+  const doc = createMemo(() => buffer.state.doc)
+  createEffect(doc, shareUnlessFocused, { defer: true })
+  onSettled(() => editor().contentDOM.addEventListener('blur', shareUnlessFocused))
+  afterRemoval(() => {
+    if (!session.blank()) session.setDraft('')
+    else if (session.mode() !== PLAYGROUND_MODE) share()
+  })
 }
 
 function Card(props: Props & { workbench: Workbench }): JSX.Element {
-  const { workbench } = props
+  const { workbench, session } = props
   const [showsSettings, setShowsSettings] = createSignal(false)
   let root!: HTMLDivElement
   let view!: EditorView
@@ -62,11 +74,13 @@ function Card(props: Props & { workbench: Workbench }): JSX.Element {
   const run = (at?: number) => start((settings) => workbench.actions.run(settings, at))
   onSettled(() => {
     takeFromComposer(workbench, props)
-    shareWithComposer(workbench, props.session, view)
     runOnKeys(workbench, root, run)
     view.focus()
   })
-  onCleanup(() => props.session.blank() || holdKeys(workbench.buffer))
+  shareWithComposer(workbench, session, () => view)
+  afterRemoval(() => {
+    if (!session.blank() && !workbench.buffer.screen) holdKeys(workbench.buffer)
+  })
 
   return (
     <div ref={root}>
@@ -96,7 +110,7 @@ export function FirstPrompt(props: Props): JSX.Element {
   return (
     <div class="pl-first-prompt">
       <WhenLoaded workbench={workbench}>
-        <Card {...props} workbench={workbench} />
+        <Card session={props.session} wasPicked={props.wasPicked} workbench={workbench} />
       </WhenLoaded>
     </div>
   )

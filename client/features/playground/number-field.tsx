@@ -1,6 +1,7 @@
 import type { JSX } from '@solidjs/web'
-import { batch, createEffect, onSettled, Show } from 'solid-js'
+import { createEffect, onSettled, Show } from 'solid-js'
 import { isInRange, type Range, RANGES } from '../../../src/core/request/playground/settings.ts'
+import { aria } from '../../ui/controls.tsx'
 import { t } from './strings.ts'
 import type { NumberFieldName, Workbench } from './workbench/workbench.ts'
 
@@ -32,20 +33,22 @@ export function NumberField(props: { workbench: Workbench; field: NumberFieldNam
   function onInput(): void {
     const typed = input.valueAsNumber
     const isValid = isInRange(typed, range)
-    // On the way to 8192 the field held 819, which nobody meant.
+    // An invalid entry restores the earlier value. On the way to an invalid 8192 the field held 819, which nobody meant.
     const next = isValid ? typed : valueAtFocus
-    batch(() => {
-      workbench.setWrongEntry(field, isValid ? undefined : input.value)
-      if (next !== value()) workbench.configure({ [group]: { [name]: next } })
-    })
+    workbench.setWrongEntry(field, isValid ? undefined : input.value)
+    if (next !== value()) workbench.configure({ [group]: { [name]: next } })
   }
 
-  onSettled(() => (input.value = wrongEntry() ?? ''))
-  // Writing an equal number back would turn a half-typed "0.0" into "0".
-  createEffect(() => {
-    const wanted = value()
-    if (wrongEntry() === undefined && input.valueAsNumber !== wanted) input.valueAsNumber = wanted
+  onSettled(() => {
+    if (wrongEntry() !== undefined) input.value = wrongEntry()!
   })
+  createEffect(
+    () => (wrongEntry() === undefined ? value() : undefined),
+    (wanted) => {
+      // Writing an equal number back would turn a half-typed "0.0" into "0".
+      if (wanted !== undefined && input.valueAsNumber !== wanted) input.valueAsNumber = wanted
+    },
+  )
 
   return (
     <label class="pl-field" title={t(`${name}Hint`)}>
@@ -58,7 +61,7 @@ export function NumberField(props: { workbench: Workbench; field: NumberFieldNam
         min={range.min}
         max={range.max}
         step={range.step < 1 ? 'any' : 1}
-        aria-invalid={wrongEntry() !== undefined}
+        aria-invalid={aria(wrongEntry() !== undefined)}
         onFocus={() => (valueAtFocus = value())}
         onInput={onInput}
       />

@@ -3,7 +3,7 @@ import { onCleanup } from 'solid-js'
 /** How long a second click may take to make a double click, with the usual system settings. */
 const DOUBLE_CLICK_MS = 400
 
-/** A click handler for which a double click is one press. The control may mean something else by the second click. */
+/** A click handler that ignores the second click of a double click, by which time Run may have turned into Stop. */
 export const onePress =
   (action: () => unknown) =>
   (event: MouseEvent): void => {

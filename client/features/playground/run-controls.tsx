@@ -1,13 +1,15 @@
 // What every view that can start a run shares.
 import type { JSX } from '@solidjs/web'
-import { createSignal, For, Show } from 'solid-js'
+import { For, Show } from 'solid-js'
+import { replyNotes, type TurnNote } from '../../../src/core/endpoint/turn-notes.ts'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import type { Settings } from '../../../src/core/request/playground/settings.ts'
+import type { RunSummary } from '../../../src/features/playground/routes.ts'
 import { Button, Icon, Notice, Placeholder } from '../../ui/controls.tsx'
 import { PLAY } from '../../ui/icons.ts'
+import { Notes } from '../../ui/notes.tsx'
 import { describeField, SETTINGS_FIELDS } from './number-field.tsx'
 import { onePress } from './presses.ts'
-import { RunNotes } from './run-notes.tsx'
 import { t } from './strings.ts'
 import type { NumberFieldName, Workbench } from './workbench/workbench.ts'
 
@@ -18,14 +20,14 @@ export const MOD_KEY = IS_APPLE ? '⌘' : 'Ctrl'
 /** Starts an action with the settings of this moment, unless a run is under way or a field is wrong. */
 export type Start = (action: (settings: Settings) => Promise<void>) => void
 
-/** `fields` are those that `settings` come from, whether they are on screen or not. */
+/** `fields` are the number fields that `settings` come from. Each is checked, whether it is on screen or not. */
 export function createStart(
   workbench: Workbench,
   root: () => HTMLElement,
   settings: () => Settings,
   fields: NumberFieldName[] = SETTINGS_FIELDS,
 ): Start {
-  const [isStarting, setStarting] = createSignal(false)
+  let isStarting = false
 
   function refuse(field: NumberFieldName): void {
     const input = root().querySelector<HTMLInputElement>(`input[name="${field}"]`)
@@ -36,11 +38,11 @@ export function createStart(
   }
 
   return (action) => {
-    if (workbench.isBusy() || isStarting()) return
+    if (workbench.isBusy() || isStarting) return
     const wrong = fields.find((field) => workbench.wrongEntries()[field] !== undefined)
     if (wrong) return refuse(wrong)
-    setStarting(true)
-    workbench.attempt(() => action(settings()).finally(() => setStarting(false)))
+    isStarting = true
+    workbench.attempt(() => action(settings()).finally(() => (isStarting = false)))
   }
 }
 
@@ -56,7 +58,7 @@ export function runOnKeys({ buffer }: Workbench, root: HTMLElement, run: (at?: n
   root.addEventListener('keydown', onKeyDown, { capture: true })
 }
 
-/** One button for both, so that the keyboard's focus stays on it. */
+/** One button for Run and Stop, so that the keyboard's focus stays on it. */
 export function RunButton(props: { workbench: Workbench; onRun(): void }): JSX.Element {
   const { isBusy, buffer, attempt, actions } = props.workbench
   return (
@@ -93,11 +95,19 @@ export function WhenLoaded(props: { workbench: Workbench; children: JSX.Element 
   )
 }
 
+/** A run's notes and its samples'. A note that several samples have is listed once. */
+function notesOf({ notes = [], samples, settings }: RunSummary): TurnNote[] {
+  const replies = samples.flatMap((sample) => replyNotes(sample, settings.model))
+  return [...notes, ...new Map(replies.map((note) => [JSON.stringify(note), note])).values()]
+}
+
+/** Errors and warnings, then the notes of the run under way, or else of the run that the document stands at. */
 export function Problems(props: { workbench: Workbench }): JSX.Element {
   const { problem, runs, node, isBusy, draft, unreadable, isReconnected } = props.workbench
   const failure = () => (isBusy() ? undefined : runs.summary(node()?.run)?.samples[node()!.sample]?.error)
   const unsaved = () => (draft.error && !draft.isSaved ? errorMessage(draft.error) : undefined)
-  /** One cause can show in several ways, and is said once. */
+  const summary = () => runs.live()?.summary ?? runs.summary(node()?.run)
+  /** One cause can fail an action, a run and a save alike. Its message is shown once. */
   const errors = () =>
     [...new Set([problem(), failure(), ...unreadable()].filter(Boolean).map(errorMessage))].filter(
       (message) => message !== unsaved(),
@@ -109,7 +119,7 @@ export function Problems(props: { workbench: Workbench }): JSX.Element {
       <Show when={isReconnected()}>
         <Notice tone="info">{t('reconnected')}</Notice>
       </Show>
-      <RunNotes workbench={props.workbench} />
+      <Notes notes={summary() ? notesOf(summary()!) : []} />
     </>
   )
 }

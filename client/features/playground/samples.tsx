@@ -1,6 +1,7 @@
 import type { JSX } from '@solidjs/web'
 import { createEffect, createMemo, For, Show } from 'solid-js'
 import { isSameNode } from '../../../src/core/request/playground/spans.ts'
+import { aria } from '../../ui/controls.tsx'
 import { unlessSelecting } from './presses.ts'
 import { formatProbability } from './probability.ts'
 import { t } from './strings.ts'
@@ -16,12 +17,17 @@ function SampleCard(props: { workbench: Workbench; run: number; sample: number }
   const isExtra = () => props.sample >= (runs.summary(props.run)?.settings.samples ?? 1)
   const attemptNumber = () => (isExtra() ? facts()?.attempt : undefined)
   let body!: HTMLDivElement
-  createEffect(() => text() && isStreaming() && body.scrollTo(0, body.scrollHeight))
+  createEffect(
+    () => text() !== '' && isStreaming(),
+    (hasGrown) => {
+      if (hasGrown) body.scrollTo(0, body.scrollHeight)
+    },
+  )
   const choose = () => isSameNode(node(), props) || attempt(() => actions.switchTo(props))
   return (
     // The heading's button makes this click work by keyboard.
     <div class="pl-sample" onClick={unlessSelecting(choose)}>
-      <button type="button" class="pl-sample-head" aria-pressed={node()?.sample === props.sample}>
+      <button type="button" class="pl-sample-head" aria-pressed={aria(node()?.sample === props.sample)}>
         <strong>
           {attemptNumber()
             ? t('tryNumber', { number: attemptNumber()! })

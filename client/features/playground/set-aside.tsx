@@ -9,12 +9,12 @@ import { onePress } from './presses.ts'
 import { t } from './strings.ts'
 import type { Workbench } from './workbench/workbench.ts'
 
-/** Conflicts from before this page was opened are only listed on the shelf. */
+/** A conflict from before this time gets no notice. Its text is still listed under Set aside. */
 const [conflictsSeenUntil, setConflictsSeenUntil] = createSignal(performance.timeOrigin)
 
 function ConflictNotice(props: { workbench: Workbench }): JSX.Element {
   const unseen = () =>
-    props.workbench.shelf().find(({ conflict, savedAt }) => conflict && savedAt > conflictsSeenUntil())
+    props.workbench.setAside().find(({ conflict, savedAt }) => conflict && savedAt > conflictsSeenUntil())
   return (
     <Show when={unseen()}>
       {(item) => (
@@ -32,7 +32,7 @@ function ConflictNotice(props: { workbench: Workbench }): JSX.Element {
 }
 
 function MoveNotice(props: { workbench: Workbench }): JSX.Element {
-  const { actions, attempt, shelf } = props.workbench
+  const { actions, attempt, setAside } = props.workbench
   const buttons = () => (
     <>
       <Button variant="outline" onClick={onePress(() => attempt(actions.undoMove))}>
@@ -42,7 +42,7 @@ function MoveNotice(props: { workbench: Workbench }): JSX.Element {
     </>
   )
   return (
-    <Show when={shelf().some(({ id }) => id === actions.departure()?.shelfId)}>
+    <Show when={setAside().some(({ id }) => id === actions.departure()?.setAsideId)}>
       <Notice tone="info" action={buttons()}>
         {t('movedAside')}
       </Notice>
@@ -50,7 +50,7 @@ function MoveNotice(props: { workbench: Workbench }): JSX.Element {
   )
 }
 
-/** Says when a text has gone to the shelf, which may be out of sight. */
+/** Says when a text has been set aside, since the list may be out of sight. */
 export function SetAsideNotices(props: { workbench: Workbench }): JSX.Element {
   return (
     <>
@@ -62,19 +62,24 @@ export function SetAsideNotices(props: { workbench: Workbench }): JSX.Element {
 
 function Item(props: { workbench: Workbench; item: SetAsideItem }): JSX.Element {
   const { attempt, actions, sessionId } = props.workbench
-  const { id, savedAt, preview } = props.item
   const [isDiscarding, setDiscarding] = createSignal(false)
   return (
     <li>
-      <button type="button" title={t('restore')} onClick={onePress(() => attempt(() => actions.restore(id)))}>
-        <time>{new Date(savedAt).toLocaleString(language(), { dateStyle: 'short', timeStyle: 'short' })}</time>
-        <bdi>{preview}</bdi>
+      <button
+        type="button"
+        title={t('restore')}
+        onClick={onePress(() => attempt(() => actions.restore(props.item.id)))}
+      >
+        <time>
+          {new Date(props.item.savedAt).toLocaleString(language(), { dateStyle: 'short', timeStyle: 'short' })}
+        </time>
+        <bdi>{props.item.preview}</bdi>
       </button>
       <Button
         aria-label={t(isDiscarding() ? 'confirmDiscard' : 'discard')}
         onBlur={() => setDiscarding(false)}
         onClick={onePress(() =>
-          isDiscarding() ? attempt(() => call(discardRoute, { sessionId, id })) : setDiscarding(true),
+          isDiscarding() ? attempt(() => call(discardRoute, { sessionId, id: props.item.id })) : setDiscarding(true),
         )}
       >
         {isDiscarding() ? t('confirmDiscard') : '×'}
@@ -85,14 +90,14 @@ function Item(props: { workbench: Workbench; item: SetAsideItem }): JSX.Element 
 
 /** Texts that are in no run, kept when the editor moved on. */
 export function SetAsideList(props: { workbench: Workbench }): JSX.Element {
-  const { shelf } = props.workbench
+  const { setAside } = props.workbench
   return (
-    <Show when={shelf().length > 0}>
+    <Show when={setAside().length > 0}>
       <details class="pl-shelf" open>
-        <summary>{t('shelf', { count: shelf().length })}</summary>
+        <summary>{t('setAside', { count: setAside().length })}</summary>
         <ul>
-          <For each={shelf().map(({ id }) => id)}>
-            {(id) => <Item workbench={props.workbench} item={shelf().find((item) => item.id === id)!} />}
+          <For each={setAside()} keyed={(item) => item.id}>
+            {(item) => <Item workbench={props.workbench} item={item()} />}
           </For>
         </ul>
       </details>

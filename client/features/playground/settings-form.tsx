@@ -1,5 +1,5 @@
 import type { JSX } from '@solidjs/web'
-import { createEffect, createSignal, For, Show, untrack } from 'solid-js'
+import { createEffect, flush, For, Show } from 'solid-js'
 import { formatStop, parseStops } from '../../../src/core/endpoint/stops.ts'
 import type { EndpointInfo } from '../../../src/core/endpoint/target.ts'
 import { MAX_STOPS, type Settings } from '../../../src/core/request/playground/settings.ts'
@@ -9,6 +9,7 @@ import { Button, IconButton } from '../../ui/controls.tsx'
 import { CLOSE } from '../../ui/icons.ts'
 import { NumberField, SETTINGS_FIELDS } from './number-field.tsx'
 import { t } from './strings.ts'
+import { createCell } from './workbench/cell.ts'
 import type { Workbench } from './workbench/workbench.ts'
 
 const endpoints = (): EndpointInfo[] => viewConfig<PlaygroundView>('playground')?.endpoints ?? []
@@ -17,16 +18,24 @@ export const endpointNamed = (name: string | undefined): EndpointInfo | undefine
   endpoints().find((endpoint) => endpoint.name === name)
 
 function StopRows(props: { stops: string[]; onChange(stops: string[]): void }): JSX.Element {
-  const [rows, setRows] = createSignal<string[]>([])
+  const [rows, setRows] = createCell<string[]>([])
   let group!: HTMLDivElement
-  // The typed rows stand while they mean the same, as they can be empty or spelled another way.
-  createEffect(() => {
-    if (JSON.stringify(props.stops) !== JSON.stringify(parseStops(untrack(rows)))) setRows(props.stops.map(formatStop))
-  })
-  const change = (next: string[]) => props.onChange(parseStops(setRows(next)))
+  createEffect(
+    () => props.stops,
+    (stops) => {
+      // A row can be empty or spell its stop another way, so the rows are replaced only when they mean other stops.
+      if (JSON.stringify(stops) !== JSON.stringify(parseStops(rows()))) setRows(stops.map(formatStop))
+    },
+  )
+
+  function change(next: string[]): void {
+    setRows(next)
+    props.onChange(parseStops(next))
+  }
 
   function add(): void {
-    change([...rows(), ''])
+    // The new row must be in the page before it can take the focus.
+    flush(() => change([...rows(), '']))
     ;[...group.querySelectorAll('input')].at(-1)?.focus()
   }
 

@@ -10,7 +10,10 @@ type Sample = RunSummary['samples'][number]
 
 type Destination = Pick<RunSummary, 'settings' | 'host'> & Partial<Pick<RunSummary, 'samples'>>
 
-/** Today's config says where a run goes, but not where a past one went. One that left no record has only its endpoint's name. */
+/**
+ * A run's model and host. The config may have changed since a past run, so it is not consulted for one: a past run that
+ * recorded no host shows only its endpoint's name.
+ */
 export function destinationOf({ settings, host, samples = [] }: Destination): string {
   const isPast = samples.length > 0 && samples.every(({ end }) => end !== 'streaming')
   const endpoint = isPast ? undefined : endpointNamed(settings.endpoint)
@@ -20,7 +23,7 @@ export function destinationOf({ settings, host, samples = [] }: Destination): st
   return [model, place].filter(Boolean).join(' @ ')
 }
 
-/** Text came, but no probabilities to go with it. */
+/** Why a finished sample has text but no probabilities. Undefined for any other sample. */
 export function whyNoProbabilities(summary: RunSummary, sample: Sample): string | undefined {
   if (!sample.preview || sample.end === 'streaming' || sample.meanLogprob !== undefined) return undefined
   if (summary.settings.candidates === 0) return t('noneAsked')

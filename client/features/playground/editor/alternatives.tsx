@@ -6,11 +6,12 @@ import type { Candidate } from '../../../../src/core/tokens/table.ts'
 import { CandidateBars } from '../candidate-bars.tsx'
 import { t } from '../strings.ts'
 import { choiceAt, type TokenChoice } from '../workbench/actions.ts'
+import { createCell } from '../workbench/cell.ts'
 import { marksField } from '../workbench/marks.ts'
 import type { Workbench } from '../workbench/workbench.ts'
 import { type PlacedToken, tokensIn } from './tokens-in.ts'
 
-/** Long enough to cross a neighbouring token on the way into the list. */
+/** The delay before a hover opens a list. It lets the pointer cross a neighbouring token on its way into an open list. */
 const HOVER_MS = 220
 const EDGE = 8
 
@@ -33,22 +34,24 @@ function List(
   let list!: HTMLDivElement
 
   onSettled(() => {
-    const frame = list.parentElement!.getBoundingClientRect()
-    const line = view.coordsAtPos(token.from, 1) ?? frame
-    const [above, below] = [line.top - frame.top - EDGE, frame.bottom - line.bottom - EDGE]
+    const editor = list.parentElement!.getBoundingClientRect()
+    const line = view.coordsAtPos(token.from, 1) ?? editor
+    const [above, below] = [line.top - editor.top - EDGE, editor.bottom - line.bottom - EDGE]
     const goesBelow = list.offsetHeight <= below || below >= above
     list.style.maxHeight = `${goesBelow ? below : above}px`
-    list.style.top = `${(goesBelow ? line.bottom : line.top - list.offsetHeight) - frame.top}px`
-    list.style.left = `${Math.min(line.left - frame.left, frame.width - list.offsetWidth - EDGE)}px`
+    list.style.top = `${(goesBelow ? line.bottom : line.top - list.offsetHeight) - editor.top}px`
+    list.style.left = `${Math.min(line.left - editor.left, editor.width - list.offsetWidth - EDGE)}px`
     if (props.byKeyboard) list.focus()
   })
 
+  function activate(rank: number): void {
+    setActive(rank)
+    list.children[rank].scrollIntoView({ block: 'nearest' })
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
-    if (step)
-      list.children[setActive((active() + step + candidates.length) % candidates.length)].scrollIntoView({
-        block: 'nearest',
-      })
+    if (step) activate((active() + step + candidates.length) % candidates.length)
     else if (event.key === 'Enter' && candidates[active()]?.insertable) props.onChoose(candidates[active()])
     else if (event.key === 'Escape' || event.key === 'Tab') view.focus()
     else return
@@ -76,7 +79,7 @@ function List(
 
 /** Lists a token's alternatives on hover, or on Alt+Down at the cursor. */
 export function createAlternatives(view: EditorView, owner: Owner): { extension: Extension; Popover: Component } {
-  const [opened, setOpened] = createSignal<Opened>()
+  const [opened, setOpened] = createCell<Opened | undefined>(undefined)
   let timer: ReturnType<typeof setTimeout> | undefined
   const cancelHover = () => clearTimeout(timer)
   onCleanup(cancelHover)
@@ -132,17 +135,18 @@ export function createAlternatives(view: EditorView, owner: Owner): { extension:
       { key: 'Escape', run: close },
     ]),
     EditorView.domEventObservers({ mousemove: hover, mouseleave: hover, mousedown: close, wheel: close }),
-    // The list belongs to a place in the text, so it goes when that place may have moved.
+    // The list belongs to a place in the text, so it closes when an edit may have moved that place.
     EditorView.updateListener.of(({ changes }) => opened() && changes.touchesRange(0, opened()!.token.to) && close()),
   ]
 
   const Popover = () => (
     <Show when={opened()} keyed>
-      {(current) => (
+      {({ token, byKeyboard }) => (
         <List
-          {...current}
+          token={token}
+          byKeyboard={byKeyboard}
           view={view}
-          onChoose={(candidate) => choose(current.token, candidate)}
+          onChoose={(candidate) => choose(token, candidate)}
           onClose={close}
           onEnter={cancelHover}
         />

@@ -2,7 +2,7 @@ import { search, searchKeymap } from '@codemirror/search'
 import { EditorState, type Extension, StateEffect } from '@codemirror/state'
 import { EditorView, keymap, placeholder } from '@codemirror/view'
 import type { JSX } from '@solidjs/web'
-import { createEffect, on, onCleanup, onSettled } from 'solid-js'
+import { createEffect, onCleanup, onSettled } from 'solid-js'
 import { t } from '../strings.ts'
 import type { TokenChoice } from '../workbench/actions.ts'
 import { BUFFER_EXTENSIONS } from '../workbench/text-buffer.ts'
@@ -60,7 +60,7 @@ export function Editor(props: EditorProps): JSX.Element {
     visibleWhitespace,
     followStream,
     EditorView.domEventObservers({
-      // The next click may be on Fork, which copies what is saved.
+      // Saves at once, because the next click may be on Fork, which copies the saved draft.
       blur: () => void draft.sync(),
       compositionstart: () => setComposing(true),
       // CodeMirror reads the committed text just after this event.
@@ -73,18 +73,16 @@ export function Editor(props: EditorProps): JSX.Element {
   ]
 
   createEffect(
-    on(
-      () => [
-        fixed,
-        props.shaded ? shades : [],
-        placeholder(t('placeholder')),
-        EditorState.phrases.of(phrases()),
-        EditorView.contentAttributes.of({ 'aria-label': t('document'), tabindex: '0' }),
-      ],
-      (extensions) => buffer.dispatch({ effects: StateEffect.reconfigure.of(extensions) }),
-    ),
+    () => [
+      fixed,
+      props.shaded ? shades : [],
+      placeholder(t('placeholder')),
+      EditorState.phrases.of(phrases()),
+      EditorView.contentAttributes.of({ 'aria-label': t('document'), tabindex: '0' }),
+    ],
+    (extensions) => buffer.dispatch({ effects: StateEffect.reconfigure.of(extensions) }),
   )
-  createEffect(on(runs.tablesVersion, () => buffer.dispatch({ effects: tokensArrived.of(null) }), { defer: true }))
+  createEffect(runs.tablesVersion, () => buffer.dispatch({ effects: tokensArrived.of(null) }), { defer: true })
   onSettled(() => {
     buffer.dispatch({ effects: EditorView.scrollIntoView(buffer.state.selection.main.head, { yMargin: 48 }) })
     if (hadKeys) view.focus()

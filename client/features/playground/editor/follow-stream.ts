@@ -3,9 +3,9 @@ import { EditorView, ViewPlugin, type ViewUpdate } from '@codemirror/view'
 import { marksField } from '../workbench/marks.ts'
 import { visibleStretch } from './on-screen.ts'
 
-/** A fast stream is always a little past the edge, so this near counts as at its end. */
+/** A place this near to a stream's end counts as its end, because a fast stream is always a little past the screen. */
 const NEAR_CHARACTERS = 400
-/** A scroll of ours may still be on its way when the user lets go. */
+/** After the user stops the following, scrolls are ignored for this long: one of ours may still be on its way. */
 const SETTLE_MS = 300
 /** CodeMirror carries out a scroll and measures what it brought within these frames, which can move the end again. */
 const MEASURING_FRAMES = 4
@@ -29,7 +29,7 @@ class StreamFollower {
       this.#isFollowing = false
       this.#letGoAt = performance.now()
     }
-    // A gesture lets go before it has scrolled, or the next token would scroll back first.
+    // The following stops at the gesture and not at its scroll event, since a token in between would scroll back.
     scroller.addEventListener('wheel', ({ deltaY }) => deltaY < 0 && letGo(), options)
     scroller.addEventListener('touchstart', letGo, options)
     scroller.addEventListener('pointerdown', ({ target }) => target === scroller && letGo(), options)

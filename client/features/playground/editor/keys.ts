@@ -11,7 +11,7 @@ export const typingKeys: Extension = keymap.of([
   ...historyKeymap,
 ])
 
-/** The next editor comes within a few frames. After so long none will. */
+/** How long `holdKeys` waits for the next editor, which normally comes within a few frames. */
 const HOLD_MS = 10_000
 
 let holding: AbortController | undefined
@@ -25,8 +25,8 @@ export function releaseKeys(): boolean {
 }
 
 /**
- * Takes what is typed between one editor's end and the start of the next, in an editor that is out of sight. It lets go
- * as soon as the user turns to something else.
+ * Gives the focus to an invisible editor of `buffer`, so that no key is lost between the removal of one editor and the
+ * creation of the next. A click or Tab ends that, as the user has then turned to something else.
  */
 export function holdKeys(buffer: TextBuffer): void {
   releaseKeys()

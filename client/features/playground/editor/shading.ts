@@ -20,7 +20,7 @@ function logprobOf({ table, index, swapped, from, to }: PlacedToken, state: Edit
   return table.candidates(index).find(({ token }) => token === text)?.logprob ?? NaN
 }
 
-/** Neighbours of one shade are one stretch. */
+/** The tokens on screen, with neighbours of the same shade joined into one stretch. */
 function shadedStretches(state: EditorState, runs: RunStore): (Stretch & { shade: number })[] {
   const stretches: ReturnType<typeof shadedStretches> = []
   for (const token of tokensIn(state.field(marksField).spans, state.field(stretchField), runs.tables)) {
@@ -57,7 +57,7 @@ interface Drawn {
 
 const isSamePoint = (a: Point, b: Point): boolean => a.node === b.node && a.offset === b.offset
 
-/** A key leaves the ranges before it as they are, and a screen of Chinese has well over a thousand. */
+/** Reuses a range that has not moved. A keystroke moves none before it, and a screen of Chinese has over a thousand. */
 function redraw(old: Drawn | undefined, shade: number, start: Point, end: Point): Drawn {
   if (old?.shade === shade && isSamePoint(old.start, start) && isSamePoint(old.end, end)) return old
   if (old) erase(old)
@@ -91,7 +91,7 @@ function createShader(view: EditorView, runs: RunStore): PluginValue {
     }
   }
 
-  /** After CodeMirror has written its nodes, and before the browser paints them. */
+  /** Draws after CodeMirror has written its nodes, and before the browser paints them. */
   function drawSoon(): void {
     if (!isDue) queueMicrotask(draw)
     isDue = true

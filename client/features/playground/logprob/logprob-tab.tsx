@@ -1,5 +1,5 @@
 import type { JSX } from '@solidjs/web'
-import { createEffect, createMemo, createSignal, on, onSettled, Show } from 'solid-js'
+import { createEffect, createMemo, createSignal, onSettled, Show } from 'solid-js'
 import { isSameNode, type NodeId } from '../../../../src/core/request/playground/spans.ts'
 import type { Session } from '../../../harness/session.ts'
 import { Placeholder } from '../../../ui/controls.tsx'
@@ -13,7 +13,23 @@ import { t } from '../strings.ts'
 import type { TokenChoice } from '../workbench/actions.ts'
 import { useWorkbench, type Workbench } from '../workbench/workbench.ts'
 import { Analysis } from './analysis.tsx'
-import { KeepingFocus } from './keeping-focus.tsx'
+
+/** When a change of `content` replaces the focused element, the focus goes to the new positions, or waits on this box. */
+function KeepingFocus(props: { content: unknown; children: JSX.Element }): JSX.Element {
+  let box: HTMLDivElement | undefined
+  // An effect's first function runs before the page changes, and its second one after that.
+  createEffect(
+    () => ({ content: props.content, hadFocus: box?.contains(document.activeElement) }),
+    ({ hadFocus }) => {
+      if (hadFocus) (box!.querySelector<HTMLElement>('.pl-positions') ?? box!).focus()
+    },
+  )
+  return (
+    <div ref={box} class="pl-analysis" tabindex="-1">
+      {props.children}
+    </div>
+  )
+}
 
 function Bench(props: { workbench: Workbench }): JSX.Element {
   const { workbench } = props
@@ -30,13 +46,13 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
   onSettled(() => runOnKeys(workbench, root, run))
 
   // Opening an earlier run leaves the document alone. The next run is shown as soon as it starts.
-  const [opened, setOpened] = createSignal<NodeId | undefined>(undefined, { equals: isSameNode })
-  createEffect(on(workbench.node, setOpened))
+  const [opened, setOpened] = createSignal<NodeId | undefined>(workbench.node, { equals: isSameNode })
   const summary = () => runs.summary(opened()?.run)
   const facts = () => summary()?.samples[opened()!.sample]
   const tableNow = () => opened() && runs.tables(opened()!.run)?.[opened()!.sample]
   const count = createMemo(() => tableNow()?.count ?? 0)
   const table = createMemo(() => (tableNow()?.count ? tableNow() : undefined))
+  const analysed = createMemo(() => table() && opened())
 
   function Empty(): JSX.Element {
     const isWaiting = () => facts()?.end === 'streaming' || (facts() && !tableNow())
@@ -66,9 +82,9 @@ function Bench(props: { workbench: Workbench }): JSX.Element {
           <Editor workbench={workbench} shaded onBranch={branch} />
           <Problems workbench={workbench} />
           <SetAsideNotices workbench={workbench} />
-          <KeepingFocus on=".pl-positions">
+          <KeepingFocus content={analysed()}>
             {/* Keyed by the node, because a run's table is replaced when it ends and the place in it must stay. */}
-            <Show when={table() && opened()} keyed fallback={<Empty />}>
+            <Show when={analysed()} keyed fallback={<Empty />}>
               {(node) => (
                 <Analysis node={node} summary={summary()!} table={table()!} count={count()} onBranch={branch} />
               )}

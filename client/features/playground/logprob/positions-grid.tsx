@@ -1,8 +1,8 @@
-import { createVirtualizer } from '@tanstack/solid-virtual'
 import type { JSX } from '@solidjs/web'
-import { createEffect, createMemo, createSignal, For, on, onCleanup, onSettled } from 'solid-js'
+import { createEffect, createMemo, createSignal, For, onSettled } from 'solid-js'
 import { displayToken } from '../../../../src/core/tokens/display.ts'
 import type { Candidate, TokenTable } from '../../../../src/core/tokens/table.ts'
+import { createVirtualList } from '../../../ui/virtual-list.ts'
 import { CandidateBars } from '../candidate-bars.tsx'
 import { shadeOf } from '../probability.ts'
 import { t } from '../strings.ts'
@@ -10,9 +10,9 @@ import { t } from '../strings.ts'
 const MIN_CARD_WIDTH = 150
 /** With this limit the number of elements does not grow with the width of the screen. */
 const MAX_COLUMNS = 8
-// As in the style sheets.
+// A card's heights in pixels, which must match the style sheets.
 const BAR_HEIGHT = 22
-const CARD_FRAME = 44
+const HEAD_AND_GAPS = 44
 
 export interface GridProps {
   table: TokenTable
@@ -29,15 +29,12 @@ export interface GridProps {
 export function PositionsGrid(props: GridProps): JSX.Element {
   const [columns, setColumns] = createSignal(1)
   const [rank, setRank] = createSignal(0)
-  const rowHeight = createMemo(() => CARD_FRAME + props.bars * BAR_HEIGHT)
+  const rowHeight = createMemo(() => HEAD_AND_GAPS + props.bars * BAR_HEIGHT)
+  const rowCount = createMemo(() => Math.ceil(props.count / columns()))
   let scroller!: HTMLDivElement
-  const virtualizer = createVirtualizer({
-    get count() {
-      return Math.ceil(props.count / columns())
-    },
-    getScrollElement: () => scroller,
-    estimateSize: rowHeight,
-    overscan: 1,
+  const { items, virtualizer } = createVirtualList(() => {
+    const size = rowHeight()
+    return { count: rowCount(), getScrollElement: () => scroller, estimateSize: () => size, overscan: 1 }
   })
 
   onSettled(() => {
@@ -45,21 +42,21 @@ export function PositionsGrid(props: GridProps): JSX.Element {
       setColumns(Math.max(1, Math.min(MAX_COLUMNS, Math.floor(scroller.clientWidth / MIN_CARD_WIDTH)))),
     )
     observer.observe(scroller)
-    onCleanup(() => observer.disconnect())
+    return () => observer.disconnect()
   })
-  createEffect(on(rowHeight, () => virtualizer.measure()))
+  createEffect(rowHeight, () => virtualizer.measure())
   createEffect(
-    on([() => props.position, columns], ([position]) => {
+    () => ({ row: Math.floor(props.position / columns()), height: rowHeight() }),
+    ({ row, height }) => {
       setRank(0)
-      const top = Math.floor(position / columns()) * rowHeight()
-      if (top < scroller.scrollTop || top + rowHeight() > scroller.scrollTop + scroller.clientHeight)
+      const top = row * height
+      if (top < scroller.scrollTop || top + height > scroller.scrollTop + scroller.clientHeight)
         scroller.scrollTop = top
-    }),
+    },
   )
 
   const shown = createMemo(() =>
-    virtualizer
-      .getVirtualItems()
+    items()
       .flatMap(({ index }) => Array.from({ length: columns() }, (_, column) => index * columns() + column))
       .filter((position) => position < props.count),
   )
@@ -77,8 +74,9 @@ export function PositionsGrid(props: GridProps): JSX.Element {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
     if (event.key in moves) props.onMove(props.position + moves[event.key])
     else if (step) {
-      setRank((rank() + step + candidates.length) % candidates.length)
-      scroller.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: 'nearest' })
+      const next = (rank() + step + candidates.length) % candidates.length
+      setRank(next)
+      scroller.querySelector(`#pl-position-${props.position}-${next}`)?.scrollIntoView({ block: 'nearest' })
     } else if (event.key === 'Enter' && candidates[rank()].insertable)
       props.onChoose(props.position, candidates[rank()])
     else return
@@ -124,7 +122,7 @@ export function PositionsGrid(props: GridProps): JSX.Element {
       aria-activedescendant={shown().includes(props.position) ? `pl-position-${props.position}-${rank()}` : undefined}
       onKeyDown={onKeyDown}
     >
-      <div style={{ height: `${virtualizer.getTotalSize()}px`, '--columns': columns() }}>
+      <div style={{ height: `${rowCount() * rowHeight()}px`, '--columns': columns() }}>
         <For each={shown()}>{(position) => <Card position={position} />}</For>
       </div>
     </div>

@@ -1,5 +1,5 @@
 import { nanoid } from 'nanoid'
-import { type Accessor, batch, createSignal } from 'solid-js'
+import type { Accessor } from 'solid-js'
 import type { Settings } from '../../../../src/core/request/playground/settings.ts'
 import { type NodeId, splice } from '../../../../src/core/request/playground/spans.ts'
 import type { Candidate, TokenTable } from '../../../../src/core/tokens/table.ts'
@@ -16,6 +16,7 @@ import { viewConfig } from '../../../api/status.ts'
 import { call } from '../../../api/transport.ts'
 import { cancelTurn } from '../../../harness/session.ts'
 import { t } from '../strings.ts'
+import { createCell } from './cell.ts'
 import type { DraftSync } from './draft-sync.ts'
 import { createNavigation, documentBefore, type DocumentState, type Navigation } from './navigation.ts'
 import type { RunStore } from './run-store.ts'
@@ -31,7 +32,7 @@ export interface TokenChoice extends NodeId {
 
 export function choiceAt(node: NodeId, table: TokenTable, index: number, { token, sampled }: Candidate): TokenChoice {
   const offset = table.start(index)
-  // The text is the truth: the endpoint's spelling of the sampled token can differ from it.
+  // The sampled token is taken from the sample's text, because the endpoint may spell it differently in its list.
   return {
     run: node.run,
     sample: node.sample,
@@ -41,7 +42,7 @@ export function choiceAt(node: NodeId, table: TokenTable, index: number, { token
   }
 }
 
-/** Each rejects with a message for the user, and then leaves the document as it was or on the shelf. */
+/** An action that fails rejects with a message for the user. The document is then unchanged, or has been set aside. */
 export interface Actions extends Pick<Navigation, 'departure' | 'forgetDeparture' | 'prepare'> {
   /** The id of a run that this page has sent and the feed has not shown yet. */
   starting: Accessor<string | undefined>
@@ -51,23 +52,23 @@ export interface Actions extends Pick<Navigation, 'departure' | 'forgetDeparture
   stop(): Promise<void>
   /** Runs the current node's prompt again, as its sibling. */
   regenerate(settings: Settings): Promise<void>
-  /** Cuts the document at `at`, or without it the sample's own document at the token, and goes on from the choice. */
+  /** Puts `choice` in place of the text from `at` on, and runs. Without `at`, it starts from the sample's own document. */
   branch(settings: Settings, choice: TokenChoice, at?: number): Promise<void>
   switchTo(node: NodeId): Promise<void>
-  restore(shelfId: string): Promise<void>
+  restore(setAsideId: string): Promise<void>
   open(text: string): Promise<void>
-  /** Sets aside the run's document with each of these texts in it. */
-  shelveSamples(run: number, samples: { text: string }[]): Promise<void>
-  /** Goes back to the `departure`, whose text leaves the shelf once it is saved as the document. */
+  /** Sets aside one document for each sample: the run's prompt, the sample's text and the run's suffix. */
+  setSamplesAside(run: number, samples: { text: string }[]): Promise<void>
+  /** Goes back to the `departure`. Its copy under Set aside is discarded once the text is saved as the document. */
   undoMove(): Promise<void>
 }
 
 export function createActions(sessionId: string, buffer: TextBuffer, runs: RunStore, draft: DraftSync): Actions {
   const { departure, forgetDeparture, prepare, moveTo } = createNavigation(sessionId, buffer, runs)
-  const [starting, setStarting] = createSignal<string>()
+  const [starting, setStarting] = createCell<string | undefined>(undefined)
   const moveToFixed = (destination: DocumentState) => moveTo(async () => () => destination)
 
-  /** A run that wrote nothing is no place to go on from, so the next one is its sibling. */
+  /** The parent of a run that starts at `node`. If that sample is empty, the new run becomes its sibling. */
   function parentFor(node: NodeId | undefined): NodeId | undefined {
     const summary = runs.summary(node?.run)
     return summary && !summary.samples[node!.sample]?.preview ? summary.parent : node
@@ -80,13 +81,11 @@ export function createActions(sessionId: string, buffer: TextBuffer, runs: RunSt
     const limit = viewConfig<PlaygroundView>('playground')?.maxDocumentBytes ?? Infinity
     if (bytes > limit) throw new Error(t('tooLarge', { bytes: bytes.toLocaleString(), limit: limit.toLocaleString() }))
     const id = nanoid()
-    const ticket = { settings, suffix: text.slice(at), spans, parent: parentFor(node) }
-    batch(() => {
-      setStarting(id)
-      buffer.expect({ id, sample: 0, at, written: '' })
-    })
+    const spec = { settings, suffix: text.slice(at), spans, parent: parentFor(node) }
+    setStarting(id)
+    buffer.expect({ id, sample: 0, at, written: '' })
     try {
-      await call(runRoute, { sessionId, id, prompt: text.slice(0, at), ticket })
+      await call(runRoute, { sessionId, id, prompt: text.slice(0, at), ticket: spec })
     } catch (error) {
       // The pending mark stays: if only the answer was lost, the run still arrives.
       setStarting(undefined)
@@ -110,7 +109,7 @@ export function createActions(sessionId: string, buffer: TextBuffer, runs: RunSt
       forgetDeparture()
       return run(settings, at)
     },
-    async shelveSamples(run, samples) {
+    async setSamplesAside(run, samples) {
       const { prompt, suffix } = await runs.input(run)
       for (const { text } of samples)
         await call(setAsideRoute, { sessionId, document: { text: prompt + text + suffix, spans: [] } })
@@ -121,7 +120,7 @@ export function createActions(sessionId: string, buffer: TextBuffer, runs: RunSt
       if (departure() === left) forgetDeparture()
       const { edits } = buffer
       await draft.sync()
-      if (draft.isSaved && edits === buffer.edits) await call(discardRoute, { sessionId, id: left.shelfId })
+      if (draft.isSaved && edits === buffer.edits) await call(discardRoute, { sessionId, id: left.setAsideId })
     },
     async stop() {
       const { stopped } = await call(stopRoute, { sessionId })

@@ -1,4 +1,4 @@
-import { type Accessor, createEffect, createMemo, untrack } from 'solid-js'
+import { type Accessor, createEffect, createMemo } from 'solid-js'
 import type { NodeId } from '../../../../src/core/request/playground/spans.ts'
 import type { TokenTable } from '../../../../src/core/tokens/table.ts'
 import type { Actions } from './actions.ts'
@@ -12,19 +12,22 @@ interface Parts {
   draft: DraftSync
   actions: Actions
   attempt(action: () => Promise<unknown>): void
+  onError(error: unknown): void
 }
 
 /** Writes the sample that the document is waiting for into it, as its text arrives. Gives that sample's run. */
 export function writeArrivingSample(
-  { buffer, runs, draft, actions, attempt }: Parts,
+  { buffer, runs, draft, actions, attempt, onError }: Parts,
   isComposing: Accessor<boolean>,
 ): Accessor<number | undefined> {
-  const pending = createMemo(() => buffer.marks.pending)
   const runWithId = (id: string | undefined) =>
     id === undefined ? undefined : runs.all().findLast((summary) => summary.id === id)
-  const pendingRun = createMemo(() => runWithId(pending()?.id)?.run)
+  const pendingRun = () => runWithId(buffer.marks.pending?.id)?.run
 
-  createEffect(() => runWithId(actions.starting()) && actions.forgetStart())
+  createEffect(
+    () => runWithId(actions.starting()),
+    (started) => started && actions.forgetStart(),
+  )
 
   /** The pending run's samples as they were streamed, before the log's took their place. */
   let streamed: { run: number; tables: TokenTable[] } | undefined
@@ -36,21 +39,33 @@ export function writeArrivingSample(
     }
     // From 0.1.5 on, dsh logs a reply only when it ends. After a crash, the page has text that the log lacks.
     const isInterrupted = runs.summary(node.run)?.samples[node.sample]?.end === 'interrupted'
-    if (isInterrupted && !text.startsWith(pending()!.written)) buffer.disown(node)
+    if (isInterrupted && !text.startsWith(buffer.marks.pending!.written)) buffer.disown(node)
     else buffer.write(node, text)
     const seen = isInterrupted && streamed?.run === node.run ? streamed.tables : []
     const unlogged = seen.filter((table, at) => at !== node.sample && !(tables[at]?.text ?? '').startsWith(table.text))
-    if (unlogged.length > 0) attempt(() => actions.shelveSamples(node.run, unlogged))
+    if (unlogged.length > 0) attempt(() => actions.setSamplesAside(node.run, unlogged))
     buffer.settle()
     draft.touch('streamed')
   }
 
-  createEffect(() => {
+  function writeWhatHasArrived(): void {
     const run = pendingRun()
-    const sample = pending()?.sample
-    const tables = run === undefined ? undefined : runs.tables(run)
-    if (run === undefined || sample === undefined || !tables || isComposing()) return
-    untrack(() => writePending({ run, sample }, tables))
-  })
+    if (run === undefined) return
+    const tables = runs.tables(run)
+    if (tables && !isComposing()) writePending({ run, sample: buffer.marks.pending!.sample }, tables)
+  }
+
+  const pending = createMemo(() => buffer.marks.pending)
+  createEffect(
+    () => [pending(), runs.tablesVersion(), isComposing()],
+    () => {
+      // A workbench is under no error boundary, so an error that left this effect would stop every view.
+      try {
+        writeWhatHasArrived()
+      } catch (error) {
+        onError(error)
+      }
+    },
+  )
   return pendingRun
 }

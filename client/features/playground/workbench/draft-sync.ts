@@ -1,8 +1,8 @@
 import { nanoid } from 'nanoid'
-import { createSignal } from 'solid-js'
 import { type Draft, draftRoute, type DraftSave, saveDraftRoute } from '../../../../src/features/playground/routes.ts'
 import { RouteError } from '../../../../src/wire/route.ts'
 import { call } from '../../../api/transport.ts'
+import { createCell } from './cell.ts'
 import { stash, stashedSaves, unstash, unstashIfUnchanged } from './stash.ts'
 
 const SAVE_DELAY_MS = 400
@@ -21,20 +21,20 @@ export class DraftSync {
   readonly #sessionId: string
   readonly #owner: DraftOwner
   readonly #writer = nanoid()
-  readonly #isLoaded = createSignal(false)
-  readonly #error = createSignal<unknown>()
+  readonly #isLoaded = createCell(false)
+  readonly #error = createCell<unknown>(undefined)
   #revision = 0
   #hostRevision = 0
   #changes = 0
   #savedChanges = 0
   /** The number of the last change that the user made, and its time. */
   #typed = { change: 0, at: -Infinity }
-  /** What earlier pages left unsaved and the host has not taken yet. */
+  /** Saves that earlier pages stashed in the browser, and that the host has not stored yet. */
   #leftBehind: DraftSave[] = []
-  /** The one of those that this page shows as its own. */
+  /** The stashed save that this page opened on, because the host could not store it. */
   #takenOver: DraftSave | undefined
   #timer: ReturnType<typeof setTimeout> | undefined
-  /** Loads and saves take turns. */
+  /** The queue of loads and saves, which run one at a time. */
   #work = Promise.resolve()
 
   constructor(sessionId: string, owner: DraftOwner) {
@@ -86,9 +86,9 @@ export class DraftSync {
       ))
   }
 
-  /** The host has this revision. Our own saves echo here too, and must not set off the next one early. */
+  /** Takes the host's revision from the feed. The feed reports our own saves too, which must not hasten the next save. */
   heard(revision: number): void {
-    // It can go down: the count starts again when a damaged file is moved away.
+    // The revision can go down: the count starts again when a damaged file is moved away.
     this.#hostRevision = revision
     if (this.#timer === undefined || this.error) void this.sync()
   }
@@ -110,7 +110,7 @@ export class DraftSync {
     return this.#typed.change > this.#savedChanges
   }
 
-  /** False if the browser has no room for what the user typed. */
+  /** Keeps unsaved typing in the browser's storage. False if there is no room for it. */
   #stash(): boolean {
     if (!this.#hasUnsavedTyping) return true
     const isStashed = stash(this.#request())

@@ -21,7 +21,7 @@ export const addSpan = StateEffect.define<Span>()
 export const setNode = StateEffect.define<NodeId | undefined>()
 export const setPending = StateEffect.define<Pending | undefined>()
 
-/** Where the stretch starts that the user has typed over or deleted, if the character before `at` is in it. */
+/** If the user typed over or deleted the character before `at`, gives the start of the range that was replaced. */
 function replacedUpTo(at: number, transaction: Transaction): number | undefined {
   const isByHand = ['input', 'delete'].some((event) => transaction.isUserEvent(event))
   if (!isByHand || transaction.isUserEvent('input.replace')) return undefined
@@ -35,7 +35,7 @@ function replacedUpTo(at: number, transaction: Transaction): number | undefined 
 function mapPending(pending: Pending, transaction: Transaction): Pending | undefined {
   const { changes } = transaction
   const replaced = replacedUpTo(pending.at, transaction)
-  // With its beginning gone, as after Select all, the rest of a sample would follow text that it was not written for.
+  // Once a sample's beginning is gone, as after Select all, we stop writing it: the rest was not written for the new text.
   if (replaced !== undefined && replaced <= (pending.written ? pending.at - pending.written.length : 0))
     return undefined
   const endsWithItsText = pending.written !== '' && transaction.isUserEvent('undo')

@@ -1,5 +1,5 @@
 // Moving the document between nodes, without losing what was typed.
-import { type Accessor, createSignal } from 'solid-js'
+import type { Accessor } from 'solid-js'
 import { type NodeId, splice } from '../../../../src/core/request/playground/spans.ts'
 import {
   type Document,
@@ -8,6 +8,7 @@ import {
   setAsideRoute,
 } from '../../../../src/features/playground/routes.ts'
 import { call } from '../../../api/transport.ts'
+import { createCell } from './cell.ts'
 import type { RunStore } from './run-store.ts'
 import type { TextBuffer } from './text-buffer.ts'
 
@@ -17,18 +18,18 @@ export interface DocumentState {
   pending?: Pending
 }
 
-/** Where the editor stood before a move that put its text on the shelf. */
+/** Where the editor stood before a move that set its text aside. */
 export interface Departure extends DocumentState {
-  shelfId: string
+  setAsideId: string
 }
 
 export interface Navigation {
-  /** The last such move, until it is forgotten. */
+  /** Where the editor stood before the last move that set text aside, until `forgetDeparture`. */
   departure: Accessor<Departure | undefined>
   forgetDeparture(): void
-  /** Fetches what a node's document is made of. The function that it gives builds it as it stands at that moment. */
+  /** Fetches a node's prompt and tokens. Gives a function that builds its document, with all that has streamed by then. */
   prepare(node: NodeId): Promise<() => DocumentState>
-  /** Shelves the present text unless a run holds it, then shows the destination. False if a later move took over. */
+  /** Sets the present text aside unless a run holds it, then shows the destination. False if a later move took over. */
   moveTo(prepare: () => Promise<() => DocumentState>): Promise<boolean>
 }
 
@@ -40,7 +41,7 @@ export const documentBefore = ({ prompt, suffix, spans }: RunInput, parent: Node
 })
 
 export function createNavigation(sessionId: string, buffer: TextBuffer, runs: RunStore): Navigation {
-  const [departure, setDeparture] = createSignal<Departure>()
+  const [departure, setDeparture] = createCell<Departure | undefined>(undefined)
   let latestMove = 0
 
   const prepare: Navigation['prepare'] = async (node) => {
@@ -59,29 +60,29 @@ export function createNavigation(sessionId: string, buffer: TextBuffer, runs: Ru
     }
   }
 
-  async function shelveUnsent(destination: () => DocumentState): Promise<Departure | undefined> {
+  async function setAsideUnsent(destination: () => DocumentState): Promise<Departure | undefined> {
     const { node } = buffer.marks
     const origin = node && runs.summary(node.run) && (await prepare(node))
     const { document, marks, state } = buffer
     const isKept = [destination, origin].some((build) => build && build().document.text.startsWith(document.text))
     if (isKept) return undefined
     const { id } = await call(setAsideRoute, { sessionId, document })
-    return { shelfId: id, document, pending: marks.pending, cursor: state.selection.main.head }
+    return { setAsideId: id, document, pending: marks.pending, cursor: state.selection.main.head }
   }
 
   async function moveTo(prepareDestination: () => Promise<() => DocumentState>): Promise<boolean> {
     const move = ++latestMove
     const destination = await prepareDestination()
-    let shelved: Departure | undefined
-    // Again, if the user typed while the host was being asked.
+    let setAside: Departure | undefined
+    // If the user types while the host stores the text, the newer text is set aside too.
     for (let edits = -1; edits !== buffer.edits && move === latestMove;) {
       edits = buffer.edits
-      shelved = await shelveUnsent(destination)
+      setAside = await setAsideUnsent(destination)
     }
     if (move !== latestMove) return false
     const { document, ...options } = destination()
     buffer.replace(document, options)
-    if (shelved) setDeparture(shelved)
+    if (setAside) setDeparture(setAside)
     return true
   }
 

@@ -1,32 +1,37 @@
-import { batch, onCleanup } from 'solid-js'
+import { flush, onCleanup } from 'solid-js'
 
 const MIN_REST_MS = 16
 const MAX_REST_MS = 100
 
 /**
  * Applies items in order and in batches. After each batch the page rests for twice as long as the batch took, so that a fast
- * stream leaves time for typing and for dsh. `flush` applies what is waiting at once, and so does the owner's end.
+ * stream leaves time for typing and for dsh. `drain` applies the waiting items at once, as does the owner's disposal.
  */
-export function createPacer<Item>(apply: (item: Item) => void): { push(item: Item): void; flush(): void } {
+export function createPacer<Item>(apply: (item: Item) => void): { push(item: Item): void; drain(): void } {
   const waiting: Item[] = []
   let timer: ReturnType<typeof setTimeout> | undefined
   let restsUntil = 0
 
-  function flush(): void {
+  function drain(): void {
     clearTimeout(timer)
     timer = undefined
+    waiting.splice(0).forEach(apply)
+  }
+
+  function applyBatch(): void {
     const started = performance.now()
-    batch(() => waiting.splice(0).forEach(apply))
+    // Flushed here, so that the time includes the update of the views.
+    flush(drain)
     const ended = performance.now()
     restsUntil = ended + Math.min(MAX_REST_MS, Math.max(MIN_REST_MS, 2 * (ended - started)))
   }
 
-  onCleanup(flush)
+  onCleanup(drain)
   return {
-    flush,
+    drain,
     push(item) {
       waiting.push(item)
-      timer ??= setTimeout(flush, restsUntil - performance.now())
+      timer ??= setTimeout(applyBatch, restsUntil - performance.now())
     },
   }
 }

@@ -1,4 +1,4 @@
-import { type Accessor, createMemo, createSignal } from 'solid-js'
+import type { Accessor } from 'solid-js'
 import type { PackedTokens } from '../../../../src/core/tokens/packed.ts'
 import { TokenTable } from '../../../../src/core/tokens/table.ts'
 import {
@@ -9,18 +9,19 @@ import {
   runTokensRoute,
 } from '../../../../src/features/playground/routes.ts'
 import { call } from '../../../api/transport.ts'
+import { createCell } from './cell.ts'
 
-/** A switch needs two: that of the run it leaves and that of the one it goes to. */
+/** How many runs' prompts are kept. A switch of branch needs two: the run that it leaves and the run that it goes to. */
 const CACHED_INPUTS = 4
 
 export interface RunStore {
   /** Settled runs, then the one under way. Changes only when a run begins, gains a sample or settles. */
   all: Accessor<RunSummary[]>
   live: Accessor<Extract<RunsLine, { kind: 'live' }> | undefined>
-  /** As it is now, for the live run too. */
+  /** A run's latest summary. For the run under way, it changes with every line of the feed. */
   summary(run: number | undefined): RunSummary | undefined
   lastSettled(): number
-  /** A run's samples, as a signal. Asking for a run that is not here yet fetches it. */
+  /** A run's samples, tracked. If they are not in the page yet, this starts to fetch them. */
   tables(run: number): TokenTable[] | undefined
   /** False while `tables` still gives what was streamed, and not what the log holds. */
   isFinal(run: number): boolean
@@ -39,9 +40,14 @@ function unpack(packed: PackedTokens): TokenTable {
 
 /** A session's runs. Summaries come by the feed; prompts and tokens are fetched only for the runs that are looked at. */
 export function createRunStore(sessionId: string, onError: (error: unknown) => void): RunStore {
-  const [settled, setSettled] = createSignal<RunSummary[]>([])
-  const [live, setLive] = createSignal<ReturnType<RunStore['live']>>()
-  const [tablesVersion, setTablesVersion] = createSignal(0)
+  const [settled, setSettled] = createCell(new Map<number, RunSummary>())
+  const [live, setLive] = createCell<ReturnType<RunStore['live']>>(undefined)
+  // The live run's summary without its changes from token to token, which would redraw the whole tree.
+  const [liveRun, setLiveRun] = createCell<RunSummary | undefined>(
+    undefined,
+    (a, b) => a?.run === b?.run && a?.samples.length === b?.samples.length,
+  )
+  const [tablesVersion, setTablesVersion] = createCell(0)
   const tables = new Map<number, { samples: TokenTable[]; isFinal: boolean }>()
   const inputs = new Map<number, RunInput>()
   const fetches = new Map<number, Promise<void>>()
@@ -49,12 +55,7 @@ export function createRunStore(sessionId: string, onError: (error: unknown) => v
   const failed = new Set<number>()
   let nextFetch: { runs: number[]; done: Promise<void> } | undefined
 
-  const liveRun = createMemo(() => live()?.summary, undefined, {
-    equals: (a, b) => a?.run === b?.run && a?.samples.length === b?.samples.length,
-  })
-  const all = createMemo(() => (liveRun() ? [...settled(), liveRun()!] : settled()))
-  const byNumber = createMemo(() => new Map(settled().map((summary) => [summary.run, summary])))
-  const tablesChanged = () => setTablesVersion((version) => version + 1)
+  const tablesChanged = () => setTablesVersion(tablesVersion() + 1)
 
   async function fetchTables(runs: number[]): Promise<void> {
     nextFetch = undefined
@@ -72,7 +73,7 @@ export function createRunStore(sessionId: string, onError: (error: unknown) => v
 
   /** All the runs asked for in one task travel in one request. */
   function request(run: number): Promise<void> | undefined {
-    if (tables.get(run)?.isFinal || !byNumber().has(run)) return undefined
+    if (tables.get(run)?.isFinal || !settled().has(run)) return undefined
     if (!fetches.has(run)) {
       const runs = nextFetch?.runs ?? []
       nextFetch ??= { runs, done: Promise.resolve(runs).then(fetchTables) }
@@ -85,7 +86,8 @@ export function createRunStore(sessionId: string, onError: (error: unknown) => v
   function receive(line: Exclude<RunsLine, { kind: 'draft' }>): void {
     failed.clear()
     if (line.kind === 'settled') {
-      if (line.runs.length > 0) setSettled((runs) => [...runs, ...line.runs])
+      if (line.runs.length > 0)
+        setSettled(new Map([...settled(), ...line.runs.map((summary) => [summary.run, summary] as const)]))
       if (line.runs.some(({ run }) => run >= (live()?.summary.run ?? 0))) setLive(undefined)
     } else {
       const { run } = line.summary
@@ -93,16 +95,17 @@ export function createRunStore(sessionId: string, onError: (error: unknown) => v
       else line.tokens.forEach((packed, sample) => tables.get(run)?.samples[sample].appendPacked(packed))
       setLive(line)
     }
+    setLiveRun(live()?.summary)
     tablesChanged()
   }
 
   return {
-    all,
+    all: () => (liveRun() ? [...settled().values(), liveRun()!] : [...settled().values()]),
     live,
     tablesVersion,
     receive,
-    summary: (run) => (run === undefined ? undefined : run === liveRun()?.run ? live()?.summary : byNumber().get(run)),
-    lastSettled: () => settled().at(-1)?.run ?? 0,
+    summary: (run) => (run === undefined ? undefined : run === liveRun()?.run ? live()?.summary : settled().get(run)),
+    lastSettled: () => [...settled().keys()].at(-1) ?? 0,
     isFinal: (run) => tables.get(run)?.isFinal ?? false,
     tables(run) {
       tablesVersion()

@@ -20,7 +20,7 @@ export function unstash({ sessionId, writer }: DraftSave): void {
   localStorage.removeItem(prefixOf(sessionId) + writer)
 }
 
-/** For another page's save. That page may still be open, and have stashed a newer one since. */
+/** Removes another page's save, unless that page is still open and has stashed a newer one since. */
 export function unstashIfUnchanged(save: DraftSave): void {
   const text = JSON.stringify(save)
   if (stashedSaves(save.sessionId).some((other) => JSON.stringify(other) === text)) unstash(save)

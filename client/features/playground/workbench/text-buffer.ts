@@ -8,13 +8,13 @@ import {
   Transaction,
   type TransactionSpec,
 } from '@codemirror/state'
-import { createSignal } from 'solid-js'
 import { isSameNode, type NodeId } from '../../../../src/core/request/playground/spans.ts'
 import { commonPrefixLength, commonSuffixLength, splitsPair } from '../../../../src/core/text.ts'
 import type { Document, Pending } from '../../../../src/features/playground/routes.ts'
+import { createCell } from './cell.ts'
 import { addSpan, type Marks, marks, marksField, setNode, setPending, setSpans } from './marks.ts'
 
-/** On changes that the host can make again from what it has, which therefore need no save. */
+/** Marks a change that needs no save, because the host can rebuild it from what it already has. */
 const derived = Annotation.define<true>()
 
 /** Without a fixed line separator, CodeMirror would turn CRLF into LF. */
@@ -26,7 +26,7 @@ const marksOf = ({ spans, node }: Document, pending: Pending | undefined): State
   setPending.of(pending),
 ]
 
-/** A cursor where `length` characters arrive moves on with them, and a selection of everything stays one. */
+/** The selection after `length` characters arrive at `at`. A cursor there moves with them, and Select all grows. */
 function selectionAfter({ selection, doc }: EditorState, at: number, length: number): TransactionSpec['selection'] {
   const { from, to, empty } = selection.main
   if (empty) return from === at ? { anchor: at + length } : undefined
@@ -39,13 +39,13 @@ interface Screen {
 
 /** A session's document with its undo history. It outlives the editors that show it. */
 export class TextBuffer {
-  /** The editor that shows it now. */
+  /** The editor that shows the document now. */
   screen: Screen | undefined
   /** Counts the changes that need saving. */
   edits = 0
-  readonly #state = createSignal(EditorState.create({ extensions: BUFFER_EXTENSIONS }))
+  readonly #state = createCell(EditorState.create({ extensions: BUFFER_EXTENSIONS }))
   readonly #onEdit: () => void
-  /** When the sample now arriving began its undo step. An edit in between ends that step. */
+  /** The time at which the arriving sample began its undo step. An edit by the user ends that step. */
   #streamingSince: number | undefined
 
   constructor(onEdit: () => void) {
@@ -135,17 +135,18 @@ export class TextBuffer {
     return { from, to: old.length - kept, insert: text.slice(from, text.length - kept) }
   }
 
+  /** Marks the place where a run's sample is to be written. */
   expect(pending: Pending): void {
     this.dispatch({ effects: setPending.of(pending) })
   }
 
-  /** The pending sample is all written. */
+  /** Removes the pending mark, once the whole sample is written. */
   settle(): void {
     this.#streamingSince = undefined
     this.dispatch({ effects: setPending.of(undefined), annotations: derived.of(true) })
   }
 
-  /** Brings the pending sample up to `text`. When that does not go on from what is written, dsh has retried. */
+  /** Brings the pending sample up to `text`. If `text` starts differently, dsh has retried, and the old part is removed. */
   write(node: NodeId, text: string): void {
     if (!text.startsWith(this.marks.pending!.written)) this.#withdraw(node)
     const pending = this.marks.pending!

@@ -1,14 +1,4 @@
-import {
-  type Accessor,
-  batch,
-  createEffect,
-  createMemo,
-  createRoot,
-  createSignal,
-  on,
-  onCleanup,
-  untrack,
-} from 'solid-js'
+import { type Accessor, createEffect, createMemo, createRoot, onCleanup, runWithOwner } from 'solid-js'
 import {
   DEFAULT_LOGPROB_SETTINGS,
   DEFAULT_SETTINGS,
@@ -27,6 +17,7 @@ import { follow, isReachable, isUnanswered } from '../../../api/transport.ts'
 import type { Session } from '../../../harness/session.ts'
 import { type Actions, createActions } from './actions.ts'
 import { writeArrivingSample } from './arriving-sample.ts'
+import { createCell } from './cell.ts'
 import { DraftSync } from './draft-sync.ts'
 import { createPacer } from './pacer.ts'
 import { createRunStore, type RunStore } from './run-store.ts'
@@ -47,11 +38,11 @@ export interface Workbench {
   settings: Accessor<Settings>
   logprob: Accessor<LogprobSettings>
   configure(changes: { settings?: Partial<Settings>; logprob?: Partial<LogprobSettings> }): void
-  /** What the user has typed into number fields that do not take it. It outlives the fields, and no run starts on it. */
+  /** Invalid entries in number fields. They are kept while their fields are hidden, and keep a run from starting. */
   wrongEntries: Accessor<WrongEntries>
   setWrongEntry(field: NumberFieldName, entry: string | undefined): void
-  shelf: Accessor<SetAsideItem[]>
-  /** Names each of the session's files that cannot be read. */
+  setAside: Accessor<SetAsideItem[]>
+  /** A message for each of the session's files that cannot be read. */
   unreadable: Accessor<string[]>
   /** A run is on its way, or its last text has not reached the document yet. */
   isBusy: Accessor<boolean>
@@ -59,7 +50,7 @@ export interface Workbench {
   setComposing(isComposing: boolean): void
   /** Why the last action failed, or why the host is out of reach. */
   problem: Accessor<unknown>
-  /** The last action got no answer, and dsh answers again. */
+  /** True when the last action failed because dsh did not answer, and dsh has since come back. */
   isReconnected: Accessor<boolean>
   /** Starts an action and shows its failure. */
   attempt(action: () => Promise<unknown>): void
@@ -68,26 +59,25 @@ export interface Workbench {
 }
 
 function createWorkbench(sessionId: string): Workbench {
-  const [settings, setSettings] = createSignal(DEFAULT_SETTINGS)
-  const [logprob, setLogprob] = createSignal(DEFAULT_LOGPROB_SETTINGS)
-  const [shelf, setShelf] = createSignal<SetAsideItem[]>([])
-  const [unreadableFiles, setUnreadableFiles] = createSignal<string[]>([])
-  const [wrongEntries, setWrongEntries] = createSignal<WrongEntries>({})
-  const [isReconnected, setReconnected] = createSignal(false)
-  const [actionError, setActionError] = createSignal<unknown>()
-  const [feedError, setFeedError] = createSignal<unknown>()
-  const [isComposing, setComposing] = createSignal(false)
+  const [settings, setSettings] = createCell(DEFAULT_SETTINGS)
+  const [logprob, setLogprob] = createCell(DEFAULT_LOGPROB_SETTINGS)
+  const [setAside, showSetAside] = createCell<SetAsideItem[]>([])
+  const [unreadableFiles, setUnreadableFiles] = createCell<string[]>([])
+  const [wrongEntries, setWrongEntries] = createCell<WrongEntries>({})
+  const [isReconnected, setReconnected] = createCell(false)
+  const [actionError, setActionError] = createCell<unknown>(undefined)
+  const [feedError, setFeedError] = createCell<unknown>(undefined)
+  const [isComposing, setComposing] = createCell(false)
   const buffer = new TextBuffer(() => draft.touch())
   const runs = createRunStore(sessionId, setActionError)
   const draft = new DraftSync(sessionId, {
     current: () => ({ ...buffer.document, pending: buffer.marks.pending, settings: settings(), logprob: logprob() }),
-    adopt: ({ pending, settings, logprob, ...document }, isFirst) =>
-      batch(() => {
-        setSettings(settings)
-        setLogprob(logprob)
-        if (isFirst) buffer.replace(document, { pending, cursor: pending?.at, saved: true, undoable: false })
-        else buffer.follow(document, pending)
-      }),
+    adopt: ({ pending, settings, logprob, ...document }, isFirst) => {
+      setSettings(settings)
+      setLogprob(logprob)
+      if (isFirst) buffer.replace(document, { pending, cursor: pending?.at, saved: true, undoable: false })
+      else buffer.follow(document, pending)
+    },
   })
   const actions = createActions(sessionId, buffer, runs, draft)
 
@@ -97,37 +87,39 @@ function createWorkbench(sessionId: string): Workbench {
     action().catch(setActionError)
   }
 
-  createEffect(
-    on(isReachable, (isBack) => {
-      if (!isBack) return
-      if (isUnanswered(draft.error)) void draft.sync()
-      if (isUnanswered(feedError())) setFeedError(undefined)
-      if (!isUnanswered(actionError())) return
-      setActionError(undefined)
-      setReconnected(true)
-    }),
+  createEffect(isReachable, (isBack) => {
+    if (!isBack) return
+    if (isUnanswered(draft.error)) void draft.sync()
+    if (isUnanswered(feedError())) setFeedError(undefined)
+    if (!isUnanswered(actionError())) return
+    setActionError(undefined)
+    setReconnected(true)
+  })
+
+  const pendingRun = writeArrivingSample(
+    { buffer, runs, draft, actions, attempt, onError: setActionError },
+    isComposing,
   )
 
-  const pendingRun = writeArrivingSample({ buffer, runs, draft, actions, attempt }, isComposing)
-
-  // A session that was prompted from elsewhere has runs but no draft, and so has one whose draft cannot be read.
+  // A session has runs but no draft if it was prompted from elsewhere, or if its draft cannot be read. It then opens at
+  // its latest run.
   const isUntouched = () => draft.isLoaded && draft.isNew && buffer.edits === 0
   async function openAt({ run, settings: used }: RunSummary): Promise<void> {
     const { document, ...options } = (await actions.prepare({ run, sample: 0 }))()
     if (!isUntouched()) return
     buffer.replace(document, { ...options, saved: true, undoable: false })
-    // With the defaults, text that was kept on a local model would go to the default endpoint.
+    // The run's settings are taken over. With the defaults, text from a local model would go to the default endpoint.
     if (settings() === DEFAULT_SETTINGS && used.endpoint !== undefined) setSettings({ ...DEFAULT_SETTINGS, ...used })
     draft.touch('streamed')
   }
-  createEffect(() => {
-    const latest = runs.all().at(-1)
-    if (isUntouched() && latest) attempt(() => untrack(() => openAt(latest)))
-  })
+  createEffect(
+    () => (isUntouched() ? runs.all().at(-1) : undefined),
+    (latest) => latest && attempt(() => openAt(latest)),
+  )
 
   function receive(line: RunsLine): void {
     if (line.kind !== 'draft') return runs.receive(line)
-    setShelf(line.shelf)
+    showSetAside(line.shelf)
     setUnreadableFiles(line.unreadable)
     draft.heard(line.revision)
   }
@@ -135,7 +127,7 @@ function createWorkbench(sessionId: string): Workbench {
   function connect(): void {
     const lines = createPacer(receive)
     function cursor() {
-      lines.flush()
+      lines.drain()
       return { sessionId, after: String(runs.lastSettled()) }
     }
     follow(runsRoute, { cursor, onLine: lines.push, onError: setFeedError })
@@ -149,21 +141,21 @@ function createWorkbench(sessionId: string): Workbench {
     runs,
     draft,
     actions,
-    node: createMemo(() => buffer.marks.node, undefined, { equals: isSameNode }),
+    node: createMemo(() => buffer.marks.node, { equals: isSameNode }),
     settings,
     logprob,
     configure(changes) {
-      setSettings((current) => ({ ...current, ...changes.settings }))
-      setLogprob((current) => ({ ...current, ...changes.logprob }))
+      setSettings({ ...settings(), ...changes.settings })
+      setLogprob({ ...logprob(), ...changes.logprob })
       draft.touch()
     },
     wrongEntries,
     setWrongEntry(field, entry) {
       if (entry === wrongEntries()[field]) return
-      setWrongEntries((entries) => ({ ...entries, [field]: entry }))
+      setWrongEntries({ ...wrongEntries(), [field]: entry })
       setActionError(undefined)
     },
-    shelf,
+    setAside,
     unreadable: createMemo(() => [...unreadableFiles(), ...runs.all().flatMap((run) => run.unreadable ?? [])]),
     isReconnected,
     isBusy: createMemo(() => (actions.starting() ?? runs.live() ?? pendingRun()) !== undefined),
@@ -174,13 +166,17 @@ function createWorkbench(sessionId: string): Workbench {
   }
 }
 
-/** So many sessions keep their undo history. One with unsaved text, or on screen, is never dropped. */
+/** How many sessions keep their workbench, with its undo history. One that is unsaved or on screen is never dropped. */
 const KEPT_WORKBENCHES = 3
 const workbenches = new Map<string, { workbench: Workbench; dispose(): void }>()
 
+/** A workbench outlives the view that first asks for it, so its root has no owner. */
+const createDetached = (sessionId: string) =>
+  runWithOwner(null, () => createRoot((dispose) => ({ workbench: createWorkbench(sessionId), dispose })))
+
+/** The session's workbench, which follows the host for as long as the current owner lives. */
 export function useWorkbench(session: Session): Workbench {
-  const entry =
-    workbenches.get(session.id) ?? createRoot((dispose) => ({ workbench: createWorkbench(session.id), dispose }), null)
+  const entry = workbenches.get(session.id) ?? createDetached(session.id)
   workbenches.delete(session.id)
   workbenches.set(session.id, entry)
   for (const [id, { workbench, dispose }] of [...workbenches].slice(0, -KEPT_WORKBENCHES)) {
@@ -191,6 +187,8 @@ export function useWorkbench(session: Session): Workbench {
   const { workbench } = entry
   workbench.connect()
   // A turn that failed before dsh logged its prompt never shows in the feed.
-  createEffect(on(session.running, (isRunning) => isRunning || workbench.actions.forgetStart(), { defer: true }))
+  createEffect(session.running, (isRunning) => (isRunning ? undefined : workbench.actions.forgetStart()), {
+    defer: true,
+  })
   return workbench
 }
