@@ -1,11 +1,14 @@
 import { WHY_DEMO_TITLE, writeWhyDemo } from './demo-why.ts'
+import type { DshApi } from './dsh-api.ts'
+import type { Endpoint, Recorded } from './endpoint/index.ts'
+import { BROKEN_BUILD, GUESSES, NO_QUESTIONS } from './endpoint/varied-voice.ts'
 import { PLAYGROUND, postRun } from './post-run.ts'
 
 const OPENING = 'Once upon a time there was a lighthouse'
 
-async function playground(dsh, sessionId) {
+async function playground(dsh: DshApi, sessionId: string): Promise<void> {
   await postRun(dsh, sessionId, OPENING, { maxTokens: 70, candidates: 8 })
-  const { text } = await dsh.turnEnd(sessionId, 1)
+  const { text = '' } = await dsh.turnEnd(sessionId, 1)
   const parent = { run: 1, sample: 0 }
   await postRun(dsh, sessionId, OPENING + text, {
     maxTokens: 50,
@@ -17,7 +20,7 @@ async function playground(dsh, sessionId) {
   await dsh.turnEnd(sessionId, 2)
 }
 
-function gemini(dsh, endpoint, sessionId) {
+function gemini(dsh: DshApi, endpoint: Endpoint, sessionId: string): Promise<unknown> {
   const thought =
     ' the request**\nThe user wants to hear about the lighthouse, so a few plain sentences will do.\n</think>\n'
   endpoint.script({
@@ -27,8 +30,8 @@ function gemini(dsh, endpoint, sessionId) {
   return dsh.turn(sessionId, 'Tell me about the lighthouse.')
 }
 
-function agent(dsh, endpoint, sessionId, ending) {
-  const when = ({ toolNames }) => toolNames.length > 0
+function agent(dsh: DshApi, endpoint: Endpoint, sessionId: string, ending: string): Promise<unknown> {
+  const when = ({ toolNames }: Recorded) => toolNames.length > 0
   endpoint.script(
     {
       when,
@@ -44,9 +47,16 @@ function agent(dsh, endpoint, sessionId, ending) {
   return dsh.turn(sessionId, 'What is in this workspace?')
 }
 
+function rerun(dsh: DshApi, endpoint: Endpoint, sessionId: string): Promise<unknown> {
+  const when = ({ toolNames }: Recorded) => toolNames.length > 0
+  const text = `This is a scripted answer from the demo endpoint. I searched instead of asking you. Would I without “${NO_QUESTIONS}”? Open the Theater tab, press **Rerun** on step 1, delete that sentence from your message, and run it.`
+  endpoint.script({ when, ...GUESSES[0] }, { when, text })
+  return dsh.turn(sessionId, `${BROKEN_BUILD} Fix it. ${NO_QUESTIONS}`)
+}
+
 /** One session for each feature to be tried on, all written by the demo endpoint. */
-export async function addDemoSessions(dsh, endpoint) {
-  const sessions = [
+export async function addDemoSessions(dsh: DshApi, endpoint: Endpoint): Promise<void> {
+  const sessions: [title: string, mode: string, write: (sessionId: string) => Promise<unknown>][] = [
     [
       'Demo: agent, second try',
       'standard',
@@ -59,12 +69,13 @@ export async function addDemoSessions(dsh, endpoint) {
     ],
     [WHY_DEMO_TITLE, 'standard', (id) => writeWhyDemo(dsh, endpoint, id)],
     ['Demo: Chat Mode', 'chatmode', (id) => dsh.turn(id, 'Tell me about the harbor.')],
+    ['Demo: Rerun', 'standard', (id) => rerun(dsh, endpoint, id)],
     ['Demo: Gemini Mode', 'completion-gemini', (id) => gemini(dsh, endpoint, id)],
     ['Demo: Playground', PLAYGROUND, (id) => playground(dsh, id)],
   ]
   for (const [title, mode, write] of sessions) {
     const sessionId = await dsh.createSession(mode)
-    // Named ahead of its turn, at whose end dsh saves the title for its list.
+    // The session is renamed first, because dsh saves the title for its session list when a turn ends.
     await dsh.rpc('session.rename', { sessionId, title })
     await write(sessionId)
   }
