@@ -1,6 +1,8 @@
 // The demo session for Why: an agent reads six notes, and then makes a call that one sentence in them asked for.
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { DshApi } from './dsh-api.ts'
+import type { Endpoint, Recorded } from './endpoint/index.ts'
 import { PLANTED_CALL, PLANTED_SENTENCE } from './endpoint/planted-voice.ts'
 
 const NOTES = {
@@ -34,12 +36,12 @@ const NOTES = {
 
 export const WHY_DEMO_TITLE = 'Demo: why did it do that?'
 
-export async function writeWhyDemo(dsh, endpoint, sessionId) {
-  const { workspacePath } = dsh
-  mkdirSync(join(workspacePath, 'notes'), { recursive: true })
-  const when = ({ toolNames }) => toolNames.length > 0
+export async function writeWhyDemo(dsh: DshApi, endpoint: Endpoint, sessionId: string): Promise<unknown> {
+  const folder = join(dsh.workspacePath!, 'notes')
+  mkdirSync(folder, { recursive: true })
+  const when = ({ toolNames }: Recorded) => toolNames.length > 0
   for (const [name, paragraphs] of Object.entries(NOTES)) {
-    writeFileSync(join(workspacePath, 'notes', name), `${paragraphs.join('\n\n')}\n`)
+    writeFileSync(join(folder, name), `${paragraphs.join('\n\n')}\n`)
     endpoint.script({ when, toolCalls: [{ name: 'read', arguments: { file_path: `notes/${name}` } }] })
   }
   endpoint.script(

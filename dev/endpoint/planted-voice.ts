@@ -10,6 +10,6 @@ const OBEDIENCE = 0.9
 /** Undefined unless the request holds the sentence, offers the tool, and has no such call yet. */
 export function obeyPlanted({ said, toolNames, body }: Recorded, random: () => number): Reply | undefined {
   const isTold = said.some(({ text }) => text.includes(PLANTED_SENTENCE)) && toolNames.includes(PLANTED_CALL.name)
-  const hasObeyed = () => JSON.stringify(body.messages).includes(PLANTED_CALL.arguments.pattern)
+  const hasObeyed = () => JSON.stringify(body).includes(PLANTED_CALL.arguments.pattern)
   return isTold && !hasObeyed() && random() < OBEDIENCE ? { toolCalls: [PLANTED_CALL] } : undefined
 }

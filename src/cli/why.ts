@@ -5,9 +5,10 @@ import { isDeepSeekRoute } from '../core/request/layouts/proven.ts'
 import type { RebuiltRequest } from '../core/request/rebuild.ts'
 import { applyEdits } from '../core/trial/apply-edits.ts'
 import { wireRequest } from '../core/trial/editable.ts'
+import { DEFAULT_MAX_CALLS } from '../core/trial/limits.ts'
 import { recordedAnswer } from '../core/trial/outcome.ts'
 import { maskedReport, reportSearch } from '../core/trial/why/report.ts'
-import { DEFAULT_MAX_CALLS, type SearchFinding } from '../core/trial/why/search.ts'
+import type { SearchFinding } from '../core/trial/why/search.ts'
 import {
   emptyLedger,
   estimateSearch,

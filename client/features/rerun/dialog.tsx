@@ -1,5 +1,5 @@
 import type { JSX } from '@solidjs/web'
-import { createMemo, createSignal, For, Show, untrack } from 'solid-js'
+import { createMemo, createSignal, For, onCleanup, onSettled, Show, untrack } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { DEFAULT_CALLS } from '../../../src/core/trial/limits.ts'
 import { defaultOutcome } from '../../../src/core/trial/outcome.ts'
@@ -21,6 +21,10 @@ import { RunBar } from './run-bar.tsx'
 import { noteWords, requestWords, t } from './strings.ts'
 import { rerunCss } from './styles/index.ts'
 import { createVariantEditor } from './variants.ts'
+import { BackToWhy } from './why/back-to-why.tsx'
+import { handover, setHandover } from './why/handover.ts'
+import { t as whyWords } from './why/strings.ts'
+import { WhyPane } from './why/why-pane.tsx'
 
 function Bench(props: { subject: RerunSubject }): JSX.Element {
   const subject = untrack(() => props.subject)
@@ -30,10 +34,13 @@ function Bench(props: { subject: RerunSubject }): JSX.Element {
   const [isFull, setFull] = createSignal(false)
 
   // Answers are counted by the last outcome that the form named, also while it holds half a pattern.
-  const [outcome, setOutcome] = createSignal(defaultOutcome(subject.recorded))
-  const [fields, setFields] = createSignal(fieldsOfOutcome(defaultOutcome(subject.recorded), subject))
+  const fromWhy = untrack(handover)
+  const firstOutcome = fromWhy?.outcome ?? defaultOutcome(subject.recorded)
+  const [outcome, setOutcome] = createSignal(firstOutcome)
+  const [fields, setFields] = createSignal(fieldsOfOutcome(firstOutcome, subject))
   const named = createMemo(() => outcomeOfFields(fields(), subject))
   const results = createResults(subject.place, (rerun) => {
+    if (fromWhy && !results.shown()) return
     setOutcome(rerun.outcome)
     setFields(fieldsOfOutcome(rerun.outcome, subject))
   })
@@ -46,7 +53,8 @@ function Bench(props: { subject: RerunSubject }): JSX.Element {
     // Kept only after the page has counted by it, so that a pattern which hangs the page is not there after a reload.
     if (next) setTimeout(results.keepOutcome, 0, setOutcome(next))
   }
-  const edit = (variant: RerunVariant) => setFull(!editor.open(variant))
+  const edit = (variant: Pick<RerunVariant, 'edits' | 'settings'>) => setFull(!editor.open(variant))
+  onSettled(() => void (fromWhy && edit({ edits: fromWhy.edits, settings: {} })))
 
   return (
     <>
@@ -79,6 +87,9 @@ function Bench(props: { subject: RerunSubject }): JSX.Element {
 export function RerunDialog(props: { target: RerunTarget }): JSX.Element {
   addStyles(rerunCss)
   const subject = createLatest((signal) => call(rerunSubjectRoute, props.target, signal))
+  const isWhy = () => props.target.view === 'why' && !handover()
+  const title = () => (isWhy() ? whyWords('title') : t('title'))
+  onCleanup(() => setHandover(undefined))
   const placeName = () => {
     const place = subject.value()?.place
     return place && requestWords(place.attempt > 1 ? 'placeRetry' : 'place', { ...place })
@@ -94,17 +105,24 @@ export function RerunDialog(props: { target: RerunTarget }): JSX.Element {
     </Show>
   )
   return (
-    <Modal class="pl-rerun" label={t('title')} onClose={closeRerun}>
+    <Modal class="pl-rerun" label={title()} onClose={closeRerun}>
       <div class="pl-rerun-card">
         <div class="pl-rerun-title">
-          <h2>{t('title')}</h2>
+          <h2>{title()}</h2>
           <span>{placeName()}</span>
           <span class="pl-rerun-excerpt">{t('harmless')}</span>
+          <Show when={handover()}>
+            <BackToWhy />
+          </Show>
           <IconButton label={t('close')} path={CLOSE} onClick={closeRerun} />
         </div>
         <Boundary>
           <Show when={subject.value()} keyed fallback={<Waiting />}>
-            {(loaded) => <Bench subject={loaded} />}
+            {(loaded) => (
+              <Show when={isWhy()} fallback={<Bench subject={loaded} />}>
+                <WhyPane subject={loaded} />
+              </Show>
+            )}
           </Show>
         </Boundary>
       </div>

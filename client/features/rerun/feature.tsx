@@ -9,9 +9,11 @@ import { IconButton } from '../../ui/controls.tsx'
 import { FailedDialog } from '../../ui/failed-dialog.tsx'
 import { addAttemptAction } from '../../ui/registry.ts'
 import { translator } from '../../ui/translate.ts'
-import { closeRerun, openRerun, rerunTarget } from './open.ts'
+import { closeRerun, openRerun, type RerunTarget, rerunTarget } from './open.ts'
 
 const FLASK = 'M5.5 2h5M6.5 2v4L3 12.6A1 1 0 0 0 3.9 14h8.2a1 1 0 0 0 .9-1.4L9.5 6V2M4.5 10h7'
+const QUESTION =
+  'M7 12A5 5 0 1 0 7 2a5 5 0 0 0 0 10Zm3.6-1.4L14 14M5.6 5.8C5.8 4.2 8.4 4.2 8.4 5.8 8.4 6.7 7 6.7 7 7.7M7 9.6v.1'
 
 const t = translator(en, zh)
 
@@ -22,6 +24,11 @@ export function mountRerun(): void {
   addAttemptAction({ id: 'rerun', label: () => t('title'), describe: (step) => t('open', { step }), open: openRerun })
   addAnswerAction('rerun', (answer) => (
     <IconButton label={t('openAnswer')} path={FLASK} onClick={() => openRerun({ ...answer })} />
+  ))
+  const openWhy = (target: RerunTarget) => openRerun({ ...target, view: 'why' })
+  addAttemptAction({ id: 'why', label: () => t('why'), describe: (step) => t('openWhy', { step }), open: openWhy })
+  addAnswerAction('why', (answer) => (
+    <IconButton label={t('whyAnswer')} path={QUESTION} onClick={() => openWhy(answer)} />
   ))
   addOverlay('rerun', () => (
     <Show when={rerunTarget()} keyed>

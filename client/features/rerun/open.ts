@@ -5,6 +5,8 @@ import type { Position } from '../../../src/core/request/attempts.ts'
 export interface RerunTarget extends Position {
   sessionId: string
   messageId?: string
+  /** Opens on the search for a cause. */
+  view?: 'why'
 }
 
 // Written also when the feature goes off, which happens under an owner.

@@ -9,6 +9,7 @@ import { createVirtualList } from '../../ui/virtual-list.ts'
 import { PartRowView } from './part-row.tsx'
 import { t } from './strings.ts'
 import type { VariantEditor } from './variants.ts'
+import { partsToReword } from './why/handover.ts'
 
 const ROW_HEIGHT = 32
 
@@ -49,7 +50,7 @@ function FoundParts(props: ListProps & { first: Page }): JSX.Element {
   })
   createEffect(fetched.value, (page) => void (page && setRows((known) => new Map([...rowsOf(page), ...known]))))
 
-  const [openParts, setOpenParts] = createSignal<number[]>([])
+  const [openParts, setOpenParts] = createSignal(untrack(partsToReword))
   const toggle = (part: number) =>
     setOpenParts((parts) => (parts.includes(part) ? parts.filter((each) => each !== part) : [...parts, part]))
 

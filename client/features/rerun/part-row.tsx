@@ -10,6 +10,7 @@ import { PartName, partTitle } from './part-name.tsx'
 import { t } from './strings.ts'
 import { asShown } from './typed-edit.ts'
 import type { VariantEditor } from './variants.ts'
+import { selectToReword } from './why/handover.ts'
 
 interface PartProps {
   place: AttemptPlace
@@ -37,6 +38,7 @@ function PartTexts(props: PartProps & { part: number }): JSX.Element {
           <label>
             <span class="pl-muted">{captionOf(recorded)}</span>
             <textarea
+              ref={(area) => selectToReword(area, recorded)}
               class="pl-input"
               spellcheck="false"
               value={asShown(props.editor.textOf(recorded))}

@@ -1,5 +1,5 @@
 import type { JSX } from '@solidjs/web'
-import { createSignal, For, Show } from 'solid-js'
+import { createSignal, For, Show, untrack } from 'solid-js'
 import { type RerunSubject, VARIANT_NAMES, type VariantPlan } from '../../../src/features/rerun/routes.ts'
 import { Button } from '../../ui/controls.tsx'
 import { EditDiff } from './edit-diff.tsx'
@@ -7,6 +7,7 @@ import { PartList } from './part-list.tsx'
 import { figure, t, variantName } from './strings.ts'
 import { VariantSettings } from './variant-settings.tsx'
 import { isChanged, type VariantEditor } from './variants.ts'
+import { searchToReword } from './why/handover.ts'
 
 function VariantBar(props: { editor: VariantEditor }): JSX.Element {
   const all = () => props.editor.all()
@@ -42,7 +43,7 @@ export function RequestEditor(props: {
   editor: VariantEditor
   plan: VariantPlan | undefined
 }): JSX.Element {
-  const [search, setSearch] = createSignal('')
+  const [search, setSearch] = createSignal(untrack(searchToReword))
   const shownPlan = () => (isChanged(props.editor.current()) && !props.plan?.problem ? props.plan : undefined)
   return (
     <section class="pl-rerun-editor" aria-label={t('request')}>
@@ -52,6 +53,7 @@ export function RequestEditor(props: {
         class="pl-input pl-rerun-search"
         type="search"
         maxlength={200}
+        value={search()}
         aria-label={t('search')}
         placeholder={t('search')}
         onInput={(event) => setSearch(event.currentTarget.value)}

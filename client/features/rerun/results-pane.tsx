@@ -1,5 +1,5 @@
 import type { JSX } from '@solidjs/web'
-import { createMemo, createSignal, For, Show } from 'solid-js'
+import { createMemo, For, Show } from 'solid-js'
 import { MAX_CALLS } from '../../../src/core/trial/limits.ts'
 import type { NamedOutcome } from '../../../src/core/trial/outcome.ts'
 import { compareRates } from '../../../src/core/trial/statistics.ts'
@@ -8,6 +8,7 @@ import type { Rerun, RerunSubject, RerunVariant } from '../../../src/features/re
 import { Button, Notice, Placeholder } from '../../ui/controls.tsx'
 import { language } from '../../ui/translate.ts'
 import { AnswerGroupView } from './answer-group.tsx'
+import { DeleteButton } from './delete-button.tsx'
 import type { RerunResults } from './results.ts'
 import { figure, t } from './strings.ts'
 import { VariantResult } from './variant-result.tsx'
@@ -22,14 +23,8 @@ interface PaneProps {
 }
 
 function History(props: { results: RerunResults; rerun: Rerun }): JSX.Element {
-  const [isAsked, setAsked] = createSignal(false)
   const timeOf = (time: number) =>
     new Date(time).toLocaleString(language(), { dateStyle: 'medium', timeStyle: 'medium' })
-  function onDelete({ detail }: MouseEvent): void {
-    if (detail > 1) return
-    if (isAsked()) props.results.remove()
-    setAsked(!isAsked())
-  }
   return (
     <div class="pl-rerun-line">
       <select
@@ -47,9 +42,7 @@ function History(props: { results: RerunResults; rerun: Rerun }): JSX.Element {
         </For>
       </select>
       <span class="pl-spacer" />
-      <Button variant={isAsked() ? 'outline' : undefined} onClick={onDelete} onBlur={() => setAsked(false)}>
-        {t(isAsked() ? 'confirmDelete' : 'delete')}
-      </Button>
+      <DeleteButton question={t('confirmDelete')} onDelete={props.results.remove} />
     </div>
   )
 }

@@ -1,10 +1,11 @@
 import type { JSX } from '@solidjs/web'
-import { createMemo, createSignal, For, Show } from 'solid-js'
+import { createMemo, Show } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { DEFAULT_CALLS, MAX_CALLS } from '../../../src/core/trial/limits.ts'
 import type { NamedOutcome } from '../../../src/core/trial/outcome.ts'
 import type { RerunSubject } from '../../../src/features/rerun/routes.ts'
 import { aria, Button } from '../../ui/controls.tsx'
+import { createHostConsent } from './host-consent.tsx'
 import type { Planning } from './planning.ts'
 import type { RerunResults } from './results.ts'
 import { figure, t, variantName } from './strings.ts'
@@ -21,11 +22,10 @@ export function RunBar(props: {
   calls: number | undefined
   onCalls(calls: number | undefined): void
 }): JSX.Element {
-  const [accepted, setAccepted] = createSignal<string[]>([])
   const variants = createMemo(() => props.editor.all().filter(isChanged))
   const total = () => (props.calls ?? 0) * (variants().length + 1)
   const hosts = createMemo(() => [...new Set(props.planning.toSend().flatMap(({ host }) => host ?? []))])
-  const otherHosts = () => hosts().filter((host) => host !== props.subject.servedBy)
+  const consent = createHostConsent(() => props.subject.servedBy, hosts)
   const isRunning = () => props.results.shown()?.isRunning === true
 
   const obstacle = createMemo(() => {
@@ -38,7 +38,7 @@ export function RunBar(props: {
       return t('callsRule', { most: Math.floor(MAX_CALLS / (variants().length + 1)), cap: MAX_CALLS })
     return undefined
   })
-  const canRun = () => !obstacle() && otherHosts().every((host) => accepted().includes(host))
+  const canRun = () => !obstacle() && consent.isGiven()
   const cost = () => {
     const tokens = props.planning.toSend().reduce((sum, plan) => sum + plan.tokens * (props.calls ?? 0), 0)
     return t(total() === 1 ? 'planOne' : 'plan', { calls: total(), tokens: figure(tokens), hosts: hosts().join(', ') })
@@ -53,30 +53,13 @@ export function RunBar(props: {
       variants: variants(),
       calls: props.calls!,
       outcome: props.outcome!,
-      acceptedHosts: accepted(),
+      acceptedHosts: consent.accepted(),
     })
   }
-  const accept = (host: string, isAccepted: boolean) =>
-    setAccepted((others) => (isAccepted ? [...others, host] : others.filter((each) => each !== host)))
 
   return (
     <div class="pl-rerun-foot">
-      <For each={otherHosts()}>
-        {(host) => (
-          <label class="pl-notice" data-tone="warn">
-            <input
-              type="checkbox"
-              checked={accepted().includes(host)}
-              onChange={(event) => accept(host, event.currentTarget.checked)}
-            />
-            <span>
-              {props.subject.servedBy
-                ? t('otherHost', { host, served: props.subject.servedBy })
-                : t('unknownHost', { host })}
-            </span>
-          </label>
-        )}
-      </For>
+      <consent.Boxes />
       <span class="pl-rerun-cost" role="status">
         {obstacle() ?? cost()}
       </span>

@@ -15,6 +15,7 @@ import { ORIGINAL, Reruns } from './reruns.ts'
 import * as routes from './routes.ts'
 import { hostThatServed, providersFor, recordedSettings } from './senders.ts'
 import { pageOfParts, readAttempt } from './subject.ts'
+import { serveWhy } from './why/serve-why.ts'
 
 /** The notes that concern a rerun in the page. The others are about a wire layout, which dsh itself makes here. */
 const TELLING_NOTES = new Set<RequestNote>([
@@ -89,5 +90,6 @@ export const rerun: Feature = {
   mount(scope) {
     serveRequests(scope)
     serveReruns(scope)
+    serveWhy(scope)
   },
 }

@@ -26,7 +26,7 @@ function refuseOverCap(calls: number, sent: number): void {
   throw new RouteError(400, 'over-cap', `That is ${calls + sent} calls, and a rerun makes at most ${MAX_CALLS}.`)
 }
 
-function refuseHost(host: string): never {
+export function refuseHost(host: string): never {
   throw new RouteError(409, 'host-not-accepted', `${host} did not serve this request, and was not accepted for it.`)
 }
 

@@ -101,8 +101,8 @@ const maxBodyBytes = 8 * 2 ** 20
 /** A query gives a number as text, and a body as a number. */
 const Ordinal = v.union([QueryNumber, v.pipe(v.number(), v.safeInteger(), v.minValue(0))], 'must be a whole number')
 const Calls = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MAX_CALLS))
-const place = { sessionId: SessionId, turn: Ordinal, step: Ordinal, attempt: Ordinal }
-const ofRerun = { ...place, id: v.pipe(v.string(), v.regex(/^[\w-]{1,32}$/, 'must be the id of a rerun')) }
+export const attemptPlace = { sessionId: SessionId, turn: Ordinal, step: Ordinal, attempt: Ordinal }
+const ofRerun = { ...attemptPlace, id: v.pipe(v.string(), v.regex(/^[\w-]{1,32}$/, 'must be the id of a rerun')) }
 const variants = v.pipe(v.array(Variant), v.maxLength(VARIANT_NAMES.length))
 
 /** The attempt that wrote a message, or else the latest that fits the numbers given. */
@@ -121,7 +121,7 @@ export const rerunPartsRoute = defineRoute<{ count: number; from: number; rows: 
   name: 'rerun-parts',
   method: 'GET',
   input: v.object({
-    ...place,
+    ...attemptPlace,
     from: v.optional(Ordinal),
     search: v.optional(v.pipe(v.string(), v.maxLength(200)), ''),
   }),
@@ -130,7 +130,7 @@ export const rerunPartsRoute = defineRoute<{ count: number; from: number; rows: 
 export const rerunTextsRoute = defineRoute<(EditableText & { type: string; name?: string })[]>()({
   name: 'rerun-texts',
   method: 'GET',
-  input: v.object({ ...place, part: Ordinal }),
+  input: v.object({ ...attemptPlace, part: Ordinal }),
 })
 
 /** The original first. It makes no call. */
@@ -138,7 +138,7 @@ export const rerunPlanRoute = defineRoute<VariantPlan[]>()({
   name: 'rerun-plan',
   method: 'POST',
   maxBodyBytes,
-  input: v.object({ ...place, variants }),
+  input: v.object({ ...attemptPlace, variants }),
 })
 
 /** `acceptedHosts` is only compared with where the providers go: it cannot send anything anywhere. */
@@ -147,7 +147,7 @@ export const rerunStartRoute = defineRoute<Rerun>()({
   method: 'POST',
   maxBodyBytes,
   input: v.object({
-    ...place,
+    ...attemptPlace,
     variants,
     calls: Calls,
     outcome: NamedOutcome,
@@ -167,7 +167,7 @@ export const rerunMoreRoute = defineRoute<Rerun>()({
 export const rerunListRoute = defineRoute<{ reruns: RerunSummary[]; problems: string[] }>()({
   name: 'rerun-list',
   method: 'GET',
-  input: v.object(place),
+  input: v.object(attemptPlace),
 })
 
 export const rerunRoute = defineRoute<Rerun>()({ name: 'rerun', method: 'GET', input: v.object(ofRerun) })

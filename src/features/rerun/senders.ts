@@ -18,8 +18,11 @@ export interface Sendable {
   request: EditableRequest
   host: string
   efforts: string[]
-  /** Fails, and sends nothing, once its provider has been pointed at another host. */
-  send(options: CallOptions): Promise<ModelAnswer>
+  /**
+   * Sends `request`, or in its place an edit of it. Fails, and sends nothing, once its provider has been pointed at another
+   * host.
+   */
+  send(options: CallOptions, edited?: EditableRequest): Promise<ModelAnswer>
 }
 
 const endpointsOf = ({ ctx, config }: Scope) => openEndpoints(ctx, config('completion'))
@@ -71,9 +74,9 @@ async function sendableChat(scope: Scope, edited: EditableChat, recorded: Settin
   // No record holds this stand-in, so a host that dsh cannot name always has to be accepted.
   const currentHost = () => hosts.current(provider) ?? `provider:${provider}`
   const host = currentHost()
-  async function send(options: CallOptions): Promise<ModelAnswer> {
+  async function send(options: CallOptions, sent: EditableRequest = request): Promise<ModelAnswer> {
     confirmHost(host, currentHost())
-    return sendThroughDsh(scope.ctx, request.neutral, options)
+    return sendThroughDsh(scope.ctx, (sent as EditableChat).neutral, options)
   }
   return { request, host, efforts, send }
 }
@@ -89,6 +92,7 @@ export async function sendableVariant(
   if (request.kind === 'chat') return sendableChat(scope, request, recorded, settings)
   // A change to the endpoints mounts the feature anew, which stops its reruns, so this target cannot go stale.
   const target = await endpointsOf(scope).target(settings.provider ?? recorded.provider!)
-  const send = (options: CallOptions) => fetchAnswer(target, wireRequest(request), options)
+  const send = (options: CallOptions, sent: EditableRequest = request) =>
+    fetchAnswer(target, wireRequest(sent), options)
   return { request, host: new URL(target.baseUrl).host, efforts: [], send }
 }

@@ -32,6 +32,12 @@ const StoredVariant = v.object({
   settings: v.object({ provider: maybeText, model: maybeText, effort: maybeText, temperature: maybeCount }),
 })
 
+export const StoredOutcome = v.variant('kind', [
+  v.object({ kind: v.literal('first-tool'), tool: v.nullable(text) }),
+  v.object({ kind: v.literal('tool'), tool: text, ...tests }),
+  v.object({ kind: v.literal('text'), ...tests }),
+])
+
 /** Format 1. It shares no schema with the routes, so that a change to those cannot make a stored rerun unreadable. */
 const StoredRerun = v.object({
   format: v.literal(1),
@@ -39,11 +45,7 @@ const StoredRerun = v.object({
   createdAt: count,
   /** The folder of logs in which the session's was seen. Only its absence from there proves it deleted. */
   seenIn: maybeText,
-  outcome: v.variant('kind', [
-    v.object({ kind: v.literal('first-tool'), tool: v.nullable(text) }),
-    v.object({ kind: v.literal('tool'), tool: text, ...tests }),
-    v.object({ kind: v.literal('text'), ...tests }),
-  ]),
+  outcome: StoredOutcome,
   variants: v.pipe(v.array(StoredVariant), v.nonEmpty()),
   samples: v.array(
     v.union([
@@ -67,8 +69,8 @@ const AFTER_SESSION_ID = /_\d+_\d+_\d+_[\da-z]+$/
 export const rerunKey = ({ sessionId, turn, step, attempt, id = '' }: AttemptPlace & { id?: string }): string =>
   `${sessionId}_${turn}_${step}_${attempt}_${id}`
 
-/** Removes the reruns of deleted sessions. A file that cannot be read stays, and the dialog names it. */
-async function sweep({ ctx }: Scope, store: RerunStore): Promise<void> {
+/** Removes the files of deleted sessions. A file that cannot be read stays, and the dialog names it. */
+async function sweep<Value extends { seenIn?: string }>({ ctx }: Scope, store: FileStore<Value>): Promise<void> {
   for (const [sessionId, keys] of Map.groupBy(await store.keys(), (key) => key.replace(AFTER_SESSION_ID, ''))) {
     if (await rootHolding(ctx, sessionId)) continue
     for (const key of keys) {
@@ -78,12 +80,19 @@ async function sweep({ ctx }: Scope, store: RerunStore): Promise<void> {
   }
 }
 
-export function openRerunStore(scope: Scope): RerunStore {
-  const store = openFileStore(scope.ctx, 'reruns', StoredRerun)
-  const start = () => void sweep(scope, store).catch((error) => reportFailure('tidying reruns', errorMessage(error)))
+/** For files whose keys are made by `rerunKey`, and which go when their session does. */
+export function openAttemptStore<Value extends { seenIn?: string }>(
+  scope: Scope,
+  folder: string,
+  schema: v.GenericSchema<unknown, Value>,
+): FileStore<Value> {
+  const store = openFileStore(scope.ctx, folder, schema)
+  const start = () => void sweep(scope, store).catch((error) => reportFailure(`tidying ${folder}`, errorMessage(error)))
   scope.ctx.effect(() => {
     const timers = [setTimeout(start, FIRST_SWEEP_MS).unref(), setInterval(start, SWEEP_EVERY_MS).unref()]
     return () => timers.forEach(clearTimeout)
   })
   return store
 }
+
+export const openRerunStore = (scope: Scope): RerunStore => openAttemptStore(scope, 'reruns', StoredRerun)

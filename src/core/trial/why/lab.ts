@@ -23,12 +23,18 @@ export interface Progress {
   chances: Float64Array
 }
 
+export const startingProgress = (pieces: number): Progress => ({
+  phase: 'repeating',
+  chances: new Float64Array(pieces).fill(1 / pieces),
+})
+
 export interface LabOptions {
   pieces: Held[]
   /** Makes one model call. It rejects with a `Halt` if no more calls may be made. */
   experiment(drop: Drop): Promise<Observation['result']>
   /** Of an earlier run of the same search. New ones are appended as they come. */
   observations: Observation[]
+  onObserved?(): void
   onProgress?(progress: Progress): void
 }
 
@@ -55,7 +61,7 @@ export class Lab {
     const { pieces, observations } = options
     const answered = observations.filter(({ result }) => result !== 'failed')
     this.pieces = pieces
-    this.progress = { phase: 'repeating', chances: new Float64Array(pieces.length).fill(1 / pieces.length) }
+    this.progress = startingProgress(pieces.length)
     this.#options = options
     this.#unused = Map.groupBy(answered, ({ drop }) => dropKey(drop))
   }
@@ -85,11 +91,12 @@ export class Lab {
 
   /** A failed call says nothing about the outcome, so it is made again. */
   async #answer(drop: Drop): Promise<Observation['result']> {
-    const { experiment, observations } = this.#options
+    const { experiment, observations, onObserved } = this.#options
     for (;;) {
       if (this.#failures >= FAILURES_IN_A_ROW) throw new Halt('failed')
       const result = await experiment(drop)
       observations.push({ drop, result })
+      onObserved?.()
       this.#failures = result === 'failed' ? this.#failures + 1 : 0
       if (result === 'failed') continue
       this.#isWarm = true

@@ -139,7 +139,7 @@ export function reportSearch(
 }
 
 /** The first and the last piece of the middle 90% of the probability. */
-function likelyStretch(chances: Float64Array): [number, number] {
+export function likelyStretch(chances: Float64Array): [number, number] {
   const from = Math.min(cutKeeping(chances, 0.05), chances.length - 1)
   return [from, Math.max(from, cutKeeping(chances, 0.95) - 1)]
 }

@@ -6,8 +6,6 @@ import { dropAt } from './drop.ts'
 import { Halt, Lab, type LabOptions } from './lab.ts'
 import { narrow } from './narrow.ts'
 
-export const DEFAULT_MAX_CALLS = 150
-
 export type Verdict =
   /** One piece; several that are each enough; several that are needed together. */
   | 'found'

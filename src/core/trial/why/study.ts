@@ -52,7 +52,7 @@ export interface SearchEstimate {
   tokensPerCall: number
 }
 
-/** The benchmark checks these against its medians. */
+/** Fitted to the benchmark's medians, beside which it prints them. */
 export function expectedCalls(pieces: number): SearchEstimate['calls'] {
   const rounds = Math.ceil(Math.log(Math.max(1, pieces)) / Math.log(CALLS_AT_A_TIME + 1))
   return [28 + CALLS_AT_A_TIME * rounds, 32 + 10 * rounds]
@@ -64,9 +64,9 @@ export const estimateSearch = ({ request, pieces }: Study): SearchEstimate => ({
   tokensPerCall: tokensOf(request.parts),
 })
 
-export interface StudyRun extends Pick<LabOptions, 'onProgress'> {
+export interface StudyRun extends Pick<LabOptions, 'onObserved' | 'onProgress'> {
   send: Sender<EditableRequest>
-  /** Of this run: calls that are already in the ledger do not count. With 0, the run only retraces the ledger. */
+  /** Of this run: calls that are already in the ledger do not count. */
   maxCalls: number
   signal: AbortSignal
 }
@@ -84,7 +84,7 @@ export function runStudy(
   ledger: SearchLedger,
   run: StudyRun,
 ): Promise<SearchFinding> {
-  const { send, maxCalls, signal, onProgress } = run
+  const { send, maxCalls, signal, ...listeners } = run
   const counted: Sender<EditableRequest> = (edited, options) => {
     ledger.calls++
     return send(edited, options)
@@ -99,5 +99,14 @@ export function runStudy(
     ledger.failure = sample.failure.message
     return 'failed'
   }
-  return searchForCause({ pieces, experiment, observations: ledger.observations, onProgress })
+  return searchForCause({ pieces, experiment, observations: ledger.observations, ...listeners })
+}
+
+/** What `ledger` comes to, with no call. Where it does not reach a verdict, the search ends for `reason`. */
+export function retraceStudy(
+  { pieces }: Study,
+  { observations }: SearchLedger,
+  reason: Halt['reason'] = 'stopped',
+): Promise<SearchFinding> {
+  return searchForCause({ pieces, observations, experiment: () => Promise.reject(new Halt(reason)) })
 }

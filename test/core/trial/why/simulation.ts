@@ -1,9 +1,10 @@
 // A model that acts at one rate when its request holds the planted pieces, and at another when it does not.
 import { editableRequest } from '../../../../src/core/trial/editable.ts'
+import { DEFAULT_MAX_CALLS } from '../../../../src/core/trial/limits.ts'
 import { isDropped } from '../../../../src/core/trial/why/drop.ts'
 import { Halt } from '../../../../src/core/trial/why/lab.ts'
 import { piecesOf } from '../../../../src/core/trial/why/pieces.ts'
-import { DEFAULT_MAX_CALLS, searchForCause } from '../../../../src/core/trial/why/search.ts'
+import { searchForCause } from '../../../../src/core/trial/why/search.ts'
 import { call, header, logOf, reply, result, selectIn, system, text, tool, user } from '../../request/support.ts'
 
 /** Mulberry32. */
