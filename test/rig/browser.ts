@@ -56,13 +56,15 @@ export async function sessionRow(page, title) {
     .filter({ has: page.getByText(title, { exact: true }) })
     .last()
   const more = page.getByRole('button', { name: /^(Show \d* ?more|展开其余)/ })
-  const ungrouped = page.getByRole('treeitem', { name: /^(Ungrouped|未分组)/, expanded: false })
+  const closedGroup = page.locator('[role="treeitem"][aria-expanded="false"]:not(.pl *)')
   await until(async () => {
     if (await row.isVisible()) return true
-    const opener = more.or(ungrouped).first()
+    const opener = more.or(closedGroup).first()
     // The list may be redrawn under the click, which is then tried again.
     if (await opener.isVisible()) await opener.click({ timeout: 2000 }).catch(() => {})
-  }, `the session "${title}" in the sidebar`)
+  }, `the session "${title}" in the sidebar`).catch(async (error) => {
+    throw new Error(`${error.message}. The page shows:\n${await page.locator('body').innerText()}`)
+  })
   return row
 }
 
