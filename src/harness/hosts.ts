@@ -9,12 +9,19 @@ import { hostOfProvider, hostOfUrl } from './providers.ts'
 import { reportFailure, type Scope } from './scope.ts'
 import { onTurnCall } from './turn-calls.ts'
 
-/** `turn` is absent for a suggestion. `host` is null where dsh could not say. */
-const HostCall = v.object({ turn: v.optional(v.number()), provider: v.string(), host: v.nullable(v.string()) })
-export type HostCall = v.InferOutput<typeof HostCall>
+export interface HostCall {
+  /** Absent for the call behind a suggestion. */
+  turn?: number
+  provider: string
+  /** Null where dsh could not say. */
+  host: string | null
+}
 
-/** One session's calls, without repeats. */
-const Stored = v.object({ format: v.literal(1), calls: v.array(HostCall) })
+/** `hosts/<session>.json`: one session's calls, without repeats. */
+const Stored = v.object({
+  format: v.literal(1),
+  calls: v.array(v.object({ turn: v.optional(v.number()), provider: v.string(), host: v.nullable(v.string()) })),
+})
 
 /** The host that an attempt went to, or undefined if that was not recorded. */
 export type ServedBy = (attempt: Attempt) => string | undefined

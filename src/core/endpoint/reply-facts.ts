@@ -1,7 +1,10 @@
 import * as v from 'valibot'
 import type { CompletionEvent } from './stream.ts'
 
-/** What an endpoint's reply showed of itself. Both modes store these members with the text. */
+/**
+ * What a reply revealed about the endpoint's behaviour. This is a stored schema: the records of a Playground run and of
+ * a Gemini answer hold these members, so a new one must be optional.
+ */
 export const ReplyFacts = v.object({
   /** The model that answered, as the endpoint names it. */
   servedModel: v.exactOptional(v.string()),

@@ -8,25 +8,21 @@ import type { Endpoints } from '../../harness/endpoints.ts'
 import { type AdapterChunk, type Call, failedFinish } from '../../harness/llm.ts'
 import type { PinnedRoute } from '../../harness/pinned-mode.ts'
 import type { Sessions } from '../../harness/sessions.ts'
-import { currentDraft } from './current-draft.ts'
-import type { Drafts } from './drafts.ts'
+import { currentDraft, type Stores } from './current-draft.ts'
 import { liveChanges, LiveRun, liveRuns, type Sample } from './live-run.ts'
-import type { RunSpecs } from './run-specs.ts'
 
 /** dsh needs a model's name for every call, also for one whose endpoint has been removed. */
 const NO_MODEL = 'none'
 
-export interface Playground {
+export interface Playground extends Stores {
   endpoints: Endpoints
-  drafts: Drafts
-  tickets: RunSpecs
 }
 
 /** Names the endpoint's own model where the user named none, so that the run says what it used. A removed one has none. */
-export function withModel(ticket: RunSpec, endpoints: Endpoints): RunSpec {
-  const { settings } = ticket
+export function withModel(spec: RunSpec, endpoints: Endpoints): RunSpec {
+  const { settings } = spec
   const endpoint = endpoints.list.find(({ name }) => name === settings.endpoint)
-  return { ...ticket, settings: { ...settings, model: settings.model.trim() || (endpoint?.model ?? '') } }
+  return { ...spec, settings: { ...settings, model: settings.model.trim() || (endpoint?.model ?? '') } }
 }
 
 function totalUsage(samples: Sample[]): Usage | undefined {
@@ -50,12 +46,12 @@ function* closingChunks(samples: Sample[], record: Omit<RunRecord, 'samples'>): 
 }
 
 export function playgroundRoute(playground: Playground, sessions: Sessions): PinnedRoute {
-  const { endpoints, tickets } = playground
+  const { endpoints, runSpecs } = playground
 
-  /** A prompt that did not come from our editor has no ticket, and runs with the session's saved settings. */
-  async function ticketFor(sessionId: string, requestId: string | undefined): Promise<RunSpec> {
-    const ticket = await tickets.find(requestId)
-    if (ticket) return ticket
+  /** A prompt that did not come from our editor has no run spec, so it runs with the session's saved settings. */
+  async function specFor(sessionId: string, requestId: string | undefined): Promise<RunSpec> {
+    const spec = await runSpecs.find(requestId)
+    if (spec) return spec
     const settings = (await currentDraft(sessions, playground, sessionId)).draft?.settings ?? DEFAULT_SETTINGS
     return withModel({ settings, suffix: '', spans: [] }, endpoints)
   }
@@ -69,13 +65,13 @@ export function playgroundRoute(playground: Playground, sessions: Sessions): Pin
       })
     }
     const requestId = message.source?.rpcId
-    const ticket = await ticketFor(sessionId, requestId)
-    const target = await endpoints.target(ticket.settings.endpoint)
-    const run = new LiveRun(requestId, ticket.settings.samples, () => liveChanges.emit(sessionId))
+    const spec = await specFor(sessionId, requestId)
+    const target = await endpoints.target(spec.settings.endpoint)
+    const run = new LiveRun(requestId, spec.settings.samples, () => liveChanges.emit(sessionId))
     liveRuns.set(sessionId, run)
     try {
       for (const index of run.samples.keys()) yield { type: 'block-start', index, blockType: 'text' }
-      for await (const [index, text] of run.stream(target, playgroundBody(textOf(message.content), ticket), signal)) {
+      for await (const [index, text] of run.stream(target, playgroundBody(textOf(message.content), spec), signal)) {
         yield { type: 'text-delta', index, text }
       }
       if (signal?.aborted)
@@ -85,9 +81,9 @@ export function playgroundRoute(playground: Playground, sessions: Sessions): Pin
         }
       // dsh retries a whole turn, which would throw away the samples that did finish.
       if (run.hasFailed) return yield failedFinish(run.samples[0].failure!)
-      yield* closingChunks(run.samples, { format: 2, ticket, host: new URL(target.baseUrl).host })
-      // A ticket that stays behind is only clutter.
-      if (requestId) await tickets.remove(requestId).catch(() => {})
+      yield* closingChunks(run.samples, { format: 2, ticket: spec, host: new URL(target.baseUrl).host })
+      // The record now holds the run spec. If its file cannot be removed, nothing is harmed.
+      if (requestId) await runSpecs.remove(requestId).catch(() => {})
     } finally {
       liveRuns.delete(sessionId)
     }
@@ -97,9 +93,9 @@ export function playgroundRoute(playground: Playground, sessions: Sessions): Pin
     id: PLAYGROUND_ROUTE,
     name: `Completions (${endpoints.list.map(({ host }) => host).join(', ')})`,
     stream,
-    expectedModel: (requestId) => (tickets.modelOf(requestId) ?? endpoints.list[0].model) || NO_MODEL,
+    expectedModel: (requestId) => (runSpecs.modelOf(requestId) ?? endpoints.list[0].model) || NO_MODEL,
     async callConfig(sessionId, requestId) {
-      const { model, maxTokens, temperature, stops } = (await ticketFor(sessionId, requestId)).settings
+      const { model, maxTokens, temperature, stops } = (await specFor(sessionId, requestId)).settings
       return { model: model || NO_MODEL, maxTokens, temperature, ...(stops.length > 0 && { stop: stops }) }
     },
   }

@@ -1,31 +1,25 @@
 // Removes a deleted session's files. That dsh does not know an id proves nothing: the session may be blank, on a disk that is
 // away, or of another profile on this home. So each session's record says where its log has been seen.
-import * as v from 'valibot'
 import { errorMessage } from '../../core/error-message.ts'
 import { openFileStore } from '../../harness/files.ts'
 import { reportFailure, type Scope } from '../../harness/scope.ts'
 import { forkIds, isGone, rootHolding } from '../../harness/session-life.ts'
-import type { Drafts } from './drafts.ts'
-import type { RunSpecs } from './run-specs.ts'
-
-const StoredRecord = v.object({ format: v.literal(1), seenIn: v.optional(v.string()), tickets: v.array(v.string()) })
+import type { Stores } from './current-draft.ts'
+import { BelongingsFile } from './stored.ts'
 
 /** Soon enough to be done before anyone looks, and after dsh's own start. */
 const FIRST_SWEEP_MS = 1000
 const SWEEP_EVERY_MS = 600_000
 
 export interface Belongings {
-  /** Records in the background that the session has files, and that this ticket is one of them. */
-  note(sessionId: string, ticketId: string): void
+  /** Records in the background that the session has files, and that this run spec is one of them. */
+  note(sessionId: string, specId: string): void
   /** Never rejects: what cannot be removed now stays for the next sweep. */
   removeIfGone(sessionId: string): Promise<void>
 }
 
-export function openBelongings(
-  { ctx, sessions }: Scope,
-  { drafts, tickets }: { drafts: Drafts; tickets: RunSpecs },
-): Belongings {
-  const records = openFileStore(ctx, 'belongings', StoredRecord)
+export function openBelongings({ ctx, sessions }: Scope, { drafts, runSpecs }: Stores): Belongings {
+  const records = openFileStore(ctx, 'belongings', BelongingsFile)
   /** Whether the log has been seen, for each session that this process has written files for. */
   const isSeen = new Map<string, boolean>()
   const report = (error: unknown) => reportFailure("tidying sessions' files", errorMessage(error))
@@ -35,23 +29,26 @@ export function openBelongings(
     return turns.flatMap(({ messages }) => messages.flatMap(({ message }) => message.source.rpcId ?? []))
   }
 
-  async function record(sessionId: string, ticketIds: string[] = []): Promise<void> {
+  async function record(sessionId: string, specIds: string[] = []): Promise<void> {
     isSeen.set(sessionId, isSeen.get(sessionId) ?? false)
     const root = await rootHolding(ctx, sessionId)
-    if (!root && ticketIds.length === 0) return
+    if (!root && specIds.length === 0) return
     await records.update(sessionId, async (stored) => {
-      if (stored && stored.seenIn === root && ticketIds.length === 0) return stored
-      const existing = new Set(await tickets.ids())
+      if (stored && stored.seenIn === root && specIds.length === 0) return stored
+      const existing = new Set(await runSpecs.ids())
       const earlier = stored?.tickets ?? (existing.size > 0 ? await requestIds(sessionId) : [])
-      const own = new Set([...earlier, ...ticketIds]).intersection(existing)
+      const own = new Set([...earlier, ...specIds]).intersection(existing)
       return { format: 1, seenIn: root ?? stored?.seenIn, tickets: [...own] }
     })
     if (root) isSeen.set(sessionId, true)
   }
 
-  /** A fork shares the tickets of the runs that it inherited, so a ticket goes with the last session that needs it. */
-  async function removeTickets(sessionId: string, ids: string[]): Promise<void> {
-    const unneeded = new Set(ids).intersection(new Set(await tickets.ids()))
+  /**
+   * A fork shares the run specs of the runs that it inherited, so a run spec is removed with the last session that
+   * needs it.
+   */
+  async function removeRunSpecs(sessionId: string, ids: string[]): Promise<void> {
+    const unneeded = new Set(ids).intersection(new Set(await runSpecs.ids()))
     if (unneeded.size === 0) return
     for (const forkId of await forkIds(ctx)) {
       const shared = (await requestIds(forkId)).filter((id) => unneeded.has(id))
@@ -60,19 +57,19 @@ export function openBelongings(
     for (const other of await records.keys()) {
       if (other !== sessionId) for (const id of (await records.read(other))?.tickets ?? []) unneeded.delete(id)
     }
-    for (const id of unneeded) await tickets.remove(id)
+    for (const id of unneeded) await runSpecs.remove(id)
   }
 
   async function removeIfGone(sessionId: string): Promise<void> {
     const stored = await records.read(sessionId)
     if (!stored || !(await isGone(ctx, sessionId, stored.seenIn))) return
     await drafts.remove(sessionId)
-    await removeTickets(sessionId, stored.tickets)
+    await removeRunSpecs(sessionId, stored.tickets)
     await records.remove(sessionId)
     isSeen.delete(sessionId)
   }
 
-  /** Every session is recorded before any is removed, so that each has claimed the tickets that it needs. */
+  /** Every session is recorded before any is removed, so that each has claimed the run specs that it needs. */
   async function sweep(): Promise<void> {
     const ids = new Set([...(await drafts.sessionIds()), ...(await records.keys())])
     for (const id of ids) if (!isSeen.get(id)) await record(id).catch(report)
@@ -90,7 +87,7 @@ export function openBelongings(
   })
 
   return {
-    note: (sessionId, ticketId) => void record(sessionId, [ticketId]).catch(report),
+    note: (sessionId, specId) => void record(sessionId, [specId]).catch(report),
     removeIfGone: (sessionId) => removeIfGone(sessionId).catch(report),
   }
 }

@@ -1,8 +1,13 @@
-import { DEFAULT_LOGPROB_SETTINGS } from '../../core/request/playground/settings.ts'
+import { DEFAULT_LOGPROB_SETTINGS, settingsInRange } from '../../core/request/playground/settings.ts'
 import type { Sessions } from '../../harness/sessions.ts'
 import type { Drafts } from './drafts.ts'
 import type { RunSpecs } from './run-specs.ts'
 import { readRun } from './runs.ts'
+
+export interface Stores {
+  drafts: Drafts
+  runSpecs: RunSpecs
+}
 
 /**
  * A session's draft. One that has runs but no draft gets an empty one with the settings of its last run: with the defaults,
@@ -10,16 +15,16 @@ import { readRun } from './runs.ts'
  */
 export async function currentDraft(
   sessions: Sessions,
-  { drafts, tickets }: { drafts: Drafts; tickets: RunSpecs },
+  { drafts, runSpecs }: Stores,
   sessionId: string,
 ): ReturnType<Drafts['read']> {
   const saved = await drafts.read(sessionId)
   if (saved.draft) return saved
   for (const turn of (await sessions.read(sessionId))?.turns.toReversed() ?? []) {
-    const last = (await readRun(turn, tickets.find))?.ticket?.settings
+    const last = (await readRun(turn, runSpecs.find))?.spec?.settings
     if (!last) continue
     // A session that was only ever prompted from elsewhere chose no model, and follows the config.
-    const settings = turn.inherited ? last : { ...last, model: '' }
+    const settings = settingsInRange(turn.inherited ? last : { ...last, model: '' })
     return { ...saved, draft: { text: '', spans: [], settings, logprob: DEFAULT_LOGPROB_SETTINGS } }
   }
   return saved

@@ -1,26 +1,25 @@
 import { hash } from 'node:crypto'
 import { nanoid } from 'nanoid'
-import * as v from 'valibot'
 import { commonPrefixLength, commonSuffixLength } from '../../core/text.ts'
 import type { Context } from '../../harness/context.ts'
 import { ifUnreadable, openFileStore } from '../../harness/files.ts'
 import { type Changes, createChanges } from './changes.ts'
-import { Draft, type DraftSave, type RunsLine, type SaveOrigin } from './routes.ts'
-import { openSetAside, type SetAside, setAsideIn } from './set-aside.ts'
-
-const StoredDraft = v.object({ format: v.literal(1), revision: v.number(), writer: v.string(), draft: Draft })
-type StoredDraft = v.InferOutput<typeof StoredDraft>
+import type { Draft, DraftSave, RunsLine, SaveOrigin } from './routes.ts'
+import { openSetAsideFiles, type SetAside, setAsideIn } from './set-aside.ts'
+import { DraftFile } from './stored.ts'
 
 export interface Drafts {
-  shelf: SetAside
+  setAside: SetAside
   read(sessionId: string): Promise<{ revision: number; draft?: Draft }>
-  /** What a page needs to know to follow the draft and the shelf. An unreadable file is named in it. */
+  /** What a page needs to know to follow the draft and the set-aside texts. It names each file that is unreadable. */
   news(sessionId: string): Promise<Extract<RunsLine, { kind: 'draft' }>>
-  /** Gives the revision that the page now has. Of two texts that have grown apart, one goes to the shelf first. */
+  /**
+   * Gives the revision that the page now has. If its text and the stored one have grown apart, one is set aside first.
+   */
   save(save: DraftSave, origin?: SaveOrigin): Promise<number>
   /** Gives a session its first draft, if `making` has one. Reads wait for it. */
   seed(sessionId: string, making: Promise<Draft | undefined>): Promise<void>
-  /** Those that have a draft or a shelf. */
+  /** The sessions that have a draft or set-aside texts. */
   sessionIds(): Promise<string[]>
   remove(sessionId: string): Promise<void>
   /** Hears also of what another process writes. */
@@ -35,36 +34,40 @@ function holds(text: string, earlier: string): boolean {
   return start + commonSuffixLength(text, earlier, start) >= earlier.length
 }
 
-/** The shelf's id for what a page saved as this revision. */
+/** The id under which the text that a page saved as this revision is set aside. */
 const idOf = ({ writer, revision }: Pick<DraftSave, 'writer' | 'revision'>): string =>
   hash('sha256', `${writer} ${revision}`, 'base64url').slice(0, 21)
 
 export function openDrafts(ctx: Context): Drafts {
-  const drafts = openFileStore(ctx, 'drafts', StoredDraft)
-  const shelves = openSetAside(ctx)
-  const stores = [drafts, ...shelves]
+  const drafts = openFileStore(ctx, 'drafts', DraftFile)
+  const setAsideFiles = openSetAsideFiles(ctx)
+  const stores = [drafts, ...setAsideFiles]
   const changes = createChanges()
   const seeding = new Map<string, Promise<unknown>>()
   const writeListeners: ((sessionId: string) => void)[] = []
-  const shelf = setAsideIn(shelves, announce)
+  const setAside = setAsideIn(setAsideFiles, announce)
 
   function announce(sessionId: string): void {
     changes.emit(sessionId)
     for (const listener of writeListeners) listener(sessionId)
   }
 
-  /** For a save from another revision than the stored one. Shelves the text that loses, and says whether the save wins. */
-  async function overrules(request: DraftSave, origin: SaveOrigin, stored: StoredDraft): Promise<boolean> {
+  /**
+   * Decides whether a save that began from an outdated revision replaces the stored draft. The text that loses is set
+   * aside, unless the other one contains it or it is the same page's earlier save. A `streamed` save is only dropped,
+   * since its run holds its text.
+   */
+  async function overrules(request: DraftSave, origin: SaveOrigin, stored: DraftFile): Promise<boolean> {
     const { sessionId, draft } = request
     const isOwn = stored.writer === request.writer
     if (origin === 'streamed') return false
     // A page's own last save is never a conflict, even if the answer to it was lost.
     if ((isOwn && origin === 'typed') || holds(draft.text, stored.draft.text)) return true
     if (origin === 'typed' || isOwn) {
-      await shelf.add(sessionId, stored.draft, { id: idOf(stored), conflict: !isOwn })
+      await setAside.add(sessionId, stored.draft, { id: idOf(stored), conflict: !isOwn })
       return true
     }
-    if (!holds(stored.draft.text, draft.text)) await shelf.add(sessionId, draft, { conflict: true })
+    if (!holds(stored.draft.text, draft.text)) await setAside.add(sessionId, draft, { conflict: true })
     return false
   }
 
@@ -82,8 +85,9 @@ export function openDrafts(ctx: Context): Drafts {
       return { format: 1 as const, revision, writer, draft }
     })
     announce(sessionId)
-    // The page went on from the text of its own that was shelved, and the draft now has what became of it.
-    if (wasOvertaken && origin === 'typed') await shelf.discard(sessionId, idOf(request)).catch(() => {})
+    // Another page's save may have set this page's last text aside. The draft now continues that text, so the copy can
+    // go.
+    if (wasOvertaken && origin === 'typed') await setAside.discard(sessionId, idOf(request)).catch(() => {})
     return revision
   }
 
@@ -94,13 +98,13 @@ export function openDrafts(ctx: Context): Drafts {
   }
 
   return {
-    shelf,
+    setAside,
     save,
     read,
     async news(sessionId) {
-      const listed = await shelf.list(sessionId)
-      const saved = await read(sessionId).catch(ifUnreadable((message) => listed.unreadable.push(message)))
-      return { kind: 'draft', revision: saved?.revision ?? 0, ...listed }
+      const { items, unreadable } = await setAside.list(sessionId)
+      const saved = await read(sessionId).catch(ifUnreadable((message) => unreadable.push(message)))
+      return { kind: 'draft', revision: saved?.revision ?? 0, shelf: items, unreadable }
     },
     seed(sessionId, making) {
       const seeded = making.then(async (draft) => {

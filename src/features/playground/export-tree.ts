@@ -9,7 +9,7 @@ export function exportTree(sessionId: string, runs: Run[]): object {
     const parent = parentOf(run, runs[index - 1])
     const from = parent && byNumber.get(parent.run)
     const inherited = from
-      ? textOf(from.message.content) + (from.samples[parent.sample]?.text ?? '') + (from.ticket?.suffix ?? '')
+      ? textOf(from.message.content) + (from.samples[parent.sample]?.text ?? '') + (from.spec?.suffix ?? '')
       : ''
     const prompt = textOf(run.message.content)
     const keep = commonPrefixLength(inherited, prompt)
@@ -17,9 +17,9 @@ export function exportTree(sessionId: string, runs: Run[]): object {
       run: run.turn.turn,
       parent: parent ?? null,
       prompt: { keep, append: prompt.slice(keep) },
-      suffix: run.ticket?.suffix ?? '',
+      suffix: run.spec?.suffix ?? '',
       host: run.host,
-      settings: run.ticket?.settings,
+      settings: run.spec?.settings,
       samples: run.samples.map(({ text, facts }) => ({ text, ...facts })),
     }
   })

@@ -30,14 +30,14 @@ interface Parts extends Playground {
 
 function serveRunning(
   { ctx, sessions }: Scope,
-  { endpoints, tickets, belongings }: Parts,
+  { endpoints, runSpecs, belongings }: Parts,
   maxDocumentBytes: number,
 ): void {
   serve(
     ctx,
     { ...routes.runRoute, maxBodyBytes: routes.bodyLimitFor(maxDocumentBytes) },
-    async ({ sessionId, id, prompt, ticket }) => {
-      const bytes = Buffer.byteLength(prompt) + Buffer.byteLength(ticket.suffix)
+    async ({ sessionId, id, prompt, ticket: spec }) => {
+      const bytes = Buffer.byteLength(prompt) + Buffer.byteLength(spec.suffix)
       if (bytes > maxDocumentBytes) {
         throw new RouteError(
           413,
@@ -49,9 +49,9 @@ function serveRunning(
       if ((await readSession(sessions, sessionId)).presetId !== PLAYGROUND_MODE) {
         throw new RouteError(409, 'wrong-mode', 'This session is not in Playground Mode.')
       }
-      await tickets.add(id, withModel(ticket, endpoints))
+      await runSpecs.add(id, withModel(spec, endpoints))
       await promptSession(ctx, sessionId, prompt, id).catch(async (error) => {
-        await tickets.remove(id)
+        await runSpecs.remove(id)
         throw new RouteError(409, 'refused', `dsh refused the run: ${errorMessage(error)}`)
       })
       belongings.note(sessionId, id)
@@ -67,7 +67,7 @@ function serveRunning(
 
 function serveRuns(scope: Scope, playground: Playground): void {
   const { ctx, sessions } = scope
-  const { find } = playground.tickets
+  const { find } = playground.runSpecs
 
   async function runOf(log: SessionLog, number: number): Promise<Run | undefined> {
     const turn = log.turns.find(({ turn }) => turn === number)
@@ -79,7 +79,7 @@ function serveRuns(scope: Scope, playground: Playground): void {
   serve(ctx, routes.runInputRoute, async ({ sessionId, run: number }) => {
     const run = await runOf(await readSession(sessions, sessionId), number)
     if (!run) throw new RouteError(404, 'unknown-run', `This session has no run ${number}.`)
-    return { prompt: textOf(run.message.content), suffix: run.ticket?.suffix ?? '', spans: run.ticket?.spans ?? [] }
+    return { prompt: textOf(run.message.content), suffix: run.spec?.suffix ?? '', spans: run.spec?.spans ?? [] }
   })
 
   serve(ctx, routes.runTokensRoute, async ({ sessionId, runs: numbers }) => {
@@ -107,12 +107,12 @@ function serveDrafts({ ctx, sessions }: Scope, parts: Parts): void {
   })
   serve(ctx, routes.saveDraftRoute, async ({ origin, ...save }) => ({ revision: await drafts.save(save, origin) }))
   serve(ctx, routes.setAsideRoute, async ({ sessionId, document }) => ({
-    id: await drafts.shelf.add(sessionId, document),
+    id: await drafts.setAside.add(sessionId, document),
   }))
-  serve(ctx, routes.discardRoute, ({ sessionId, id }) => drafts.shelf.discard(sessionId, id).then(() => ({})))
+  serve(ctx, routes.discardRoute, ({ sessionId, id }) => drafts.setAside.discard(sessionId, id).then(() => ({})))
   serve(ctx, routes.setAsideTextRoute, async ({ sessionId, id }) => {
     await belongings.removeIfGone(sessionId)
-    const document = await drafts.shelf.find(sessionId, id)
+    const document = await drafts.setAside.find(sessionId, id)
     if (!document) throw new RouteError(404, 'unknown-draft', 'That text has been discarded.')
     return document
   })
@@ -125,7 +125,7 @@ export const playground: Feature = {
   async mount(scope): Promise<routes.PlaygroundView> {
     const { ctx } = scope
     const config = scope.config('completion')
-    const stores = { drafts: openDrafts(ctx), tickets: openRunSpecs(ctx) }
+    const stores = { drafts: openDrafts(ctx), runSpecs: openRunSpecs(ctx) }
     const parts: Parts = { ...stores, endpoints: openEndpoints(ctx, config), belongings: openBelongings(scope, stores) }
     passDraftsToForks(scope, stores)
     serveRunning(scope, parts, config.maxDocumentBytes)

@@ -4,7 +4,7 @@ import { textOf, type Turn } from '../../core/log/index.ts'
 import { splice } from '../../core/request/playground/spans.ts'
 import { reportFailure, type Scope } from '../../harness/scope.ts'
 import { onFork } from '../../harness/session-life.ts'
-import type { Drafts } from './drafts.ts'
+import type { Stores } from './current-draft.ts'
 import type { Document, Draft } from './routes.ts'
 import type { RunSpecs } from './run-specs.ts'
 import { readRun } from './runs.ts'
@@ -18,10 +18,10 @@ function upTo(lastRun: number, { text, spans, node }: Document): Document {
 }
 
 /** The document as `turn` left it, with the sample that the parent's document went on from. */
-async function draftAt(turn: Turn, parent: Draft, tickets: RunSpecs): Promise<Draft | undefined> {
-  const run = await readRun(turn, tickets.find)
-  if (!run?.ticket) return undefined
-  const { settings, suffix, spans } = run.ticket
+async function draftAt(turn: Turn, parent: Draft, runSpecs: RunSpecs): Promise<Draft | undefined> {
+  const run = await readRun(turn, runSpecs.find)
+  if (!run?.spec) return undefined
+  const { settings, suffix, spans } = run.spec
   const node = { run: turn.turn, sample: parent.spans.find(([, , from]) => from === turn.turn)?.[3] ?? 0 }
   const prompt = textOf(run.message.content)
   const written = run.samples[node.sample]?.text ?? ''
@@ -30,16 +30,13 @@ async function draftAt(turn: Turn, parent: Draft, tickets: RunSpecs): Promise<Dr
 }
 
 /** A fork of the whole session gets the document that was on screen, and a fork at an earlier turn that of its last run. */
-export function passDraftsToForks(
-  { ctx, sessions }: Scope,
-  { drafts, tickets }: { drafts: Drafts; tickets: RunSpecs },
-): void {
+export function passDraftsToForks({ ctx, sessions }: Scope, { drafts, runSpecs }: Stores): void {
   async function inherited(forkId: string, parentId: string): Promise<Draft | undefined> {
     const { draft } = await drafts.read(parentId)
     const last = draft && (await sessions.read(forkId))?.turns.at(-1)
     if (!draft || !last) return undefined
     const isEarlier = (await sessions.read(parentId))?.turns.some(({ turn, end }) => end && turn > last.turn)
-    if (isEarlier && draft.node?.run !== last.turn) return draftAt(last, draft, tickets)
+    if (isEarlier && draft.node?.run !== last.turn) return draftAt(last, draft, runSpecs)
     return { ...upTo(last.turn, draft), settings: draft.settings, logprob: draft.logprob }
   }
 

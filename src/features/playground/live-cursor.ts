@@ -19,11 +19,11 @@ function attemptOf(sessionId: string, { turn, message }: Run): LiveRun | undefin
   return current.hasFailed && turn.attempts.at(-1)?.outcome === 'failed' ? undefined : current
 }
 
-function liveSamples({ turn, ticket }: Run, attempt: LiveRun | undefined): LiveSample[] {
+function liveSamples({ turn, spec }: Run, attempt: LiveRun | undefined): LiveSample[] {
   const last = turn.attempts.at(-1)
   const latest: LiveSample[] =
     attempt?.samples.map(({ facts, table }) => ({ facts, table, text: table.text })) ??
-    loggedSamples(last?.outcome === 'failed' ? undefined : last, ticket?.settings.samples ?? 1, UNWRITTEN)
+    loggedSamples(last?.outcome === 'failed' ? undefined : last, spec?.settings.samples ?? 1, UNWRITTEN)
   const failed = turn.attempts.filter(({ outcome, step }) => outcome === 'failed' && step === last?.step)
   // A text that stands in for the attempt under way has not failed for good yet.
   return withEarlierSamples(latest, failed).map((sample, index) =>

@@ -73,7 +73,10 @@ export type RunsLine =
   | { kind: 'settled'; runs: RunSummary[] }
   /** `tokens` adds to those sent before, unless `restart` says that it takes their place. */
   | { kind: 'live'; summary: RunSummary; restart: boolean; tokens: PackedTokens[] }
-  /** `unreadable` names each of the session's files that cannot be read, with the reason. */
+  /**
+   * `shelf` is the public name of the set-aside texts. `unreadable` names each of the session's files that cannot be
+   * read, with the reason.
+   */
   | { kind: 'draft'; revision: number; shelf: SetAsideItem[]; unreadable: string[] }
 
 export interface RunInput extends Pick<RunSpec, 'suffix' | 'spans'> {
@@ -83,6 +86,7 @@ export interface RunInput extends Pick<RunSpec, 'suffix' | 'spans'> {
 const inSession = <Entries extends v.ObjectEntries>(entries: Entries) => v.object({ sessionId: SessionId, ...entries })
 const maxBodyBytes = bodyLimitFor(MAX_DRAFT_BYTES)
 
+/** Starts a run. `ticket` is the public name of its run spec, and `id` becomes the request id of its prompt. */
 export const runRoute = defineRoute<object>()({
   name: 'run',
   method: 'POST',
@@ -143,6 +147,7 @@ export const saveDraftRoute = defineRoute<{ revision: number }>()({
   maxBodyBytes,
 })
 
+// The public names of the three routes for set-aside texts speak of shelving.
 export const setAsideRoute = defineRoute<{ id: string }>()({
   name: 'shelve',
   method: 'POST',

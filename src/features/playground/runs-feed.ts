@@ -15,7 +15,7 @@ const TICK_MS = 1000
 /** Tells a page of the runs after `after`, of the one under way, and of changes to the draft. */
 export async function openRunsFeed(
   scope: Scope,
-  { tickets, drafts }: Playground,
+  { runSpecs, drafts }: Playground,
   { sessionId, after }: { sessionId: string; after: number },
   wake: () => void,
 ): Promise<FeedSource<RunsLine>> {
@@ -49,7 +49,7 @@ export async function openRunsFeed(
       if (following!.isWrittenElsewhere(turn)) return
       const isOpen = !turn.end && nextTurn === turns.length - 1 && isRunning(scope.ctx, sessionId)
       if (isOpen && live) return
-      const run = await readRun(turn, tickets.find)
+      const run = await readRun(turn, runSpecs.find)
       if (isOpen) return void (live = run && new LiveCursor(sessionId, run, summarizeRun(run, previous, deltas)))
       live = undefined
       if (run && turn.turn > after) (settled ??= []).push(summarizeRun(run, previous, deltas))

@@ -14,8 +14,8 @@ import type { RunSummary } from './routes.ts'
 export interface Run {
   turn: Turn
   message: Message
-  ticket?: RunSpec
-  /** Why the ticket cannot be read. The run then has only what dsh logged. */
+  spec?: RunSpec
+  /** Why the run spec cannot be read. The run then has only what dsh logged. */
   unreadable?: string
   host?: string
   samples: RunSample[]
@@ -41,27 +41,26 @@ function unrecordedSamples(turn: Turn, asked = 1): RunSample[] {
 
 export async function readRun(
   turn: Turn,
-  findTicket: (id: string | undefined) => Promise<RunSpec | undefined>,
+  findSpec: (id: string | undefined) => Promise<RunSpec | undefined>,
 ): Promise<Run | undefined> {
   const message = promptIn(turn)
   if (!message) return undefined
   const recordOf = () => readRunRecord(turn.attempts.at(-1)?.message?.source.replayState)
   let record = recordOf()
   let unreadable: string | undefined
-  const ticket =
-    record?.ticket ?? (await findTicket(message.source.rpcId).catch(ifUnreadable((why) => (unreadable = why))))
-  // The run may have settled, and its ticket been removed, while the ticket was looked for.
+  const spec = record?.ticket ?? (await findSpec(message.source.rpcId).catch(ifUnreadable((why) => (unreadable = why))))
+  // While the file was looked for, the run may have finished, which moves its run spec from the file into the record.
   record ??= recordOf()
   const latest =
     record?.samples.map(({ facts, tokens }) => ({ facts, tokens, text: tokens.text })) ??
-    unrecordedSamples(turn, ticket?.settings.samples)
+    unrecordedSamples(turn, spec?.settings.samples)
   const samples = withEarlierSamples(latest, earlierAttempts(turn))
-  return { turn, message, ticket: record?.ticket ?? ticket, unreadable, host: record?.host, samples }
+  return { turn, message, spec: record?.ticket ?? spec, unreadable, host: record?.host, samples }
 }
 
 /** A prompt from outside our editor names no parent, but may well go on from the run before it. */
 export function parentOf(run: Run, previous: Run | undefined): NodeId | undefined {
-  if (run.ticket?.parent || !previous || run.ticket?.spans.length) return run.ticket?.parent
+  if (run.spec?.parent || !previous || run.spec?.spans.length) return run.spec?.parent
   const prompt = textOf(run.message.content)
   const before = textOf(previous.message.content)
   const sample = prompt.startsWith(before)
@@ -70,8 +69,8 @@ export function parentOf(run: Run, previous: Run | undefined): NodeId | undefine
   return sample === -1 ? undefined : { run: previous.turn.turn, sample }
 }
 
-function leadOf(prompt: string, ticket: RunSpec | undefined): string {
-  const [at = 0, length = 0] = ticket?.spans.findLast(([at, , , , , swapped]) => !swapped && at < prompt.length) ?? []
+function leadOf(prompt: string, spec: RunSpec | undefined): string {
+  const [at = 0, length = 0] = spec?.spans.findLast(([at, , , , , swapped]) => !swapped && at < prompt.length) ?? []
   const own = prompt.slice(at + length)
   return own.length > LEAD_LENGTH ? `…${tail(own, LEAD_LENGTH)}` : own
 }
@@ -87,7 +86,7 @@ export const sampleSummary = ({ facts, text }: RunSample): RunSummary['samples']
 })
 
 export function summarizeRun(run: Run, previous: Run | undefined, deltas: Deltas): RunSummary {
-  const { turn, message, ticket } = run
+  const { turn, message, spec } = run
   const { model, maxTokens, temperature, stop } = turn.attempts.at(-1)?.header?.config ?? {}
   // dsh fixes a call's model before the session's settings are read, so a call that failed may never have named it.
   const logged = { ...(!turn.end?.error && { model }), maxTokens, temperature, stops: stop }
@@ -96,11 +95,11 @@ export function summarizeRun(run: Run, previous: Run | undefined, deltas: Deltas
     run: turn.turn,
     id: message.source.rpcId,
     parent: parentOf(run, previous),
-    settings: ticket?.settings ?? logged,
+    settings: spec?.settings ?? logged,
     host: run.host,
-    lead: leadOf(textOf(message.content), ticket),
+    lead: leadOf(textOf(message.content), spec),
     unreadable: run.unreadable,
-    fillsMiddle: Boolean(ticket?.suffix),
+    fillsMiddle: Boolean(spec?.suffix),
     samples: run.samples.map(sampleSummary),
     ...(notes.length > 0 && { notes }),
   }

@@ -1,13 +1,11 @@
 import { nanoid } from 'nanoid'
-import * as v from 'valibot'
 import { tail } from '../../core/text.ts'
 import type { Context } from '../../harness/context.ts'
 import { ifUnreadable, openFileStore, UnreadableFile } from '../../harness/files.ts'
-import { Document, type SetAsideItem } from './routes.ts'
+import type { Document, SetAsideItem } from './routes.ts'
+import { SetAsideFile } from './stored.ts'
 
-const Item = v.object({ id: v.string(), savedAt: v.number(), conflict: v.boolean(), document: Document })
-type Item = v.InferOutput<typeof Item>
-const StoredShelf = v.object({ format: v.literal(1), items: v.array(Item) })
+type Item = SetAsideFile['items'][number]
 
 const PREVIEW_LENGTH = 60
 
@@ -16,30 +14,36 @@ export interface SetAside {
   /** Gives the id under which the text is kept. Each text is there once. */
   add(sessionId: string, document: Document, options?: { id?: string; conflict?: boolean }): Promise<string>
   /** Newest first. */
-  list(sessionId: string): Promise<{ shelf: SetAsideItem[]; unreadable: string[] }>
+  list(sessionId: string): Promise<{ items: SetAsideItem[]; unreadable: string[] }>
   find(sessionId: string, id: string): Promise<Document | undefined>
   discard(sessionId: string, id: string): Promise<void>
 }
 
 const storedAs = (items: Item[]) => (items.length > 0 ? { format: 1 as const, items } : undefined)
 
-/** A shelf that cannot be read is left as it is, for repair. New texts then go on a spare one, and both are listed. */
-export function openSetAside(ctx: Context) {
-  return [openFileStore(ctx, 'shelves', StoredShelf), openFileStore(ctx, 'spare-shelves', StoredShelf)] as const
+/**
+ * A file that cannot be read is left as it is, for repair. New texts then go into a spare file, and both are listed.
+ * The folders keep the names that they have in users' homes.
+ */
+export function openSetAsideFiles(ctx: Context) {
+  return [openFileStore(ctx, 'shelves', SetAsideFile), openFileStore(ctx, 'spare-shelves', SetAsideFile)] as const
 }
 
-export function setAsideIn(stores: ReturnType<typeof openSetAside>, onChange: (sessionId: string) => void): SetAside {
+export function setAsideIn(
+  stores: ReturnType<typeof openSetAsideFiles>,
+  onChange: (sessionId: string) => void,
+): SetAside {
   async function read(sessionId: string): Promise<{ items: Item[]; unreadable: string[] }> {
     const unreadable: string[] = []
     const note = ifUnreadable((message) => unreadable.push(message))
-    const shelves = await Promise.all(stores.map((store) => store.read(sessionId).catch(note)))
-    return { items: shelves.flatMap((shelf) => shelf?.items ?? []).sort((a, b) => b.savedAt - a.savedAt), unreadable }
+    const files = await Promise.all(stores.map((store) => store.read(sessionId).catch(note)))
+    return { items: files.flatMap((file) => file?.items ?? []).sort((a, b) => b.savedAt - a.savedAt), unreadable }
   }
 
   const add: SetAside['add'] = async (sessionId, { text, spans, node }, options = {}) => {
     let id = options.id ?? nanoid()
-    function withText(shelf: { items: Item[] } | undefined) {
-      const items = shelf?.items ?? []
+    function withText(file: { items: Item[] } | undefined) {
+      const items = file?.items ?? []
       const twin = items.find(({ document }) => document.text === text)
       // An id that was given can be discarded by its giver, which must not take an entry of the user's along.
       if (twin && options.id) id = twin.id
@@ -58,15 +62,15 @@ export function setAsideIn(stores: ReturnType<typeof openSetAside>, onChange: (s
     add,
     async list(sessionId) {
       const { items, unreadable } = await read(sessionId)
-      const shelf = items.map(({ document, ...item }) => ({ ...item, preview: tail(document.text, PREVIEW_LENGTH) }))
-      return { shelf, unreadable }
+      const listed = items.map(({ document, ...item }) => ({ ...item, preview: tail(document.text, PREVIEW_LENGTH) }))
+      return { items: listed, unreadable }
     },
     find: async (sessionId, id) => (await read(sessionId)).items.find((item) => item.id === id)?.document,
     async discard(sessionId, id) {
       for (const store of stores) {
         const stored = await store.read(sessionId).catch(ifUnreadable(() => {}))
         if (!stored?.items.some((item) => item.id === id)) continue
-        await store.update(sessionId, (shelf) => shelf && storedAs(shelf.items.filter((item) => item.id !== id)))
+        await store.update(sessionId, (file) => file && storedAs(file.items.filter((item) => item.id !== id)))
       }
       onChange(sessionId)
     },

@@ -1,4 +1,3 @@
-import * as v from 'valibot'
 import { isPrompt, type Message, type SessionLog, textOf, type Turn } from '../../core/log/index.ts'
 import { type Masker, maskerOf } from '../../core/redact/index.ts'
 import { type ServedBy, soleHost } from '../../harness/hosts.ts'
@@ -59,16 +58,15 @@ export const SAMPLE_BYTES = 600
 const KEPT_PROMPTS = 24
 
 /** What an earlier session contributes, small enough to keep in memory. */
-export const Digest = v.object({
-  sessionId: v.string(),
-  /** The hosts of its turns. `null` stands for a turn that has no single, known host. */
-  hosts: v.array(v.nullable(v.string())),
+export interface Digest {
+  sessionId: string
+  /** The hosts that served the session's turns. `null` stands for a turn that has no single, known host. */
+  hosts: (string | null)[]
   /** Whether a secret was found anywhere in the session. Its value is never stored. */
-  hasSecrets: v.boolean(),
+  hasSecrets: boolean
   /** The latest human prompts, masked, oldest first. */
-  prompts: v.array(v.object({ text: v.string(), host: v.string(), at: v.number() })),
-})
-export type Digest = v.InferOutput<typeof Digest>
+  prompts: { text: string; host: string; at: number }[]
+}
 
 export function digestOf(
   sessionId: string,

@@ -5,7 +5,7 @@ import { archivedSessionIds } from '../../harness/activity.ts'
 import { openFileStore } from '../../harness/files.ts'
 import type { Hosts } from '../../harness/hosts.ts'
 import { reportFailure, type Scope } from '../../harness/scope.ts'
-import { Digest, digestOf, exchangesOf, isConversation, type QuotedTurn } from './digest.ts'
+import { type Digest, digestOf, exchangesOf, isConversation, type QuotedTurn } from './digest.ts'
 import type { Preferences } from './routes.ts'
 
 /** Long enough for the suggestion that follows a turn to be on its way. */
@@ -16,11 +16,23 @@ const LIST_EVERY_MS = 600_000
 const SPARE_FACTOR = 3
 const KEY = 'digests'
 
-/** `updatedAt` is the session's when it was read. */
-const Entry = v.object({ ...Digest.entries, updatedAt: v.number() })
-/** Raise it when the masker learns to find more: a digest is cut to size, so masking it again cannot make it safe. */
+/**
+ * Raise the format when the masker learns to find more, so that the stored digests are made anew. Their prompts are cut
+ * to size, which may have split a secret, so masking them again cannot make them safe.
+ */
 const FORMAT = 3
-const Stored = v.object({ format: v.literal(FORMAT), digests: v.array(Entry) })
+const StoredDigest = v.pipe(
+  v.object({
+    sessionId: v.string(),
+    hosts: v.array(v.nullable(v.string())),
+    hasSecrets: v.boolean(),
+    prompts: v.array(v.object({ text: v.string(), host: v.string(), at: v.number() })),
+    /** When the session had last changed, at the time that it was read. */
+    updatedAt: v.number(),
+  }),
+  v.transform((written): Digest & { updatedAt: number } => written),
+)
+const Stored = v.object({ format: v.literal(FORMAT), digests: v.array(StoredDigest) })
 
 export interface History {
   /** Those that `choose` picks from the sessions that are not archived, less any that has been deleted. */

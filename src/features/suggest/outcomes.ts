@@ -1,7 +1,21 @@
 import * as v from 'valibot'
 import { type Masker, maskerOf } from '../../core/redact/index.ts'
-import { type OutcomeLimits, SuggestionOutcome } from './routes.ts'
+import type { OutcomeLimits, SuggestionOutcome } from './routes.ts'
 import { maskAndCut, newest } from './sizes.ts'
+
+/** An outcome as releases have written it to localStorage. The schema is apart from the route's, which may change. */
+const StoredOutcome = v.pipe(
+  v.object({
+    sessionId: v.string(),
+    action: v.picklist(['submitted', 'cycled']),
+    origin: v.picklist(['manual', 'suggestion-exact', 'suggestion-edited']),
+    originalText: v.optional(v.string()),
+    finalText: v.optional(v.string()),
+    provider: v.optional(v.string()),
+    at: v.number(),
+  }),
+  v.transform((written): SuggestionOutcome => written),
+)
 
 /** The valid outcomes in stored JSON. Damage costs only the records that it touches. */
 export function parseOutcomes(json: string | null): SuggestionOutcome[] {
@@ -13,7 +27,7 @@ export function parseOutcomes(json: string | null): SuggestionOutcome[] {
   }
   if (!Array.isArray(stored)) return []
   return stored.flatMap((record) => {
-    const parsed = v.safeParse(SuggestionOutcome, record)
+    const parsed = v.safeParse(StoredOutcome, record)
     return parsed.success ? [parsed.output] : []
   })
 }

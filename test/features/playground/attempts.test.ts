@@ -31,8 +31,8 @@ async function failedRun(attempts, end = 'error') {
   }
   add('turn/end', { turn: 1, reason: { kind: end, ...(end === 'error' && { error: failure }) } })
   const log = parseLog(rows.map((row) => `${JSON.stringify(row)}\n`).join(''))
-  const ticket = { settings: { ...DEFAULT_SETTINGS, samples: attempts[0].texts.length }, suffix: '', spans: [] }
-  const run = await readRun(log.turns[0], async () => ticket)
+  const spec = { settings: { ...DEFAULT_SETTINGS, samples: attempts[0].texts.length }, suffix: '', spans: [] }
+  const run = await readRun(log.turns[0], async () => spec)
   return { samples: run.samples, notes: summarizeRun(run, undefined, log.deltas).notes }
 }
 

@@ -1,22 +1,25 @@
+// The stored schema of a finished Playground run. A change of its shape takes a new format number.
 import * as v from 'valibot'
 import { ReplyFacts } from '../../endpoint/reply-facts.ts'
 import { PackedTokens } from '../../tokens/packed.ts'
-import { RunSpec } from './run-spec.ts'
-import { Index } from './spans.ts'
+import { StoredCount, StoredRunSpec } from './stored.ts'
 
 const SampleFacts = v.object({
-  /** `stopped` is our Stop and `cancelled` dsh's own. Only `stop` and `length` mean that the text is complete. */
+  /**
+   * How the sample ended. `stopped` is by the Playground's Stop button, and `cancelled` by dsh's own. Only `stop` and
+   * `length` mean that the text is complete.
+   */
   end: v.picklist(['streaming', 'stop', 'length', 'stopped', 'failed', 'cancelled', 'interrupted']),
   error: v.exactOptional(v.string()),
   usage: v.exactOptional(
-    v.object({ inputTokens: Index, outputTokens: Index, cacheReadTokens: v.exactOptional(Index) }),
+    v.object({ inputTokens: StoredCount, outputTokens: StoredCount, cacheReadTokens: v.exactOptional(StoredCount) }),
   ),
-  /** Tokens that came with probabilities. */
-  tokenCount: Index,
+  /** How many tokens came with probabilities. */
+  tokenCount: StoredCount,
   meanLogprob: v.exactOptional(v.number()),
-  /** From the request, in milliseconds. */
-  firstTokenMs: v.exactOptional(Index),
-  lastTokenMs: v.exactOptional(Index),
+  /** Milliseconds from sending the request to its first token, and to its last. */
+  firstTokenMs: v.exactOptional(StoredCount),
+  lastTokenMs: v.exactOptional(StoredCount),
   ...ReplyFacts.entries,
 })
 export type SampleFacts = v.InferOutput<typeof SampleFacts>
@@ -28,7 +31,9 @@ const RunRecord = v.object({
     v.picklist([1, 2]),
     v.transform(() => 2 as const),
   ),
-  ticket: RunSpec,
+  /** The run spec. Users' logs hold it under this name. */
+  ticket: StoredRunSpec,
+  /** The endpoint's host at the time of the run. */
   host: v.string(),
   samples: v.array(v.object({ facts: SampleFacts, tokens: PackedTokens })),
 })

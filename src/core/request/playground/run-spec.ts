@@ -8,8 +8,9 @@ export const RunSpec = v.object({
   settings: Settings,
   /** The rest of the document, when filling in the middle. */
   suffix: v.string(),
+  /** The sample that this run goes on from. */
   parent: v.exactOptional(NodeId),
-  /** Of the prompt and the suffix, joined. */
+  /** Which samples the text came from. Offsets count through the prompt and on through the suffix. */
   spans: Spans,
 })
 export type RunSpec = v.InferOutput<typeof RunSpec>

@@ -23,7 +23,7 @@ export const Spans: v.GenericSchema<Span[]> = v.array(
 export interface Kept {
   from: number
   length: number
-  /** Where it starts after the edit. */
+  /** Where the stretch starts after the edit. */
   movedTo: number
 }
 
@@ -61,7 +61,7 @@ export function mapSpans(spans: readonly Span[], kept: readonly Kept[]): Span[] 
   return joined(result)
 }
 
-/** `span` must lie on text that no other span covers. */
+/** Adds `span` in order. It must lie on text that no other span covers. */
 export const withSpan = (spans: readonly Span[], span: Span): Span[] =>
   joined([...spans, span].sort((a, b) => a[0] - b[0]))
 
