@@ -22,8 +22,9 @@ const t: CauseWording = (key, values = {}) =>
 function placeJson(place: FindingPlace | null) {
   if (!place) return null
   const { tape, name, offset, beat, excerpt } = place
-  const { kind, turn, take, index, sample } = tape.cues[place.cue]
-  const call = index >= 0 || kind === 'result' ? tape.takes[take] : undefined
+  const cue = tape.cues[place.cue]
+  const { kind, turn, index, sample } = cue
+  const call = index >= 0 || kind === 'result' ? tape.takes[cue.take] : undefined
   const { step = null, attempt = null, outcome = null } = call ?? {}
   const timeMs = tape.beats.times[beat]
   return { turn, step, attempt, outcome, kind, name, sample: sample || null, offset, timeMs, text: excerpt }
@@ -45,9 +46,10 @@ function verdictJson(comparison: Comparison, finding?: Finding) {
 
 function placeText(place: FindingPlace | null): string {
   if (!place) return 'has ended'
-  const { cues, takes } = place.tape
-  const cue = { ...cues[place.cue], name: place.name }
-  const where = cue.kind === 'prompt' || cue.take < 0 ? `turn ${cue.turn}` : `step ${formatAttempt(takes[cue.take])}`
+  const { tape } = place
+  const cue = { ...tape.cues[place.cue], name: place.name }
+  const where =
+    cue.kind === 'prompt' || cue.take < 0 ? `turn ${cue.turn}` : `step ${formatAttempt(tape.takes[cue.take])}`
   return `${where}, ${labelOf(cue)}, ${place.isShared ? 'at its end' : `character ${characterNumber(cue.text, place.offset)}`}`
 }
 

@@ -51,7 +51,7 @@ function cutRequest(request: RequestDifference, [a, b]: Pair<string>, secrets: S
 
 export function findingOf(runs: Recorder[], difference: Difference, mask: boolean): Finding {
   const [a, b] = runs.map(({ tape }) => tape)
-  const attempts = difference.calls?.map(({ take }, which) => runs[which].attempts[take])
+  const attempts = difference.calls?.map((call, which) => runs[which].attempts[call.take])
   const explanation = explain(difference, attempts && causeOfParting(attempts[0], attempts[1]))
   const { request } = explanation
   const asked = request && requestTexts(attempts!, request)

@@ -7,11 +7,12 @@ const HEAD_BYTES = 2 ** 14
 /** A header or an event. This also fits a log that cannot be read: one that is damaged, or of a later format. */
 const LOG_LINE = /^[^\n{]{0,4}\{[^\n]*?"(?:type" *: *"session"|seq0?" *: *\d)/m
 
-function headOf(path: string): Buffer {
-  const buffer = Buffer.alloc(HEAD_BYTES)
+/** A file's first `length` bytes, or all of a shorter one. */
+export function readFileStart(path: string, length: number): Buffer {
+  const buffer = Buffer.allocUnsafe(length)
   const file = openSync(path, 'r')
   try {
-    return buffer.subarray(0, readSync(file, buffer, 0, HEAD_BYTES, 0))
+    return buffer.subarray(0, readSync(file, buffer, 0, length, 0))
   } finally {
     closeSync(file)
   }
@@ -19,7 +20,7 @@ function headOf(path: string): Buffer {
 
 /** Whether a regular file is a session log, or is packed as logs are. No command writes zstd or zip. */
 export function holdsLog(path: string): boolean {
-  const head = headOf(path)
+  const head = readFileStart(path, HEAD_BYTES)
   // Without its zero bytes, UTF-16 reads as plain text.
   return isZstd(head) || isZip(head) || LOG_LINE.test(head.toString('latin1').replaceAll('\0', ''))
 }

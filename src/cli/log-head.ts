@@ -1,8 +1,8 @@
 // What a list needs of a log. Parsing its deltas would take most of the time, so only two of its lines are parsed.
-import { closeSync, openSync, readSync } from 'node:fs'
 import { type LogEvent, optionalText } from '../core/log/events.ts'
 import { readLog, type SessionHeader } from '../core/log/index.ts'
 import { isZstd, scanFrames } from '../core/log/zstd.ts'
+import { readFileStart } from './log-guard.ts'
 import { unpackZstd } from './native-zstd.ts'
 
 /** dsh names a session during its first turn, so the beginning of the log is enough. */
@@ -12,14 +12,7 @@ const MAX_UNPACKED_BYTES = 2 ** 22
 const TITLE_TYPE = '"session/title"'
 
 async function headOf(path: string): Promise<Buffer> {
-  const buffer = Buffer.allocUnsafe(HEAD_BYTES)
-  const file = openSync(path, 'r')
-  let bytes: Buffer
-  try {
-    bytes = buffer.subarray(0, readSync(file, buffer))
-  } finally {
-    closeSync(file)
-  }
+  const bytes = readFileStart(path, HEAD_BYTES)
   if (!isZstd(bytes)) return bytes
   const pieces: Uint8Array[] = []
   let size = 0

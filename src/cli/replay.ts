@@ -73,7 +73,8 @@ async function play(tape: Tape, include: (cue: Cue) => boolean, render: Render, 
   await write(output)
 }
 
-async function listFrames(tape: Tape, include: (cue: Cue) => boolean, count: number, timeOf: (beat: number) => number) {
+/** Prints the first `count` beats with their times. `--frames` is the public name of this. */
+async function listBeats(tape: Tape, include: (cue: Cue) => boolean, count: number, timeOf: (beat: number) => number) {
   const { length, blocks, ends } = tape.beats
   const starts = new Uint32Array(tape.cues.length)
   let output = ''
@@ -108,7 +109,7 @@ export const replay: Command = {
     ['--instant', 'Do not wait'],
   ],
   async run([name], flags) {
-    const [speed, maxPause, frames] = [speedOf(flags), maxPauseOf(flags), wholeNumber(flags, 'frames')]
+    const [speed, maxPause, listed] = [speedOf(flags), maxPauseOf(flags), wholeNumber(flags, 'frames')]
     const only = choiceOption(flags, 'only', ['text', 'reasoning', 'tools'])
     const tape = record(await openLog(name))
     const pace = new Pace(tape, maxPause)
@@ -117,7 +118,7 @@ export const replay: Command = {
     const exact = only !== undefined && !process.stdout.isTTY
     const include = (cue: Cue) => !only || (cue.kind === ONLY_KINDS[only] && !(exact && cue.whole))
     if (tape.info.clockless && !flags.instant) warn(`${CLOCKLESS}, so they play at an even pace.`)
-    if (frames !== undefined) return listFrames(tape, include, frames, timeOf)
+    if (listed !== undefined) return listBeats(tape, include, listed, timeOf)
     await play(tape, include, exact ? (_, text) => text : transcript(tape), flags.instant ? () => 0 : timeOf)
     if (!exact) await write('\n')
   },

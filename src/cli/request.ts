@@ -51,18 +51,18 @@ function rowLines({ head, type, name, change, lines, text }: RequestRow): string
   return [...heading, change === 'added' ? paint('green', signed('+ ')) : paint('red', signed('- '))]
 }
 
-function diffLines({ frame, previous }: Selection, masked: boolean): string[] {
+function diffLines({ frame: rebuilt, previous }: Selection, masked: boolean): string[] {
   const before = previous()
-  const clean = masked ? requestMasker(frame, before?.parts.map(wholeText)).redact : String
-  const change = before && changeBetween(before, frame)
-  const billed = billedOf(frame.attempt)
-  const place = frame.isNext ? 'the next request' : placeOf(frame.attempt)
+  const clean = masked ? requestMasker(rebuilt, before?.parts.map(wholeText)).redact : String
+  const change = before && changeBetween(before, rebuilt)
+  const billed = billedOf(rebuilt.attempt)
+  const place = rebuilt.isNext ? 'the next request' : placeOf(rebuilt.attempt)
   return [
     change ? `From ${placeOf(change.previous)} to ${place}` : `There is nothing to compare ${place} with.`,
     ...(change ? verdictLines(change).map(clean) : []),
     ...(billed ? [`Billed: ${billed.input} input tokens, ${billed.cached} of them from the cache.`] : []),
     '',
-    ...diffRows(before?.parts ?? [], frame.parts, clean).flatMap(rowLines),
+    ...diffRows(before?.parts ?? [], rebuilt.parts, clean).flatMap(rowLines),
   ]
 }
 

@@ -9,15 +9,15 @@ import { paint, table, warn, write, writeJson } from './terminal.ts'
 
 const HEADINGS = ['Step', 'Outcome', 'First token', 'Deltas', 'Deltas/s', 'Tokens/s', 'Longest stall', 'In tools']
 
-function stepJson(take: TapeAttempt, { info }: Tape) {
-  const { turn, step, attempt, outcome, model, deltas, outputTokens, firstTokenMs, streamMs } = take
+function stepJson(each: TapeAttempt, { info }: Tape) {
+  const { turn, step, attempt, outcome, model, deltas, outputTokens, firstTokenMs, streamMs } = each
   const timed = (ms: number) => (info.clockless && ms === 0 ? null : ms)
   const timings = {
     firstTokenMs,
     streamMs,
-    ...ratesOf([take]),
-    longestStallMs: timed(take.stallMs),
-    toolMs: timed(take.toolMs),
+    ...ratesOf([each]),
+    longestStallMs: timed(each.stallMs),
+    toolMs: timed(each.toolMs),
   }
   return { turn, step, attempt, outcome, model, deltas, outputTokens, ...timings }
 }
@@ -41,17 +41,17 @@ function lines(tape: Tape, totals: Totals): string[] {
     formatDuration(stallMs || null),
     formatDuration(row.toolMs || null),
   ]
-  const steps = tape.takes.map((take) => [
-    formatAttempt(take),
-    take.outcome,
-    ...cells({ ...take, ...ratesOf([take]) }, take.stallMs),
+  const steps = tape.takes.map((each) => [
+    formatAttempt(each),
+    each.outcome,
+    ...cells({ ...each, ...ratesOf([each]) }, each.stallMs),
   ])
   const rows = table(
     [HEADINGS, ...steps, ['Total', '', ...cells(totals, totals.stalls[0]?.stallMs)]],
     [2, 3, 4, 5, 6, 7],
   )
   const { text, reasoning, tools } = totals.deltas
-  const stalls = totals.stalls.map((take) => `${formatDuration(take.stallMs)} in ${formatAttempt(take)}`)
+  const stalls = totals.stalls.map((each) => `${formatDuration(each.stallMs)} in ${formatAttempt(each)}`)
   return [
     ...rows.map((row, at) => (at === 0 || at === rows.length - 1 ? paint('bold', row) : row)),
     '',
@@ -76,7 +76,7 @@ export const stats: Command = {
     }
     const { id, title, clockless, tornAtLine } = tape.info
     const subagents = log.subagents.map((child) => ({ id: child.header.id, ...totalsJson(totalsOf(record(child))) }))
-    const steps = tape.takes.map((take) => stepJson(take, tape))
+    const steps = tape.takes.map((each) => stepJson(each, tape))
     return writeJson({
       id,
       title,

@@ -1,6 +1,7 @@
 // What a preset's row does to keep dsh's agent machinery out of its sessions' requests.
 import { type Context, requireService } from './context.ts'
 import type { PresetRow } from './modes.ts'
+import type { ServiceName } from './services.ts'
 
 interface SystemPrompt {
   section(section: { name: string; order: number; text: string; complete: true }): unknown
@@ -13,6 +14,9 @@ interface Tools {
   restrict(filter: { allow: string[] }): unknown
   guard(refusal: () => string): unknown
 }
+
+/** The services that `replaceSystemPrompt` and `removeTools` need. */
+export const BARE_REQUEST_SERVICES: ServiceName[] = ['systemPrompt', 'tools']
 
 /** Goes with `removeTools`: under `DSH_TOOLS_MODE=ptc` (`code` on dsh 0.1.0), `run_code` outlives any restriction. */
 export const NATIVE_TOOLS_ROW: PresetRow = {

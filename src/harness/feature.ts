@@ -7,6 +7,7 @@ import { serve } from './http.ts'
 import type { Mode } from './modes.ts'
 import { reportFailure, type Scope } from './scope.ts'
 import { scriptResponse } from './scripts.ts'
+import type { ServiceName } from './services.ts'
 
 /** dsh starts its services in any order, so one that is absent at first is not missing yet. */
 const SERVICE_GRACE_MS = 10_000
@@ -15,7 +16,7 @@ const MOUNT_WAIT_MS = 5000
 
 export interface Feature {
   /** The dsh services without which it cannot work. */
-  needs: string[]
+  needs: ServiceName[]
   /** The mode that it offers. The mode's row is mounted by dsh, also while the feature is off. */
   mode?: Mode
   /** Where the page fetches the script that is built from the feature's `views.ts`. */

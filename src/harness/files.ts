@@ -42,7 +42,7 @@ const WATCH_MS = 500
 /** The last access to each path. Shared by all stores, since a config edit makes new ones while old writes finish. */
 const queues = new Map<string, Promise<unknown>>()
 
-function inTurn<Result>(path: string, access: () => Promise<Result>): Promise<Result> {
+function inQueue<Result>(path: string, access: () => Promise<Result>): Promise<Result> {
   const result = (queues.get(path) ?? Promise.resolve()).then(access)
   const settled: Promise<unknown> = result
     .catch(() => {})
@@ -59,6 +59,10 @@ function whyUnreadable(error: unknown): string {
   const cause = issue || error instanceof SyntaxError ? 'it is damaged' : errorMessage(error)
   return `${cause}. Repair it, or move that file away.`
 }
+
+/** `$DSH_HOME/promptlab/<folder>`. */
+export const ownFolder = (ctx: Context, folder: string): string =>
+  requireService<(...parts: string[]) => string>(ctx, 'dshHomePath')('promptlab', folder)
 
 export const fileNameOf = (key: string): string =>
   `${key.replace(/[^\w-]/g, (char) => `~${char.charCodeAt(0).toString(16).padStart(4, '0')}`)}.json`
@@ -86,14 +90,14 @@ export function openFileStore<Value>(
   folder: string,
   schema: v.GenericSchema<unknown, Value>,
 ): FileStore<Value> {
-  const root = requireService<(...parts: string[]) => string>(ctx, 'dshHomePath')('promptlab', folder)
+  const root = ownFolder(ctx, folder)
   const pathOf = (key: string) => join(root, fileNameOf(key))
   // What cannot be tidied now is tried again at the next start.
   removeLeftovers(root).catch(() => {})
 
   function update(key: string, change: Parameters<FileStore<Value>['update']>[1]): Promise<void> {
     const path = pathOf(key)
-    return inTurn(path, () =>
+    return inQueue(path, () =>
       withLock(path, async () => {
         const current = await readJson(path, schema)
         const next = await change(current)
@@ -104,8 +108,8 @@ export function openFileStore<Value>(
 
   return {
     update,
-    read: (key) => inTurn(pathOf(key), () => readJson(pathOf(key), schema)),
-    remove: (key) => inTurn(pathOf(key), () => rm(pathOf(key), { force: true })),
+    read: (key) => inQueue(pathOf(key), () => readJson(pathOf(key), schema)),
+    remove: (key) => inQueue(pathOf(key), () => rm(pathOf(key), { force: true })),
     keys: async () => (await namesIn(root)).filter((name) => name.endsWith('.json')).map(keyOf),
     watch(key, listener) {
       const onChange = () => listener()

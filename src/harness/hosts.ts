@@ -7,7 +7,7 @@ import { defaultEndpointUrl } from './endpoints.ts'
 import { openFileStore } from './files.ts'
 import { hostOfProvider, hostOfUrl } from './providers.ts'
 import { reportFailure, type Scope } from './scope.ts'
-import { onTurnCall } from './turn-calls.ts'
+import { onTurnCall } from './turns.ts'
 
 export interface HostCall {
   /** Absent for the call behind a suggestion. */

@@ -1,11 +1,11 @@
-import type { IncomingMessage, ServerResponse } from 'node:http'
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http'
 import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import type * as v from 'valibot'
 import { type Route, ROUTE_PREFIX, RouteError } from '../wire/route.ts'
 import { type Context, requireService, type Undo } from './context.ts'
 import { errorResponse, type Handler, respond } from './respond.ts'
-import { isTrustedRequest } from './trust.ts'
+import type { ServiceName } from './services.ts'
 
 type Fetch = (request: Request) => Promise<Response>
 
@@ -40,6 +40,21 @@ async function send(response: Response, outgoing: ServerResponse): Promise<void>
   await pipeline(Readable.from(response.body, { objectMode: false }), outgoing).catch(() => {})
 }
 
+/** An entry without a port stands for every port. `URL` drops a scheme's default port, so the entry's text decides. */
+function covers(entry: string, host: URL): boolean {
+  const trusted = URL.parse(`http://${entry}`)
+  return /:\d+$/.test(entry) ? trusted?.host === host.host : trusted?.hostname === host.hostname
+}
+
+/** The check that dsh 0.1.0 makes on its own `/api` and offers to no plugin. */
+function isTrustedRequest(headers: IncomingHttpHeaders, trustedHosts: readonly string[]): boolean {
+  const host = URL.parse(`http://${headers.host ?? ''}`)
+  if (host === null || headers['sec-fetch-site'] === 'cross-site') return false
+  if (headers.origin !== undefined && URL.parse(headers.origin)?.host !== host.host) return false
+  const isLoopback = /^(localhost|\[::1\]|127(\.\d+){3})$/.test(host.hostname)
+  return isLoopback || trustedHosts.some((entry) => covers(entry, host))
+}
+
 /** For dsh 0.1.0, which has no login and guards no plugin's route. */
 function mountOnWebServer(ctx: Context, path: string, methods: string[], fetch: Fetch): Undo {
   return requireService<WebServer>(ctx, 'webServer').register({
@@ -63,7 +78,7 @@ function mountOnWebServer(ctx: Context, path: string, methods: string[], fetch: 
 }
 
 /** The services that `serve` needs. Where it also uses `webServer`, `connection` itself waits for that. */
-export const HTTP_SERVICES = ['connection']
+export const HTTP_SERVICES: ServiceName[] = ['connection']
 
 /** Serves a route for as long as `ctx` lives, behind the same guard as dsh's own `/api`. */
 export function serve<Input extends v.GenericSchema, Output>(

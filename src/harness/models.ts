@@ -2,6 +2,7 @@ import { nanoid } from 'nanoid'
 import type { SessionLog } from '../core/log/index.ts'
 import { type Context, requireService } from './context.ts'
 import type { AdapterChunk } from './llm.ts'
+import type { ServiceName } from './services.ts'
 
 export interface ModelRoute {
   provider: string
@@ -48,6 +49,9 @@ async function selection(ctx: Context, log: SessionLog): Promise<ModelRoute | un
     log.requestHeader?.config ?? ctx.get<{ currentSelection(): ModelRoute }>('agentDefaultModel')?.currentSelection()
   )
 }
+
+/** The services that `askModel` needs. */
+export const MODEL_SERVICES: ServiceName[] = ['llm']
 
 export interface Question {
   system: string

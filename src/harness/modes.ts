@@ -1,8 +1,8 @@
 import { join, sep } from 'node:path'
 import { errorMessage } from '../core/error-message.ts'
 import { type Context, requireService } from './context.ts'
-import { keepPickersCurrent } from './mode-pickers.ts'
 import type { Scope } from './scope.ts'
+import type { EventName, ServiceName } from './services.ts'
 
 export interface PresetRow {
   id: string
@@ -35,6 +35,9 @@ interface Presets {
   composedPreset(agentCtx: Context): string | undefined
 }
 
+/** The services that `addMode` needs. */
+export const MODE_SERVICES: ServiceName[] = ['agentPresets']
+
 export interface Agent {
   id: string
   ctx: Context
@@ -51,7 +54,7 @@ export function takenError(mode: Mode, what: string, evidence: string): Error {
   )
 }
 
-const runtimeService = (modeId: string): string => `promptlab:${modeId}`
+const runtimeService = (modeId: string): ServiceName => `promptlab:${modeId}`
 
 /** What `addMode` was given under the current config. Undefined while the mode is off, when its sessions must fail. */
 export const modeRuntime = <Runtime>(ctx: Context, mode: Mode): Runtime | undefined =>
@@ -85,6 +88,29 @@ async function pushPresetRoot(ctx: Context, presets: Presets, mode: Mode): Promi
   })
   const winner = (await presets.list()).find((preset) => preset.id === mode.id)
   if (winner && !winner.path.startsWith(root.path + sep)) throw takenError(mode, `the mode "${mode.id}"`, winner.path)
+}
+
+/** The settings on whose change dsh's pickers list the modes again: as dsh 0.2.1 names them, and as earlier ones do. */
+const PICKER_NAMESPACES = ['agent-preset-registry', 'agent-presets']
+/** A config edit takes every mode away and brings it back. A picker that is open should not show the gap. */
+const SETTLE_MS = 200
+
+interface Emitter {
+  emit(event: EventName, ...args: unknown[]): void
+}
+
+let pickerTimer: NodeJS.Timeout | undefined
+
+/** Makes every page's mode picker follow, now and when `ctx` is disposed. dsh tells no page that a mode came or went. */
+function keepPickersCurrent(ctx: Context): void {
+  const { root } = ctx as Context & { root: Emitter }
+  function announce(): void {
+    clearTimeout(pickerTimer)
+    const emit = () => PICKER_NAMESPACES.forEach((namespace) => root.emit('settings/document-updated', namespace, 0))
+    pickerTimer = setTimeout(emit, SETTLE_MS).unref()
+  }
+  announce()
+  ctx.effect(() => announce)
 }
 
 /** Offers a mode for as long as the feature lives. Its row reads `runtime` through `modeRuntime`. */

@@ -1,11 +1,13 @@
+// The preset row of Playground Mode and Gemini Mode, which sends their sessions to our own route. `pinned-mode.ts` serves it.
 import { errorMessage } from '../core/error-message.ts'
 import type { Message } from '../core/log/index.ts'
 import { isPrompt } from '../core/log/messages.ts'
+import { removeTools, replaceSystemPrompt } from './bare-request.ts'
 import type { Context } from './context.ts'
 import type { CallConfig } from './llm.ts'
 import { type Agent, type Mode, modeRuntime, offMessage } from './modes.ts'
 import type { Pin, PinnedRoute } from './pinned-mode.ts'
-import { refuseCalls } from './steps.ts'
+import { callOnlyForHumans, refuseCalls } from './steps.ts'
 
 type Selection = Pick<CallConfig, 'provider' | 'model'>
 
@@ -72,4 +74,13 @@ export function pinRoute(ctx: Context, mode: Mode, provider: string): void {
     // Outermost, or dsh's own model selection would have the last word.
     { prepend: true },
   )
+}
+
+/** The preset row of a mode that runs on the completions endpoint. */
+export function mountRawModeRow(ctx: Context, mode: Mode, routeId: string): void {
+  pinRoute(ctx, mode, routeId)
+  callOnlyForHumans(ctx)
+  // None of this would be sent, but dsh would log it, show it and count it as context.
+  replaceSystemPrompt(ctx, () => '')
+  removeTools(ctx)
 }

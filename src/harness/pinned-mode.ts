@@ -1,7 +1,8 @@
 import { requireService, type Undo } from './context.ts'
 import { type AdapterChunk, type Call, type CallConfig, failedFinish } from './llm.ts'
-import { addMode, type Agent, type Mode, modeOfAgent, takenError } from './modes.ts'
+import { addMode, type Agent, type Mode, MODE_SERVICES, modeOfAgent, takenError } from './modes.ts'
 import type { Scope } from './scope.ts'
+import type { ServiceName } from './services.ts'
 
 /** A provider route that serves one mode and is in no model picker. */
 export interface PinnedRoute {
@@ -29,7 +30,7 @@ interface Llm {
   registerAdapter(routes: string[], adapter: object): Undo
 }
 
-export const PINNED_MODE_SERVICES = ['agentPresets', 'llm', 'agents']
+export const PINNED_MODE_SERVICES: ServiceName[] = [...MODE_SERVICES, 'llm', 'agents']
 
 /** dsh calls adapter methods without checking that they exist, so every generation's are here. */
 function adapterOf(route: PinnedRoute): object {

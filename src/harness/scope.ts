@@ -17,3 +17,8 @@ export function reportFailure(what: string, reason: string): void {
   // dsh's logger writes to memory only.
   console.error(`dsh-promptlab: ${what} failed. ${reason}`)
 }
+
+/** Writes to dsh's own log, which a logger plugin can print. */
+export function logInfo(ctx: Context, line: string): void {
+  ;(ctx as { logger?: { info(format: string, value: string): void } }).logger?.info('%s', line)
+}

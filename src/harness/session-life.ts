@@ -2,8 +2,9 @@
 import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { newestLog, type SessionHeader } from '../core/log/index.ts'
-import { type Context, requireService } from './context.ts'
+import type { Context } from './context.ts'
 import { namesIn } from './safe-writes.ts'
+import { listHeaders } from './session-list.ts'
 import { liveSession, type LiveSession } from './session-source.ts'
 
 /** dsh announces a session also when it resumes one, so only one that is this young has just been forked. */
@@ -20,8 +21,7 @@ export function onFork(ctx: Context, listener: (forkId: string, parentId: string
 }
 
 export async function forkIds(ctx: Context): Promise<string[]> {
-  const query = requireService<{ listSessions(): Promise<{ header: SessionHeader }[]> }>(ctx, 'sessionQuery')
-  return (await query.listSessions()).filter(({ header }) => isFork(header)).map(({ header }) => header.id)
+  return (await listHeaders(ctx)).filter(isFork).map(({ id }) => id)
 }
 
 /** The folder of all session logs. Undefined where sessions are not files. */

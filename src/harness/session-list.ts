@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
 import type { SessionHeader, SessionLog } from '../core/log/index.ts'
-import { report } from './session-mirror.ts'
-import { liveSession, type LiveSession, type SessionsContext } from './session-source.ts'
+import { type Context, requireService } from './context.ts'
+import { reportFollowFailure } from './session-mirror.ts'
+import { liveSession, type LiveSession } from './session-source.ts'
 
 export interface SessionSummary {
   id: string
@@ -36,15 +37,15 @@ function cached(cache: ProjectionCache, header: SessionHeader): Projected | unde
   return cache.cachedSnapshot(header, count) ?? cache.cachedPredecessorTitle?.(header, count)
 }
 
-function projected(ctx: SessionsContext, header: SessionHeader): Projected['values'] | undefined {
+function projected(ctx: Context, header: SessionHeader): Projected['values'] | undefined {
   const live = liveSession(ctx, header.id)
-  const projections = ctx.get('sessionProjections') as { snapshot(session: LiveSession): Projected } | undefined
-  const cache = ctx.get('sessionProjectionCache') as ProjectionCache | undefined
+  const projections = ctx.get<{ snapshot(session: LiveSession): Projected }>('sessionProjections')
+  const cache = ctx.get<ProjectionCache>('sessionProjectionCache')
   try {
     return (live ? projections?.snapshot(live) : cache && cached(cache, header))?.values
   } catch (error) {
     // One session's damaged record must not empty the list.
-    report(error)
+    reportFollowFailure(error)
     return undefined
   }
 }
@@ -82,23 +83,28 @@ interface Persistence {
   locate?(header: SessionHeader): { path: string } | undefined
 }
 
-export function createSessionList(
-  ctx: SessionsContext,
-  read: (id: string) => Promise<SessionLog | undefined>,
-): SessionList {
+export function archivedSessionIds(ctx: Context): ReadonlySet<string> {
+  return new Set(ctx.get<{ archivedSessionIds?: readonly string[] }>('workspaceRegistry')?.archivedSessionIds)
+}
+
+export async function listHeaders(ctx: Context): Promise<SessionHeader[]> {
+  const query = requireService<{ listSessions(): Promise<{ header: SessionHeader }[]> }>(ctx, 'sessionQuery')
+  return (await query.listSessions()).map(({ header }) => header)
+}
+
+export function createSessionList(ctx: Context, read: (id: string) => Promise<SessionLog | undefined>): SessionList {
   /** For sessions that dsh's cache cannot give: every fork on 0.1.5, and after an upgrade each that it has not opened. */
   const fromLogs = new Map<string, Projected['values']>()
   /** As last listed. A header never changes. */
   let headers = new Map<string, SessionHeader>()
 
   async function readHeaders(): Promise<typeof headers> {
-    const query = ctx.get('sessionQuery') as { listSessions(): Promise<{ header: SessionHeader }[]> } | undefined
-    const records = (await query?.listSessions()) ?? []
-    return (headers = new Map(records.map(({ header }) => [header.id, header])))
+    const listed = ctx.get('sessionQuery') ? await listHeaders(ctx) : []
+    return (headers = new Map(listed.map((header) => [header.id, header])))
   }
 
   async function existing(ids: readonly string[]): Promise<Set<string>> {
-    const persistence = ctx.get('sessionPersistence') as Persistence | undefined
+    const persistence = ctx.get<Persistence>('sessionPersistence')
     let listed: ReturnType<typeof readHeaders> | undefined
     async function exists(id: string): Promise<boolean> {
       if (liveSession(ctx, id)) return true
@@ -113,8 +119,7 @@ export function createSessionList(
   }
 
   async function list(): Promise<SessionSummary[]> {
-    const registry = ctx.get('workspaceRegistry') as { archivedSessionIds?: readonly string[] } | undefined
-    const archived = new Set(registry?.archivedSessionIds)
+    const archived = archivedSessionIds(ctx)
     const summaries: SessionSummary[] = []
     let logsRead = 0
     for (const header of (await readHeaders()).values()) {

@@ -1,9 +1,10 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import { LogBuilder } from '../core/log/builder.ts'
 import type { LogEvent, LoggedChunk } from '../core/log/events.ts'
 import type { SessionLog } from '../core/log/index.ts'
 import { LineParser } from '../core/log/lines.ts'
-import { canObserve, fetchSession, liveSession, type SessionsContext } from './session-source.ts'
+import type { Context } from './context.ts'
+import { canObserve, fetchSession, liveSession } from './session-source.ts'
+import { inSlices } from './slices.ts'
 
 /** How newer dsh tells of an attempt in progress, which it logs only when the attempt ends. */
 export type StreamFrame =
@@ -11,24 +12,10 @@ export type StreamFrame =
   | { type: 'chunk'; time: number; chunk: LoggedChunk }
   | { type: 'end' }
 
-const SLICE_MS = 8
-
-/** Runs `work` for each position, and lets dsh serve others every few milliseconds. */
-async function inSlices(from: number, to: number, work: (position: number) => void): Promise<void> {
-  let deadline = performance.now() + SLICE_MS
-  for (let position = from; position < to; position++) {
-    work(position)
-    if (position % 32 === 31 && performance.now() > deadline) {
-      await nextTurn()
-      deadline = performance.now() + SLICE_MS
-    }
-  }
-}
-
 /** Our copy of one session. It only ever grows, so everyone can hold on to the same `SessionLog`. */
 export class SessionMirror {
   readonly followers = new Set<() => void>()
-  readonly #ctx: SessionsContext
+  readonly #ctx: Context
   readonly #id: string
   readonly #framesInFlight: () => readonly StreamFrame[]
   #builder: LogBuilder | undefined
@@ -38,7 +25,7 @@ export class SessionMirror {
   /** Events heard while a refresh is under way. */
   #queued: LogEvent[] = []
 
-  constructor(ctx: SessionsContext, id: string, framesInFlight: () => readonly StreamFrame[]) {
+  constructor(ctx: Context, id: string, framesInFlight: () => readonly StreamFrame[]) {
     this.#ctx = ctx
     this.#id = id
     this.#framesInFlight = framesInFlight
@@ -77,14 +64,14 @@ export class SessionMirror {
   /** A resume adds events that dsh does not announce. */
   #recover(): void {
     this.#behind = true
-    this.refresh().catch(report)
+    this.refresh().catch(reportFollowFailure)
   }
 
   #change(apply: (builder: LogBuilder) => void): void {
     try {
       if (this.#builder) apply(this.#builder)
     } catch (error) {
-      return report(error)
+      return reportFollowFailure(error)
     }
     this.#notify()
   }
@@ -94,7 +81,7 @@ export class SessionMirror {
       try {
         follower()
       } catch (error) {
-        report(error)
+        reportFollowFailure(error)
       }
     }
   }
@@ -150,6 +137,6 @@ function applyFrame(builder: LogBuilder, frame: StreamFrame): void {
 }
 
 /** For faults inside dsh's own event dispatch, where a throw or a rejection would hurt the session. */
-export function report(error: unknown): void {
+export function reportFollowFailure(error: unknown): void {
   console.error('promptlab: following a session failed:', error)
 }

@@ -1,12 +1,7 @@
 // Where each generation of dsh keeps a session's events. No call here resumes or changes a session.
 import type { LogEvent } from '../core/log/events.ts'
 import type { SessionHeader } from '../core/log/index.ts'
-
-/** The part of a Cordis context that sessions need. */
-export interface SessionsContext {
-  get(name: string): unknown
-  on(name: string, listener: (...args: never[]) => void): () => unknown
-}
+import type { Context } from './context.ts'
 
 export interface LiveSession {
   id: string
@@ -22,7 +17,7 @@ interface Snapshot {
 }
 
 interface Query {
-  observeSession?(id: string, options: { projectionMode: 'none' }): Promise<Snapshot & { [Symbol.dispose](): void }>
+  observeSession?(id: string, options: { projectionMode: 'none' }): Promise<Snapshot & Disposable>
 }
 
 interface Persistence {
@@ -31,33 +26,29 @@ interface Persistence {
   inspect(id: string): Promise<{ meta: SessionHeader; events: readonly LogEvent[] }>
 }
 
-export function liveSession(ctx: SessionsContext, id: string): LiveSession | undefined {
-  return (ctx.get('sessions') as { get(id: string): LiveSession | undefined } | undefined)?.get(id)
+export function liveSession(ctx: Context, id: string): LiveSession | undefined {
+  return ctx.get<{ get(id: string): LiveSession | undefined }>('sessions')?.get(id)
 }
 
 /** From 0.1.5 on, dsh keeps its own checked copy of a stored session, so asking again is cheap, and notices a deletion. */
-export function canObserve(ctx: SessionsContext): boolean {
-  return (ctx.get('sessionQuery') as Query | undefined)?.observeSession !== undefined
+export function canObserve(ctx: Context): boolean {
+  return ctx.get<Query>('sessionQuery')?.observeSession !== undefined
 }
 
 /** A session's events, or with `acceptText` its stored text where that is faster. Undefined for an unknown id. */
 export async function fetchSession(
-  ctx: SessionsContext,
+  ctx: Context,
   id: string,
   acceptText: boolean,
 ): Promise<Snapshot | string | undefined> {
   const live = liveSession(ctx, id)
   if (live?.events) return { header: live.header, events: live.events }
-  const query = ctx.get('sessionQuery') as Query | undefined
-  const persistence = ctx.get('sessionPersistence') as Persistence | undefined
+  const query = ctx.get<Query>('sessionQuery')
+  const persistence = ctx.get<Persistence>('sessionPersistence')
   try {
     if (query?.observeSession) {
-      const lease = await query.observeSession(id, { projectionMode: 'none' })
-      try {
-        return { header: lease.header, events: lease.events }
-      } finally {
-        lease[Symbol.dispose]()
-      }
+      using lease = await query.observeSession(id, { projectionMode: 'none' })
+      return { header: lease.header, events: lease.events }
     }
     if (!persistence) return undefined
     if (acceptText && persistence.supportsRawArtifacts) return (await persistence.readRaw(id))?.content

@@ -1,10 +1,15 @@
 import type { LogEvent } from '../core/log/events.ts'
 import type { SessionLog } from '../core/log/index.ts'
+import type { Context } from './context.ts'
+import type { ServiceName } from './services.ts'
 import { createSessionList, type SessionList, type SessionSummary } from './session-list.ts'
-import { report, SessionMirror, type StreamFrame } from './session-mirror.ts'
-import type { LiveSession, SessionsContext } from './session-source.ts'
+import { reportFollowFailure, SessionMirror, type StreamFrame } from './session-mirror.ts'
+import type { LiveSession } from './session-source.ts'
 
 export type { SessionSummary }
+
+/** The services that a feature needs in order to read sessions. */
+export const SESSION_SERVICES: ServiceName[] = ['sessions']
 
 export interface Following {
   log: SessionLog
@@ -35,7 +40,7 @@ export interface Sessions extends SessionList {
 const CACHED_SESSIONS = 4
 
 /** Its listeners last as long as `ctx` does. */
-export function createSessions(ctx: SessionsContext): Sessions {
+export function createSessions(ctx: Context): Sessions {
   /** Least recently used first. */
   const mirrors = new Map<string, SessionMirror>()
   /** Kept for everyone, because someone who starts to follow in mid-attempt has no other way to its beginning. */
@@ -66,7 +71,7 @@ export function createSessions(ctx: SessionsContext): Sessions {
       try {
         listener({ sessionId: session.id, turn, reason: reason.kind, subagent: session.header.origin === 'subagent' })
       } catch (error) {
-        report(error)
+        reportFollowFailure(error)
       }
     }
   }

@@ -3,13 +3,13 @@
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isPrompt, type SessionLog, type Turn } from '../core/log/index.ts'
-import { type Context, requireService } from './context.ts'
-import { fileNameOf } from './files.ts'
+import type { Context } from './context.ts'
+import { fileNameOf, ownFolder } from './files.ts'
 import type { PinnedRoute } from './pinned-mode.ts'
 import { isLocked, removeLeftovers, withLock } from './safe-writes.ts'
 import type { Scope } from './scope.ts'
 import { logStamp } from './session-life.ts'
-import { report } from './session-mirror.ts'
+import { reportFollowFailure } from './session-mirror.ts'
 import { liveSession } from './session-source.ts'
 import type { Following } from './sessions.ts'
 
@@ -19,8 +19,7 @@ const FLUSH_MS = 1000
 /** A run waits no longer for the lock, which a killed process may have left. */
 const LOCK_WAIT_MS = 200
 
-const lockFolder = (ctx: Context): string =>
-  requireService<(...parts: string[]) => string>(ctx, 'dshHomePath')('promptlab', 'running')
+const lockFolder = (ctx: Context): string => ownFolder(ctx, 'running')
 
 const lockPath = (ctx: Context, sessionId: string): string => join(lockFolder(ctx), fileNameOf(sessionId))
 
@@ -119,7 +118,7 @@ export async function followAcrossProcesses(
     setTimeout(
       () =>
         poll()
-          .catch(report)
+          .catch(reportFollowFailure)
           .then(() => isStopped || (timer = pollLater())),
       POLL_MS,
     ).unref()

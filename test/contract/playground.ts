@@ -7,8 +7,8 @@ import { readFeed, requestsOf } from './every-release.ts'
 const createSession = (dsh) => dsh.createSession('completion-plan-b')
 
 function startRun(dsh, sessionId, prompt, settings) {
-  const ticket = { settings: { ...DEFAULT_SETTINGS, ...settings }, suffix: '', spans: [] }
-  return dsh.json('run', { sessionId, id: nanoid(), prompt, ticket })
+  const spec = { settings: { ...DEFAULT_SETTINGS, ...settings }, suffix: '', spans: [] }
+  return dsh.json('run', { sessionId, id: nanoid(), prompt, ticket: spec })
 }
 
 async function settledRuns(dsh, sessionId) {

@@ -1,11 +1,12 @@
 // A plugin that offers the operations of src/harness/ as routes, so that the suite can call each one on every dsh.
 import * as v from 'valibot'
 import { isPrompt, textOf } from '../../src/core/log/index.ts'
-import { deepSeekRouteUrl, readCredential } from '../../src/harness/environment.ts'
+import { readCredential } from '../../src/harness/environment.ts'
 import { serveFeed } from '../../src/harness/feed.ts'
 import { openFileStore } from '../../src/harness/files.ts'
 import { HTTP_SERVICES, serve } from '../../src/harness/http.ts'
 import { promptSession } from '../../src/harness/prompt.ts'
+import { deepSeekRouteUrl } from '../../src/harness/providers.ts'
 import { createSessions } from '../../src/harness/sessions.ts'
 import { SessionId, unknownSession } from '../../src/wire/route.ts'
 

@@ -1,7 +1,7 @@
 import * as assert from 'uvu/assert'
 import { until } from '../../dev/until.ts'
 import { feedLines } from '../e2e/faults-support.ts'
-import { chatBodies, framesOf } from '../features/preview/support.ts'
+import { chatBodies, rebuiltRequestsOf } from '../features/preview/support.ts'
 import { readFeed, requestsOf } from './every-release.ts'
 
 /** The text of each cue, put together from a tape's patches. */
@@ -41,13 +41,13 @@ export function replayContract(test) {
 
   test('the preview rebuilds each request as its dsh sent it', async (dsh) => {
     const sessionId = await sessionWithToolCall(dsh)
-    const frames = await framesOf(dsh, sessionId)
+    const rebuilt = await rebuiltRequestsOf(dsh, sessionId)
     assert.equal(
-      frames.map(({ body }) => JSON.stringify(body)),
+      rebuilt.map(({ body }) => JSON.stringify(body)),
       chatBodies(dsh).map((body) => JSON.stringify(body)),
     )
-    assert.is(frames[0].layout, requestsOf(dsh, 'chat')[0].path.endsWith('/messages') ? 'messages' : 'chat')
-    assert.not(frames.flatMap(({ notes }) => notes).some(({ code }) => code === 'layoutAssumed'))
+    assert.is(rebuilt[0].layout, requestsOf(dsh, 'chat')[0].path.endsWith('/messages') ? 'messages' : 'chat')
+    assert.not(rebuilt.flatMap(({ notes }) => notes).some(({ code }) => code === 'layoutAssumed'))
   })
 
   test("the tape has none of dsh's bookkeeping", async (dsh) => {
@@ -62,7 +62,7 @@ export function replayContract(test) {
     const sessionId = await dsh.createSession('chatmode')
     for (const text of ['Once', 'Twice']) await dsh.turn(sessionId, text)
     assert.equal(
-      (await framesOf(dsh, sessionId)).map(({ body }) => body),
+      (await rebuiltRequestsOf(dsh, sessionId)).map(({ body }) => body),
       chatBodies(dsh),
     )
   })

@@ -9,7 +9,7 @@ import { PLAYGROUND } from '../../dev/post-run.ts'
 import { CURRENT, OLDEST } from '../../dev/releases.ts'
 import { until } from '../../dev/until.ts'
 import { answeredSession, CHAT, completeRun, feedLines, GEMINI, getJson } from '../e2e/faults-support.ts'
-import { cancelledTurn, eventfulSession, framesOf, QUIET_TOOL } from '../features/preview/support.ts'
+import { cancelledTurn, eventfulSession, QUIET_TOOL, rebuiltRequestsOf } from '../features/preview/support.ts'
 import { startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { expectDocument, hoverShaded, openEditor } from '../rig/playground.ts'
@@ -58,7 +58,7 @@ async function everything() {
     return {
       title: patch.info.title,
       spoken,
-      requests: (await framesOf(dsh, id)).map(({ layout, body }) => [layout, body]),
+      requests: (await rebuiltRequestsOf(dsh, id)).map(({ layout, body }) => [layout, body]),
     }
   }
   const entries = await Promise.all(Object.entries(sessions).map(async ([name, id]) => [name, await viewsOf(id)]))
@@ -136,7 +136,7 @@ test('every session goes on, in its own mode', async () => {
     const { kind, said, toolNames } = dsh.endpoint.requests.find((request) => request.kind !== 'title')
     assert.deepEqual([kind, toolNames.length > 0], [/agent|chat/.test(name) ? 'chat' : 'completion', name === 'agent'])
     if (name.startsWith('chat')) assert.equal(said.filter(({ text }) => text.includes('Short poems')).length, 1)
-    const layouts = (await framesOf(dsh, id)).map(({ layout }) => layout)
+    const layouts = (await rebuiltRequestsOf(dsh, id)).map(({ layout }) => layout)
     assert.deepEqual(layouts, [...before[name].requests.map(([layout]) => layout), kind === 'chat' ? 'messages' : kind])
   }
 })

@@ -95,7 +95,7 @@ test('when a draft is damaged under an open editor and then moved away, typing g
   assert.is(loads, 0, 'the page never takes its own save for that of another')
 })
 
-test('a damaged or later shelf is named and kept, and the session goes on setting texts aside', async () => {
+test('a damaged or later file of set-aside texts is named and kept, and the session goes on setting texts aside', async () => {
   const sessionId = await answeredSession(dsh, PLAYGROUND, ' One')
   const file = fileOf('shelves', sessionId)
   const news = async () => (await feedLines(dsh, `runs?after=0&sessionId=${sessionId}`, Boolean))[0]
@@ -124,7 +124,7 @@ test('a damaged or later shelf is named and kept, and the session goes on settin
   assert.equal(await page.locator('.pl-shelf bdi').allTextContents(), ['Theirs', 'From before'])
 })
 
-test('a damaged or later ticket is named and kept, and its run is never sent with other settings', async () => {
+test('a damaged or later run spec is named and kept, and its run is never sent with other settings', async () => {
   const sessionId = await dsh.createSession(PLAYGROUND)
   const id = 'planted-ticket'
   const ticket = { settings: DEFAULT_SETTINGS, suffix: '', spans: [] }
@@ -149,7 +149,7 @@ test('a damaged or later ticket is named and kept, and its run is never sent wit
   rmSync(file)
   await completeRun(dsh, sessionId, 3, 'Again.')
   assert.is((await getJson(dsh, `run-tree?sessionId=${sessionId}`)).runs.length, 3)
-  await until(() => readdirSync(dirname(file)).length === 0, 'the tickets of finished runs to go')
+  await until(() => readdirSync(dirname(file)).length === 0, 'the run specs of finished runs to go')
 })
 
 test("a run that dsh cancels before the endpoint's first byte ends in the editor too", async () => {
@@ -185,7 +185,7 @@ test('markup in a title stays text in the theater, its picker, a comparison and 
   await expectAsText(page.locator('[data-deck="1"]'))
 })
 
-test("markup in an endpoint's error, a model's name, a stop or a shelved text stays text", async () => {
+test("markup in an endpoint's error, a model's name, a stop or a set-aside text stays text", async () => {
   const sessionId = await dsh.createSession(PLAYGROUND)
   dsh.endpoint.script({ status: 400, message: MARKUP })
   await completeRun(dsh, sessionId, 1, 'Begin.', { model: MARKUP, stops: [MARKUP] })

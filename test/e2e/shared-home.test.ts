@@ -19,7 +19,7 @@ const draftOf = (sessionId) => getJson(dsh, `draft?sessionId=${sessionId}`)
 const feedOf = (sessionId, after = 0) => `runs?after=${after}&sessionId=${sessionId}`
 const files = (pattern) => globSync(pattern, { cwd: join(dsh.home, 'promptlab') })
 
-/** With a draft, a text set aside, and the ticket of a failed run. */
+/** With a draft, a text set aside, and the run spec of a failed run. */
 async function sessionWithFiles() {
   const sessionId = await dsh.createSession(PLAYGROUND)
   dsh.endpoint.script({ status: 400 })

@@ -28,7 +28,7 @@ test.before(async () => {
 })
 test.after(() => Promise.all([browser.close(), dsh.stop()]))
 
-test('format 1: runs, a cancelled run’s ticket, the draft, unsaved edits and the shelf open whole', async () => {
+test('format 1: runs, a cancelled run’s spec, the draft, unsaved edits and set-aside texts open whole', async () => {
   const { runs } = await (await dsh.route('run-tree?sessionId=stored-playground')).json()
   assert.equal(
     runs.map(({ parent, settings, samples }) => [parent, settings.temperature, settings.topP, samples[0].text]),

@@ -1,6 +1,6 @@
 import { GEMINI_MODE, GEMINI_ROUTE } from '../../core/ids.ts'
 import type { Mode } from '../../harness/modes.ts'
-import { mountRawModeRow } from '../../harness/raw-mode-row.ts'
+import { mountRawModeRow } from '../../harness/pin-route.ts'
 
 export const geminiMode: Mode = {
   id: GEMINI_MODE,

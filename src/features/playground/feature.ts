@@ -9,6 +9,7 @@ import { addPinnedMode, PINNED_MODE_SERVICES } from '../../harness/pinned-mode.t
 import { promptSession } from '../../harness/prompt.ts'
 import { readSession } from '../../harness/read-session.ts'
 import type { Scope } from '../../harness/scope.ts'
+import { SESSION_SERVICES } from '../../harness/sessions.ts'
 import { tellingOtherProcesses } from '../../harness/shared-home.ts'
 import { RouteError } from '../../wire/route.ts'
 import { type Playground, playgroundRoute, withModel } from './adapter.ts'
@@ -119,7 +120,7 @@ function serveDrafts({ ctx, sessions }: Scope, parts: Parts): void {
 }
 
 export const playground: Feature = {
-  needs: [...PINNED_MODE_SERVICES, ...HTTP_SERVICES, 'sessions'],
+  needs: [...PINNED_MODE_SERVICES, ...HTTP_SERVICES, ...SESSION_SERVICES],
   mode: playgroundMode,
   viewsRoute: routes.playgroundViewsRoute,
   async mount(scope): Promise<routes.PlaygroundView> {

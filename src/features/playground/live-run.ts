@@ -1,3 +1,4 @@
+import { EventEmitter, on } from 'node:events'
 import type { CompletionBody } from '../../core/endpoint/body.ts'
 import { CompletionError } from '../../core/endpoint/failure.ts'
 import { replyFactsOf } from '../../core/endpoint/reply-facts.ts'
@@ -8,7 +9,6 @@ import type { Failure } from '../../core/log/index.ts'
 import type { SampleFacts } from '../../core/request/playground/record.ts'
 import { TokenTable } from '../../core/tokens/table.ts'
 import { createChanges } from './changes.ts'
-import { EventEmitter, on } from 'node:events'
 
 export interface Sample {
   table: TokenTable

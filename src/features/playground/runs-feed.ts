@@ -1,7 +1,7 @@
 import type { FeedSource } from '../../harness/feed.ts'
-import { isRunning } from '../../harness/running.ts'
 import type { Scope } from '../../harness/scope.ts'
 import { followAcrossProcesses } from '../../harness/shared-home.ts'
+import { isRunning } from '../../harness/turns.ts'
 import { unknownSession } from '../../wire/route.ts'
 import type { Playground } from './adapter.ts'
 import { LiveCursor } from './live-cursor.ts'

@@ -4,8 +4,8 @@ import type { Completion } from '../../core/request/completion.ts'
 import type { Destination, Destinations } from '../../core/request/curl.ts'
 import type { RebuiltRequest } from '../../core/request/rebuild.ts'
 import { openEndpoints } from '../../harness/endpoints.ts'
-import { deepSeekRouteUrl } from '../../harness/environment.ts'
 import type { Hosts } from '../../harness/hosts.ts'
+import { deepSeekRouteUrl } from '../../harness/providers.ts'
 import type { Scope } from '../../harness/scope.ts'
 
 /** The run's own endpoint, if it is still on the host that served the run. */
@@ -21,10 +21,10 @@ async function completionDestination(
 }
 
 /** Where a request went, and where its route goes now. Empty if either cannot be found out. */
-export async function destinationsOf(scope: Scope, hosts: Hosts, frame: RebuiltRequest): Promise<Destinations> {
-  const { log, completion } = frame
+export async function destinationsOf(scope: Scope, hosts: Hosts, request: RebuiltRequest): Promise<Destinations> {
+  const { log, completion } = request
   // The next request holds the history of the last one.
-  const attempt = frame.isNext ? log.attempts.at(-1) : frame.attempt
+  const attempt = request.isNext ? log.attempts.at(-1) : request.attempt
   try {
     const servedBy = attempt && (await hosts.servedBy(log))(attempt)
     if (completion) return { completion: await completionDestination(scope, completion, servedBy) }

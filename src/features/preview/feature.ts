@@ -9,8 +9,9 @@ import type { Feature } from '../../harness/feature.ts'
 import { openHosts } from '../../harness/hosts.ts'
 import { HTTP_SERVICES, serve } from '../../harness/http.ts'
 import { readSession } from '../../harness/read-session.ts'
-import { isRunning } from '../../harness/running.ts'
 import type { Scope } from '../../harness/scope.ts'
+import { SESSION_SERVICES } from '../../harness/sessions.ts'
+import { isRunning } from '../../harness/turns.ts'
 import { RouteError } from '../../wire/route.ts'
 import { destinationsOf } from './destinations.ts'
 import { excerptOf, searchRows } from './excerpts.ts'
@@ -38,15 +39,15 @@ function readTemplate({ config }: Scope): Template | undefined {
 
 const unknownRow = (row: number) => new RouteError(404, 'unknown-row', `This request has no row ${row}.`)
 
-function partText({ frame }: Selection, row: number, masked: boolean): string {
-  const part = frame.parts[startRows(frame.parts).indexOf(row)]
+function partText({ frame: request }: Selection, row: number, masked: boolean): string {
+  const part = request.parts[startRows(request.parts).indexOf(row)]
   if (!part) throw unknownRow(row)
   const text = wholeText(part)
-  return masked ? requestMasker(frame, text).redact(text) : text
+  return masked ? requestMasker(request, text).redact(text) : text
 }
 
 export const preview: Feature = {
-  needs: [...HTTP_SERVICES, 'sessions'],
+  needs: [...HTTP_SERVICES, ...SESSION_SERVICES],
   viewsRoute: previewViewsRoute,
   mount(scope) {
     const { ctx, sessions } = scope

@@ -1,2 +1,2 @@
 /** Matches `query` literally, in any case. */
-export const literalPattern = (query: string): RegExp => new RegExp(query.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'gi')
+export const literalPattern = (query: string): RegExp => new RegExp(RegExp.escape(query), 'gi')

@@ -81,6 +81,7 @@ const RequestQuery = v.object(request)
 export type RequestQuery = v.InferOutput<typeof RequestQuery>
 export type RequestInput = v.InferInput<typeof RequestQuery>
 
+// In the public names of these routes, `frame` means an attempt's request.
 export const requestRoute = defineRoute<RequestAnswer>()({
   name: 'frame',
   method: 'GET',

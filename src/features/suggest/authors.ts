@@ -1,5 +1,5 @@
 import type { Hosts } from '../../harness/hosts.ts'
-import type { Listener } from './listener.ts'
+import type { Recipient } from './recipient.ts'
 
 /** Enough for the suggestions that are passed over in a few sessions at once. */
 const KEPT_SUGGESTIONS = 200
@@ -19,7 +19,7 @@ export function createAuthors(hosts: Hosts) {
     },
 
     /** A session whose record cannot be read is left out, so nothing in it is traced to `host`. */
-    async listener(host: string | undefined, sessionIds: string[]): Promise<Listener> {
+    async recipient(host: string | undefined, sessionIds: string[]): Promise<Recipient> {
       const calls = await Promise.all(sessionIds.map((id) => hosts.callsOf(id).catch(() => undefined)))
       return {
         host,

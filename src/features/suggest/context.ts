@@ -2,12 +2,12 @@ import type { SuggestConfig } from '../../config.ts'
 import type { Masker } from '../../core/redact/index.ts'
 import { type Digest, digestOf, lastPromptTime, type QuotedTurn, sessionMasker } from './digest.ts'
 import { type Evidence, mayRepeatSecret, typedPrompts, weigh } from './evidence.ts'
-import { hasServed, hasWritten, isHost, type Listener } from './listener.ts'
 import { boundOutcomes, textsOf } from './outcomes.ts'
+import { hasServed, hasWritten, isHost, type Recipient } from './recipient.ts'
 import type { SuggestRequest } from './routes.ts'
 import { byteLength, cut, jsonBytes, maskAndCut, newest } from './sizes.ts'
 
-interface Message {
+interface ContextMessage {
   role: 'user' | 'assistant'
   text: string
 }
@@ -16,15 +16,15 @@ interface Message {
 export interface SuggestionContext {
   userPreferenceMemory: Evidence
   currentSessionFeedback: Evidence
-  current: { turns: Message[]; draft: string; appendToDraft?: true }
+  current: { turns: ContextMessage[]; draft: string; appendToDraft?: true }
   currentCycleSkipped: string[]
 }
 
 export interface Sources {
   request: SuggestRequest
   /** Who will receive the context. */
-  listener: Listener
-  exchanges: readonly QuotedTurn[]
+  recipient: Recipient
+  quotedTurns: readonly QuotedTurn[]
   /** From `earlierSessions`. */
   earlier: readonly Digest[]
   forgottenAt: number
@@ -44,10 +44,10 @@ export function earlierSessions(
 }
 
 /** The sources are one document: a secret that is found in any of them is masked in all, sent or not. */
-export function contextMasker({ request, exchanges, earlier }: Sources): Masker {
+export function contextMasker({ request, quotedTurns, earlier }: Sources): Masker {
   const prompts = earlier.flatMap((digest) => digest.prompts.map(({ text }) => text))
   const skipped = request.skipped.map(({ text }) => text)
-  return sessionMasker(exchanges, [request.draft, skipped, request.outcomes.map(textsOf), prompts])
+  return sessionMasker(quotedTurns, [request.draft, skipped, request.outcomes.map(textsOf), prompts])
 }
 
 /** Everything that a suggestion request sends, masked and within the limits. Undefined if there is nothing to go on. */
@@ -56,31 +56,31 @@ export function buildContext(
   config: SuggestConfig,
   masker = contextMasker(sources),
 ): SuggestionContext | undefined {
-  const { request, listener, exchanges, earlier, forgottenAt } = sources
+  const { request, recipient, quotedTurns, earlier, forgottenAt } = sources
   // Naming a provider in the config is consent to show it the current session, and no other.
   const isNamed = config.provider !== undefined
 
-  const audible = exchanges.filter(({ at, host }) => at > forgottenAt && (isNamed || isHost(listener, host)))
-  const turns = recentMessages(audible, config, masker)
+  const sendable = quotedTurns.filter(({ at, host }) => at > forgottenAt && (isNamed || isHost(recipient, host)))
+  const turns = recentMessages(sendable, config, masker)
   const draft = maskAndCut(masker, request.draft, config.maxDraftBytes)
   if (!draft.trim() && !turns.some(({ role }) => role === 'user')) return undefined
 
   const outcomes = boundOutcomes(request.outcomes, config, masker).filter(({ at }) => at > forgottenAt)
   const outcomesOf = ({ sessionId }: Digest) => outcomes.filter((outcome) => outcome.sessionId === sessionId)
-  const servedOutcomesOf = (digest: Digest) => outcomesOf(digest).filter((item) => hasServed(listener, item, digest))
+  const servedOutcomesOf = (digest: Digest) => outcomesOf(digest).filter((item) => hasServed(recipient, item, digest))
 
   const earlierOutcomes = earlier
     .flatMap((digest) => servedOutcomesOf(digest).filter((outcome) => !mayRepeatSecret(outcome, digest)))
     .sort((a, b) => a.at - b.at)
   const typed = typedPrompts(
-    listener.host,
+    recipient.host,
     earlier.map((digest) => maskedAgain(digest, masker)),
     outcomes,
   )
 
-  const own = digestOf(request.sessionId, exchanges, forgottenAt, masker)
+  const own = digestOf(request.sessionId, quotedTurns, forgottenAt, masker)
   const ownOutcomes = isNamed ? outcomesOf(own) : servedOutcomesOf(own)
-  const skipped = request.skipped.filter(({ text, provider }) => isNamed || hasWritten(listener, text, provider, own))
+  const skipped = request.skipped.filter(({ text, provider }) => isNamed || hasWritten(recipient, text, provider, own))
 
   return {
     userPreferenceMemory: weigh(typed, earlierOutcomes, config, config.maxPreferenceMemoryBytes),
@@ -107,15 +107,15 @@ function isTooLongToRepeat(draft: string, config: SuggestConfig): boolean {
 const MESSAGE_OVERHEAD = jsonBytes({ role: 'assistant', text: '' }) + 2
 
 /** The last human turns and the replies since. Short messages stay whole, and long ones share the room that is left. */
-function recentMessages(exchanges: QuotedTurn[], config: SuggestConfig, masker: Masker): Message[] {
-  const human = exchanges.filter(({ user }) => user)
+function recentMessages(quotedTurns: QuotedTurn[], config: SuggestConfig, masker: Masker): ContextMessage[] {
+  const human = quotedTurns.filter(({ user }) => user)
   const recent = human.slice(-config.maxCurrentTurns)
-  const latest = exchanges.at(-1)
+  const latest = quotedTurns.at(-1)
   // The agent can take turns of its own, and the last of them is what the person answers.
   if (latest && recent.length > 0 && !latest.user) recent.push(latest)
 
   const messages = recent
-    .flatMap(({ user, assistant }): Message[] => [
+    .flatMap(({ user, assistant }): ContextMessage[] => [
       { role: 'user', text: masker.redact(user) },
       { role: 'assistant', text: masker.redact(assistant) },
     ])

@@ -19,8 +19,8 @@ export interface QuotedTurn {
 /** In a subagent's session the prompts look like a person's, but the parent agent wrote them. */
 export const isConversation = (log: SessionLog): boolean => log.header.origin !== 'subagent' && !isRawMode(log.presetId)
 
-export function exchangesOf(log: SessionLog, servedBy: ServedBy): QuotedTurn[] {
-  return log.turns.filter(({ attempts }) => attempts.length > 0).map((turn) => exchangeOf(turn, servedBy))
+export function quotedTurnsOf(log: SessionLog, servedBy: ServedBy): QuotedTurn[] {
+  return log.turns.filter(({ attempts }) => attempts.length > 0).map((turn) => quoteTurn(turn, servedBy))
 }
 
 /** A message never changes, so a long session is not read again for each suggestion. */
@@ -31,7 +31,7 @@ function secretsIn(message: Message): string[] {
   return secretsByMessage.get(message)!
 }
 
-function exchangeOf({ startTime, attempts, messages }: Turn, servedBy: ServedBy): QuotedTurn {
+function quoteTurn({ startTime, attempts, messages }: Turn, servedBy: ServedBy): QuotedTurn {
   const said = messages.map(({ message }) => message)
   const prompts = said.filter(isPrompt).map(({ content }) => textOf(content))
   const reply = said.findLast(({ role, content }) => role === 'assistant' && textOf(content).trim())
@@ -45,11 +45,11 @@ function exchangeOf({ startTime, attempts, messages }: Turn, servedBy: ServedBy)
 }
 
 /** A masker for `texts` and for the turns of a session, which knows the secrets of all of them. */
-export function sessionMasker(exchanges: readonly QuotedTurn[], texts: unknown = []): Masker {
-  const said = exchanges.map(({ user, assistant }) => [user, assistant])
+export function sessionMasker(quotedTurns: readonly QuotedTurn[], texts: unknown = []): Masker {
+  const said = quotedTurns.map(({ user, assistant }) => [user, assistant])
   return maskerOf(
     [said, texts],
-    exchanges.flatMap(({ secrets = [] }) => secrets),
+    quotedTurns.flatMap(({ secrets = [] }) => secrets),
   )
 }
 
@@ -70,15 +70,15 @@ export interface Digest {
 
 export function digestOf(
   sessionId: string,
-  exchanges: readonly QuotedTurn[],
+  quotedTurns: readonly QuotedTurn[],
   forgottenAt: number,
-  masker = sessionMasker(exchanges),
+  masker = sessionMasker(quotedTurns),
 ): Digest {
-  const prompts = exchanges
+  const prompts = quotedTurns
     .flatMap(({ user, host, at }) => (user && host && at > forgottenAt ? [{ text: user, host, at }] : []))
     .slice(-KEPT_PROMPTS)
     .map((prompt) => ({ ...prompt, text: maskAndCut(masker, prompt.text, SAMPLE_BYTES) }))
-  const hosts = [...new Set(exchanges.map(({ host }) => host ?? null))]
+  const hosts = [...new Set(quotedTurns.map(({ host }) => host ?? null))]
   return { sessionId, hosts, hasSecrets: masker.secrets.size > 0, prompts }
 }
 

@@ -1,7 +1,10 @@
-import { logInfo, onTurnStart } from '../../harness/activity.ts'
 import type { Feature } from '../../harness/feature.ts'
 import { openHosts } from '../../harness/hosts.ts'
 import { HTTP_SERVICES, serve } from '../../harness/http.ts'
+import { MODEL_SERVICES } from '../../harness/models.ts'
+import { logInfo } from '../../harness/scope.ts'
+import { SESSION_SERVICES } from '../../harness/sessions.ts'
+import { onTurnStart } from '../../harness/turns.ts'
 import { createAuthors } from './authors.ts'
 import { createCalls } from './calls.ts'
 import { openHistory } from './history.ts'
@@ -13,7 +16,7 @@ import { none, suggestOnce } from './suggest-once.ts'
 const KEPT_METRICS = 50
 
 export const suggest: Feature = {
-  needs: [...HTTP_SERVICES, 'llm', 'sessions'],
+  needs: [...HTTP_SERVICES, ...MODEL_SERVICES, ...SESSION_SERVICES],
 
   async mount(scope): Promise<SuggestView> {
     const { ctx, sessions } = scope

@@ -1,11 +1,11 @@
 /* Keeps a digest of each recent session up to date in the background, so that no suggestion reads another log. */
 import * as v from 'valibot'
 import { errorMessage } from '../../core/error-message.ts'
-import { archivedSessionIds } from '../../harness/activity.ts'
 import { openFileStore } from '../../harness/files.ts'
 import type { Hosts } from '../../harness/hosts.ts'
 import { reportFailure, type Scope } from '../../harness/scope.ts'
-import { type Digest, digestOf, exchangesOf, isConversation, type QuotedTurn } from './digest.ts'
+import { archivedSessionIds } from '../../harness/session-list.ts'
+import { type Digest, digestOf, isConversation, type QuotedTurn, quotedTurnsOf } from './digest.ts'
 import type { Preferences } from './routes.ts'
 
 /** Long enough for the suggestion that follows a turn to be on its way. */
@@ -71,14 +71,14 @@ export async function openHistory(
     return summaries.filter(({ subagent, blank }) => !subagent && !blank).map(({ id, updatedAt }) => [id, updatedAt])
   }
 
-  async function readExchanges(id: string): Promise<QuotedTurn[]> {
+  async function readQuotedTurns(id: string): Promise<QuotedTurn[]> {
     const log = await sessions.read(id, { cache: false })
-    return log && isConversation(log) ? exchangesOf(log, await hosts.servedBy(log)) : []
+    return log && isConversation(log) ? quotedTurnsOf(log, await hosts.servedBy(log)) : []
   }
 
   async function read(id: string, updatedAt: number): Promise<void> {
-    const exchanges = (await readExchanges(id).catch(report)) ?? []
-    entries.set(id, { ...digestOf(id, exchanges, preferences.forgottenAt), updatedAt })
+    const quotedTurns = (await readQuotedTurns(id).catch(report)) ?? []
+    entries.set(id, { ...digestOf(id, quotedTurns, preferences.forgottenAt), updatedAt })
   }
 
   async function update(): Promise<void> {

@@ -1,14 +1,14 @@
 import type { SuggestConfig } from '../../config.ts'
 import type { SessionLog } from '../../core/log/index.ts'
-import { archivedSessionIds } from '../../harness/activity.ts'
 import type { Hosts } from '../../harness/hosts.ts'
 import { askModel, selectedRoute } from '../../harness/models.ts'
 import { readSession } from '../../harness/read-session.ts'
 import type { Scope } from '../../harness/scope.ts'
+import { archivedSessionIds } from '../../harness/session-list.ts'
 import type { Authors } from './authors.ts'
 import { proposedDraft } from './candidate.ts'
 import { buildContext, contextMasker, earlierSessions, type Sources } from './context.ts'
-import { exchangesOf, isConversation } from './digest.ts'
+import { isConversation, quotedTurnsOf } from './digest.ts'
 import { generate } from './generate.ts'
 import type { History } from './history.ts'
 import { SYSTEM_INSTRUCTION } from './prompt.ts'
@@ -39,9 +39,9 @@ async function gather(
   const judged = earlier
     .map((digest) => digest.sessionId)
     .filter((id) => outcomes.some((each) => each.sessionId === id))
-  const listener = await authors.listener(host, [sessionId, ...judged])
-  const exchanges = exchangesOf(log, await hosts.servedBy(log))
-  return { request, listener, exchanges, earlier, forgottenAt: preferences.forgottenAt }
+  const recipient = await authors.recipient(host, [sessionId, ...judged])
+  const quotedTurns = quotedTurnsOf(log, await hosts.servedBy(log))
+  return { request, recipient, quotedTurns, earlier, forgottenAt: preferences.forgottenAt }
 }
 
 /** Makes one suggestion, with at most one model call. The reason of `call`'s abort is the `Failure` to reply with. */

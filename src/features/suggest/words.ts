@@ -26,6 +26,6 @@ function wordsOf(text: string): Set<string> {
 /** Whether `text` keeps enough of `original` to be an edit of it, and not something typed over it. */
 export function isEditOf(original: string, text: string): boolean {
   const [before, after] = [wordsOf(original), wordsOf(text)]
-  const shared = [...before].filter((word) => after.has(word))
-  return shared.length > 0 && 3 * shared.length >= Math.min(before.size, after.size)
+  const shared = before.intersection(after).size
+  return shared > 0 && 3 * shared >= Math.min(before.size, after.size)
 }

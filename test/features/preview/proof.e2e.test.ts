@@ -15,10 +15,10 @@ import {
   cancelledTurn,
   chatBodies,
   eventfulSession,
-  framesOf,
   get,
   PLANTED_KEY,
   QUIET_TOOL,
+  rebuiltRequestsOf,
 } from './support.ts'
 
 const features = { suggest: false }
@@ -32,7 +32,7 @@ test.before(async () => {
 test.after(() => dsh.stop())
 test.before.each(() => dsh.endpoint.reset())
 
-const bodiesOf = async (id) => (await framesOf(dsh, id)).map(({ body }) => body)
+const bodiesOf = async (id) => (await rebuiltRequestsOf(dsh, id)).map(({ body }) => body)
 const codesOf = ({ notes }) => notes.map(({ code }) => code)
 const exported = async (query) =>
   (await dsh.route(`frame-export?${new URLSearchParams({ sessionId, ...query })}`)).text()
@@ -61,13 +61,13 @@ test('every attempt of an eventful session is rebuilt as the endpoint received i
       '6.1.2 completed broke',
     ],
   )
-  const frames = await framesOf(dsh, sessionId)
+  const rebuilt = await rebuiltRequestsOf(dsh, sessionId)
   assert.deepEqual(
-    frames.map(({ body }) => body),
+    rebuilt.map(({ body }) => body),
     sent,
   )
   assert.deepEqual(
-    frames.map(codesOf),
+    rebuilt.map(codesOf),
     attempts.map(({ turn }) => (turn === 4 ? ['unanswered', 'extensions'] : ['extensions'])),
   )
 
@@ -235,12 +235,12 @@ test('Gemini requests are rebuilt, also after the prefix has changed', async () 
   await dsh.configure({ features, completion }, (status) => JSON.stringify(status).includes('"other"'))
   await dsh.turn(gemini, 'Again')
   await dsh.turn(gemini, 'Once more')
-  const frames = await framesOf(dsh, gemini)
+  const rebuilt = await rebuiltRequestsOf(dsh, gemini)
   assert.deepEqual(
-    frames.map(({ body }) => body),
+    rebuilt.map(({ body }) => body),
     completions(),
   )
-  assert.deepEqual(frames.map(codesOf), [['prefixChanged'], ['prefixAssumed', 'prefixChanged'], [], []])
+  assert.deepEqual(rebuilt.map(codesOf), [['prefixChanged'], ['prefixAssumed', 'prefixChanged'], [], []])
   assert.deepEqual(
     (await attemptsOf(dsh, gemini)).map(({ broke }) => broke),
     [false, false, true, false],
@@ -254,12 +254,12 @@ test('Gemini requests are rebuilt, also after the prefix has changed', async () 
 test('Playground runs are rebuilt, and one without a record says what it lacks', async () => {
   const playground = await dsh.createSession('completion-plan-b')
   const settings = { ...DEFAULT_SETTINGS, maxTokens: 8, topP: 0.9, stops: ['\n\n'], samples: 2 }
-  const ticket = { settings, suffix: ' the end.', spans: [] }
+  const spec = { settings, suffix: ' the end.', spans: [] }
   const id = 'a'.repeat(21)
-  assert.equal((await dsh.route('run', { sessionId: playground, id, prompt: ' Once upon ', ticket })).status, 200)
+  assert.equal((await dsh.route('run', { sessionId: playground, id, prompt: ' Once upon ', ticket: spec })).status, 200)
   await dsh.turnEnd(playground, 1)
   await cancelledTurn(dsh, playground, 2, ' Once upon a', { text: 'One two three four', hold: { after: 2 } })
-  const [whole, cancelled] = await framesOf(dsh, playground)
+  const [whole, cancelled] = await rebuiltRequestsOf(dsh, playground)
   const [first, second, third] = completions()
   assert.deepEqual([whole.body, whole.body, whole.layout], [first, second, 'completion'])
   const { top_p: _topP, logprobs: _logprobs, ...known } = third

@@ -21,7 +21,7 @@ export async function get(dsh, name, query) {
 export const attemptsOf = async (dsh, sessionId) => (await get(dsh, 'frame-attempts', { sessionId })).attempts
 
 /** The answer of the `frame` route for every attempt of a session. */
-export async function framesOf(dsh, sessionId) {
+export async function rebuiltRequestsOf(dsh, sessionId) {
   const attempts = await attemptsOf(dsh, sessionId)
   return Promise.all(attempts.map(({ turn, step, attempt }) => get(dsh, 'frame', { sessionId, turn, step, attempt })))
 }

@@ -4,26 +4,33 @@ import * as assert from 'uvu/assert'
 import { readSection } from '../../../src/config.ts'
 import { parseLog } from '../../../src/core/log/index.ts'
 import { buildContext, earlierSessions } from '../../../src/features/suggest/context.ts'
-import { digestOf, exchangesOf, isConversation } from '../../../src/features/suggest/digest.ts'
+import { digestOf, isConversation, quotedTurnsOf } from '../../../src/features/suggest/digest.ts'
 import { jsonBytes } from '../../../src/features/suggest/sizes.ts'
 import { writeLog } from '../../rig/make-log-writer.ts'
 
 const KEY = ['sk', '0123456789abcdef'.repeat(2)].join('-')
 const said = (user, host = 'cloud', at = 10) => ({ at, host, user, assistant: `re: ${user}` })
-const digest = (sessionId, ...exchanges) => digestOf(sessionId, exchanges, 0)
+const digest = (sessionId, ...quotedTurns) => digestOf(sessionId, quotedTurns, 0)
 const outcome = (sessionId, action, origin, originalText, finalText, more) => {
   return { sessionId, action, origin, originalText, finalText, at: 10, ...more }
 }
 
-/** Unless `listener` says otherwise, the request goes to the host "cloud", and each provider has the host of its name. */
-function build({ exchanges = [said('now')], digests = [], forgottenAt = 0, config, listener: given, ...request } = {}) {
+/** Unless `recipient` says otherwise, the request goes to the host "cloud", and each provider has the host of its name. */
+function build({
+  quotedTurns = [said('now')],
+  digests = [],
+  forgottenAt = 0,
+  config,
+  recipient: given,
+  ...request
+} = {}) {
   const callsOf = ({ sessionId, hosts }) => [sessionId, hosts.map((host) => ({ provider: host, host }))]
-  const calls = new Map([digest('here', ...exchanges), ...digests].map(callsOf))
-  const listener = { host: 'cloud', written: new Set(), calls, ...given }
+  const calls = new Map([digest('here', ...quotedTurns), ...digests].map(callsOf))
+  const recipient = { host: 'cloud', written: new Set(), calls, ...given }
   const full = { sessionId: 'here', trigger: 'explicit', draft: '', skipped: [], outcomes: [], ...request }
   const limits = readSection({ suggest: config }, 'suggest')
-  const earlier = earlierSessions(digests, 'here', listener.host, limits.maxHistorySessions)
-  return buildContext({ request: full, listener, exchanges, earlier, forgottenAt }, limits)
+  const earlier = earlierSessions(digests, 'here', recipient.host, limits.maxHistorySessions)
+  return buildContext({ request: full, recipient, quotedTurns, earlier, forgottenAt }, limits)
 }
 const sent = (options) => JSON.stringify(build(options))
 
@@ -40,7 +47,7 @@ test('every log format gives the prompts and the last reply, and nothing of tool
       log.endStep()
       log.endTurn()
     })
-    const [{ host, user, assistant }] = exchangesOf(parseLog(text), () => 'cloud')
+    const [{ host, user, assistant }] = quotedTurnsOf(parseLog(text), () => 'cloud')
     assert.equal([host, user, assistant], ['cloud', 'question', 'answer'])
   }
 })
@@ -54,7 +61,7 @@ test('subagent, Playground and Gemini sessions are not conversations', () => {
 })
 
 test('has the last three turns, stable parts first', () => {
-  const context = build({ exchanges: ['a', 'b', 'c', 'd'].map((text) => said(text)), draft: 'typed' })
+  const context = build({ quotedTurns: ['a', 'b', 'c', 'd'].map((text) => said(text)), draft: 'typed' })
   assert.equal(Object.keys(context), [
     'userPreferenceMemory',
     'currentSessionFeedback',
@@ -66,13 +73,13 @@ test('has the last three turns, stable parts first', () => {
 })
 
 test('with no draft and no human turn there is no context', () => {
-  assert.is(build({ exchanges: [said('')], draft: ' ' }), undefined)
-  assert.is(build({ exchanges: [said('local words', 'local')] }), undefined)
-  assert.equal(build({ exchanges: [], draft: 'hi' }).current, { turns: [], draft: 'hi' })
+  assert.is(build({ quotedTurns: [said('')], draft: ' ' }), undefined)
+  assert.is(build({ quotedTurns: [said('local words', 'local')] }), undefined)
+  assert.equal(build({ quotedTurns: [], draft: 'hi' }).current, { turns: [], draft: 'hi' })
 })
 
 const LOCAL = {
-  exchanges: [said('HERE turn', 'local'), said('now')],
+  quotedTurns: [said('HERE turn', 'local'), said('now')],
   digests: [digest('local', said('THERE', 'local')), digest('mixed', said('THERE too', 'local'), said('served'))],
   skipped: [{ text: 'HERE skipped', provider: 'local' }],
   outcomes: [
@@ -104,17 +111,17 @@ test('a suggestion is held back where its provider has had another host, unless 
   for (const other of ['local', null]) {
     const moved = ['cloud', other].map((host) => ({ provider: 'cloud', host }))
     const calls = new Map(['here', 'old'].map((id) => [id, moved]))
-    assert.is(suggestionsIn({ listener: { calls } }), null)
-    assert.equal(suggestionsIn({ listener: { calls, written: new Set(['SKIPPED']) } }), ['SKIPPED'])
+    assert.is(suggestionsIn({ recipient: { calls } }), null)
+    assert.equal(suggestionsIn({ recipient: { calls, written: new Set(['SKIPPED']) } }), ['SKIPPED'])
   }
-  assert.is(suggestionsIn({ listener: { calls: new Map() } }), null)
+  assert.is(suggestionsIn({ recipient: { calls: new Map() } }), null)
 })
 
 test('where a host is not known, only the draft goes', () => {
   const unknown = { ...said('PRIVATE'), host: undefined }
-  const sources = { exchanges: [unknown], digests: [digest('old', unknown)], draft: 'typed' }
+  const sources = { quotedTurns: [unknown], digests: [digest('old', unknown)], draft: 'typed' }
   for (const host of ['cloud', undefined]) {
-    const text = sent({ ...SUGGESTED, ...sources, listener: { host } })
+    const text = sent({ ...SUGGESTED, ...sources, recipient: { host } })
     assert.equal(text.match(/PRIVATE|SKIPPED|NAMED|LEGACY|typed/g), ['typed'])
   }
 })
@@ -162,7 +169,7 @@ test('draws on the newest sessions and prompts only', () => {
 
 test('nothing from before the history was forgotten is used', () => {
   const outcomes = [outcome('here', 'cycled', 'suggestion-exact', 'OLD')]
-  assert.not.match(sent({ exchanges: [said('OLD'), said('new', 'cloud', 30)], outcomes, forgottenAt: 20 }), 'OLD')
+  assert.not.match(sent({ quotedTurns: [said('OLD'), said('new', 'cloud', 30)], outcomes, forgottenAt: 20 }), 'OLD')
 })
 
 const PASSWORD = 'hunter' + 2
@@ -170,7 +177,7 @@ const PASSWORD = 'hunter' + 2
 test('a secret is masked in every field, wherever its label is', () => {
   const bare = `try ${PASSWORD}`
   const text = sent({
-    exchanges: [said(`my password is ${PASSWORD}`), ...['a', 'b', bare].map((user) => said(user))],
+    quotedTurns: [said(`my password is ${PASSWORD}`), ...['a', 'b', bare].map((user) => said(user))],
     draft: bare,
     digests: [digest('old', said(bare))],
     skipped: [{ text: bare, provider: 'cloud' }],
@@ -193,9 +200,9 @@ test("a secret from a tool's result is masked in the reply, the digest and the o
     log.endStep()
     log.endTurn()
   })
-  const exchanges = exchangesOf(parseLog(log), () => 'cloud')
-  assert.is(build({ exchanges }).current.turns[1].text, 'Yes, [REDACTED_SECRET]')
-  const digests = [digest('old', ...exchanges)]
+  const quotedTurns = quotedTurnsOf(parseLog(log), () => 'cloud')
+  assert.is(build({ quotedTurns }).current.turns[1].text, 'Yes, [REDACTED_SECRET]')
+  const digests = [digest('old', ...quotedTurns)]
   assert.not.match(JSON.stringify(digests), PASSWORD)
   const outcomes = [outcome('old', 'submitted', 'manual', undefined, `is it ${PASSWORD}?`)]
   assert.equal(build({ digests, outcomes }).userPreferenceMemory.manualPrompts, ['is it [REDACTED_SECRET]?'])
@@ -210,7 +217,7 @@ test('every field is masked before it is cut, and keeps to its limit', async () 
     const context = build({
       config: Object.fromEntries(names.map((name) => [`max${name}Bytes`, maxBytes])),
       draft: texts[0],
-      exchanges: texts.map((user) => said(user)),
+      quotedTurns: texts.map((user) => said(user)),
       digests: [digest('old', ...texts.map((user) => said(user)))],
       skipped: texts.map((text) => ({ text, provider: 'cloud' })),
       outcomes: texts.map((text, i) => outcome(i % 2 ? 'old' : 'here', 'submitted', 'suggestion-edited', text, text)),

@@ -1,7 +1,19 @@
+// Whether a session's turn is under way, when one begins, and which calls it makes. `Sessions.onTurnEnd` tells of its end.
 import type { LogEvent } from '../core/log/events.ts'
 import type { Context } from './context.ts'
 import type { Call } from './llm.ts'
 import { type LiveSession, liveSession } from './session-source.ts'
+
+/** Tells a turn that is under way from one that a crash left open in the log. */
+export const isRunning = (ctx: Context, sessionId: string): boolean =>
+  ctx.get<{ get(id: string): { status: string } | undefined }>('agents')?.get(sessionId)?.status === 'running'
+
+/** Hears each turn of a person's session begin. `listener` runs inside dsh's append and must not throw. */
+export function onTurnStart(ctx: Context, listener: (sessionId: string) => void): void {
+  ctx.on('session/event', (session: LiveSession, event: LogEvent) => {
+    if (event.type === 'turn/start' && session.header.origin !== 'subagent') listener(session.id)
+  })
+}
 
 export interface TurnCall {
   sessionId: string
