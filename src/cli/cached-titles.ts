@@ -13,7 +13,7 @@ interface CacheRecord {
 interface CacheFile {
   /** Newer dsh keeps a file for each session. */
   record?: CacheRecord
-  /** dsh 0.1.0 keeps one for all. */
+  /** dsh 0.1.0 keeps one file for all sessions. */
   tables?: { sessions?: Record<string, CacheRecord> }
 }
 

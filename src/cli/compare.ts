@@ -119,7 +119,7 @@ export const compare: Command = {
       comparison.verdict === 'different'
         ? await refusingDeepJson(logs, () => findingOf(runs, comparison, mask))
         : undefined
-    // Set first, so that it holds even if the reader closes the pipe.
+    // The exit status is set before anything is printed, so that it holds even if the reader closes the pipe.
     process.exitCode = STATUS[comparison.verdict]
     if (comparison.verdict === 'unknown') warn(t('unknown', { facts: endingsText(comparison.endings, t) }))
     if (mask && finding && showsMask(finding)) warn(MASKED)

@@ -4,7 +4,7 @@ import { isZip } from '../core/log/zip.ts'
 import { isZstd } from '../core/log/zstd.ts'
 
 const HEAD_BYTES = 2 ** 14
-/** A header or an event. This also fits a log that cannot be read: one that is damaged, or of a later format. */
+/** Matches a log's header line or an event's line. It also matches a log that is damaged or of a later format. */
 const LOG_LINE = /^[^\n{]{0,4}\{[^\n]*?"(?:type" *: *"session"|seq0?" *: *\d)/m
 
 /** A file's first `length` bytes, or all of a shorter one. */

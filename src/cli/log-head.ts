@@ -8,7 +8,7 @@ import { unpackZstd } from './native-zstd.ts'
 /** dsh names a session during its first turn, so the beginning of the log is enough. */
 const HEAD_BYTES = 48 * 1024
 const MAX_UNPACKED_BYTES = 2 ** 22
-/** With its quotes it cannot occur inside a JSON string. */
+/** The type of a title event. Its quotes are unescaped, so it cannot match the text of a message. */
 const TITLE_TYPE = '"session/title"'
 
 async function headOf(path: string): Promise<Buffer> {

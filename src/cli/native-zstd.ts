@@ -16,7 +16,7 @@ function unpackBatch(batch: Uint8Array): Uint8Array | undefined {
   }
 }
 
-/** One frame of any size. Of a torn one, the whole blocks. */
+/** Unpacks one zstd frame of any size. If the frame is cut off, it unpacks the blocks that are whole. */
 async function* streamFrame(bytes: Uint8Array, frame: ZstdFrame): AsyncGenerator<Unpacked> {
   const end = frame.torn ? frame.blockEnds.at(-1) : frame.end
   if (end === undefined) return
@@ -29,7 +29,9 @@ async function* streamFrame(bytes: Uint8Array, frame: ZstdFrame): AsyncGenerator
   }
 }
 
-/** Many frames go in one call. A batch that fails goes frame by frame, which finds the damage. */
+/**
+ * Unpacks zstd frames in batches, for speed. A batch that fails is unpacked frame by frame, which locates the damage.
+ */
 export async function* unpackZstd(bytes: Uint8Array, frames: ZstdFrame[]): AsyncGenerator<Unpacked> {
   for (let first = 0, next = 1; first < frames.length; first = next++) {
     const { start, torn } = frames[first]

@@ -15,7 +15,7 @@ const ONLY_KINDS = { text: 'text', reasoning: 'reasoning', tools: 'call' }
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000 }
 const FLUSH_CHARACTERS = 2 ** 16
 
-/** What one cue gained in a stretch of beats. */
+/** Formats the text that one cue gained in a stretch of beats. */
 type Render = (cue: Cue, text: string) => string
 
 function speedOf({ speed = '1' }: Flags): number {
@@ -50,7 +50,10 @@ function transcript(tape: Tape): Render {
   }
 }
 
-/** Writes each stretch of beats once `dueAt` its first has passed. A character is never written in halves. */
+/**
+ * Writes each stretch of beats when its first beat is due, by `dueAt`. A surrogate pair is never split between two
+ * writes.
+ */
 async function play(tape: Tape, include: (cue: Cue) => boolean, render: Render, dueAt: (beat: number) => number) {
   const { length, blocks, ends } = tape.beats
   const written = new Uint32Array(tape.cues.length)
@@ -114,7 +117,8 @@ export const replay: Command = {
     const tape = record(await openLog(name))
     const pace = new Pace(tape, maxPause)
     const timeOf = (beat: number) => pace.timeOf(beat) / speed
-    // Into a pipe, only deltas; a person also wants the blocks that came whole.
+    // With `--only`, a pipe gets exactly the logged deltas. A terminal also gets the blocks that arrived without
+    // deltas.
     const exact = only !== undefined && !process.stdout.isTTY
     const include = (cue: Cue) => !only || (cue.kind === ONLY_KINDS[only] && !(exact && cue.whole))
     if (tape.info.clockless && !flags.instant) warn(`${CLOCKLESS}, so they play at an even pace.`)

@@ -67,7 +67,8 @@ function diffLines({ frame: rebuilt, previous }: Selection, masked: boolean): st
 }
 
 function print(selection: Selection, asDiff: boolean, masked: boolean): Promise<void> {
-  // Offline, "the configured prefix" is only the shipped one.
+  // The CLI does not read dsh's config, so `prefixChanged` would only compare with the shipped prefix. That note is
+  // left out.
   for (const note of requestNotes(selection.frame, selection.layout)) if (note !== 'prefixChanged') warn(noteText(note))
   if (asDiff) return write(`${diffLines(selection, masked).join('\n')}\n`)
   const { body } = requestAnswer(selection, masked)

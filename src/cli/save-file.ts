@@ -7,11 +7,13 @@ import { isLogName } from '../core/log/index.ts'
 import { holdsLog } from './log-guard.ts'
 
 async function writeAtomically(path: string, text: string): Promise<void> {
-  // Loaded only now, because it takes over the signals, and Ctrl+C would then wait for a long log to be read.
+  // `atomically` is loaded this late because it handles SIGINT, and Ctrl+C would then have to wait until a long log is
+  // read.
   const atomically = await import('atomically')
-  // Over the file size limit, the library would end the process by this signal before the error is reported.
+  // When a write exceeds the file size limit, `atomically` would end the process on this signal before the error is
+  // reported.
   process.on('SIGXFSZ', () => {})
-  // Given a string, the library takes a short write, as on a full disk, for a whole one. A stream reports it.
+  // Given a string, `atomically` mistakes a short write, as on a full disk, for a whole one. Given a stream, it fails.
   await atomically.writeFile(path, Readable.from([text]))
 }
 

@@ -27,7 +27,10 @@ export async function write(text: string): Promise<void> {
   if (!process.stdout.write(text)) await once(process.stdout, 'drain')
 }
 
-/** JSON escapes only the first 32 controls by itself. The value that it stands for is unchanged. */
+/**
+ * `JSON.stringify` escapes only the first 32 control characters. `safe` escapes the others in JSON's own notation, so
+ * the value is unchanged.
+ */
 export function writeJson(value: unknown): Promise<void> {
   return write(`${safe(JSON.stringify(value, null, 2))}\n`)
 }

@@ -18,7 +18,10 @@ interface Tools {
 /** The services that `replaceSystemPrompt` and `removeTools` need. */
 export const BARE_REQUEST_SERVICES: ServiceName[] = ['systemPrompt', 'tools']
 
-/** Goes with `removeTools`: under `DSH_TOOLS_MODE=ptc` (`code` on dsh 0.1.0), `run_code` outlives any restriction. */
+/**
+ * A mode that calls `removeTools` also needs this row. Under `DSH_TOOLS_MODE=ptc` (`code` on dsh 0.1.0), dsh offers
+ * `run_code` despite any restriction.
+ */
 export const NATIVE_TOOLS_ROW: PresetRow = {
   id: 'tool-presentation',
   name: '@deepseek-ai/dsh-agent-tool-presentation',
@@ -29,11 +32,12 @@ export const NATIVE_TOOLS_ROW: PresetRow = {
 export function replaceSystemPrompt(ctx: Context, text: () => string): void {
   ctx.inject(['systemPrompt'], (child) => {
     const systemPrompt = requireService<SystemPrompt>(child, 'systemPrompt')
-    // A section is a strict template, but a variable's value is not read again, so braces in it stay text.
+    // dsh reads a section as a template and refuses unknown braces in it. It inserts a variable's value as it is.
     systemPrompt.variable('promptlab_system', text)
     systemPrompt.section({ name: 'promptlab:system', order: 0, text: '{{promptlab_system}}', complete: true })
     systemPrompt.suppressRuntimeContext()
-    // dsh 0.2.1 marks the working directory as required, which survives that. A preset's own entry of that name wins.
+    // dsh 0.2.1 sends the working directory even with the runtime context off. An empty entry of the same name replaces
+    // it.
     systemPrompt.context({ name: 'working-directory:current', order: 0, text: '' })
   })
 }
@@ -50,7 +54,7 @@ export function removeTools(ctx: Context): void {
     'system-prompt/assemble',
     async (_assembly: unknown, _context: unknown, next: () => Promise<object>) => {
       const assembly = await next()
-      // Read, not run: from dsh 0.2.1-rc.3 on, an assembly has no tools.
+      // From dsh 0.2.1-rc.3 on, an assembly has no tools. That is from dsh's guides, and has not been run.
       return 'tools' in assembly ? { ...assembly, tools: [] } : assembly
     },
     { prepend: true },

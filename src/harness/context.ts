@@ -8,7 +8,7 @@ export interface Context {
   provide(name: ServiceName, service: unknown): Undo
   on(event: EventName, listener: (...args: never[]) => unknown, options?: { prepend?: boolean; global?: boolean }): Undo
   effect(setUp: () => Undo): Undo
-  /** Runs `mount` in a child context while all the services exist. A missing one does not stop dsh. */
+  /** Runs `mount` in a child context for as long as all the services exist. A missing service does not stop dsh. */
   inject(services: ServiceName[], mount: (ctx: Context) => unknown): { dispose: Undo }
 }
 

@@ -1,5 +1,5 @@
-// On dsh 0.1.0, dsh-promptlab 0.1.0 logged Chat Mode's list of skills under a kind of source that every later dsh refuses
-// to convert, so that the whole session does not open there. This gives those messages the source that dsh does convert.
+// Repairs logs that dsh-promptlab 0.1.0 wrote on dsh 0.1.0. It logged Chat Mode's list of skills with a kind of source
+// that later releases of dsh refuse to convert, so the session would not open after an upgrade.
 import { copyFile, glob, readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib'
@@ -12,15 +12,15 @@ import { writeAtomically } from './safe-writes.ts'
 import { reportFailure } from './scope.ts'
 import { OWN_EARLY_SOURCE, OWN_KIND } from './steps.ts'
 
-/** With its quotes, this cannot occur inside a JSON string. */
+/** The source as it was logged. Its quotes are unescaped, so it cannot match the text of a message. */
 const REFUSED = `"source":${JSON.stringify({ kind: OWN_KIND })}`
 const ACCEPTED = `"source":${JSON.stringify(OWN_EARLY_SOURCE)}`
 const WITH_CHECKSUM = { params: { [constants.ZSTD_c_checksumFlag]: 1 } }
 
-/** Logs that have not changed since `checkedAt` need no second look. */
+/** `upgrades/early-logs.json`. A log that has not changed since `checkedAt` is not read again. */
 const Progress = v.object({ format: v.literal(1), checkedAt: v.number() })
 
-/** Packs anew only the frames that change, so a torn end stays as it is. */
+/** Compresses again only the zstd frames that change, so a last frame that a crash cut off stays as it is. */
 function mendFrames(bytes: Buffer, modeId: string): Buffer | undefined {
   const pieces: Uint8Array[] = []
   let copied = 0
@@ -71,11 +71,16 @@ async function mendFolder(ctx: Context, root: string, modeId: string): Promise<v
   if (checked > 0 && failed === 0) await progress.update('early-logs', () => ({ format: 1 as const, checkedAt }))
 }
 
-/** Runs in the background, and only on a dsh that never appends to a log of that format. The original is kept beside it. */
+/**
+ * Repairs the logs in the background, and keeps each original beside its log. It does nothing on dsh 0.1.0, which may
+ * still be appending to them.
+ */
 export function mendEarlyLogs(ctx: Context, modeId: string): void {
   ctx.inject(['sessionPersistence'], (child) => {
-    const { root, stat: isNewer } = requireService<{ root?: string; stat?: unknown }>(child, 'sessionPersistence')
-    if (!root || !isNewer) return
+    const persistence = requireService<{ root?: string; stat?: unknown }>(child, 'sessionPersistence')
+    const { root } = persistence
+    // Only dsh 0.1.0 lacks `stat`.
+    if (!root || !persistence.stat) return
     mendFolder(child, root, modeId).catch((error) => reportFailure('preparing older sessions', errorMessage(error)))
   })
 }

@@ -11,7 +11,7 @@ const DEEPSEEK_BASE_URL = 'https://api.deepseek.com/beta'
 const BASE_URL_VARIABLE = 'DSH_COMPLETION_BETA_BASE_URL'
 
 export interface Endpoints {
-  /** The default one first. */
+  /** The configured endpoints, with the default one first. */
   list: EndpointInfo[]
   /** Where to send a run, with its key as it is now. Throws a `CompletionError` when it must not be sent. */
   target(name: string): Promise<Target>
@@ -30,7 +30,7 @@ const chosenUrl = (ctx: Context, config: CompletionConfig) => config.baseUrl ?? 
 export const defaultEndpointUrl = (ctx: Context, config: CompletionConfig): string =>
   chosenUrl(ctx, config) ?? DEEPSEEK_BASE_URL
 
-/** Why DeepSeek itself may not be what dsh's own route calls, or undefined if it is. */
+/** Why dsh's own DeepSeek route may lead somewhere other than DeepSeek. Undefined if it is known to lead there. */
 function doubtAboutRoute(ctx: Context): string | undefined {
   try {
     const routeUrl = deepSeekRouteUrl(ctx)
@@ -41,7 +41,10 @@ function doubtAboutRoute(ctx: Context): string | undefined {
   }
 }
 
-/** The key of someone who uses a gateway belongs to that gateway, and so may their text. */
+/**
+ * When dsh reaches DeepSeek through a gateway, the key is the gateway's, and the user may not want their text to bypass
+ * it. So nothing goes to DeepSeek itself unless the user sets the URL.
+ */
 function refuseBehindGateway(ctx: Context): void {
   const doubt = doubtAboutRoute(ctx)
   if (!doubt) return
@@ -49,7 +52,10 @@ function refuseBehindGateway(ctx: Context): void {
   throw new CompletionError({ code: 'INVALID_REQUEST', message })
 }
 
-/** Some providers' keys pass for a name, and this message is logged, so it repeats only a name of the usual shape. */
+/**
+ * A user may have put the key itself in `apiKeyRef`, and dsh logs this message. So the message quotes `apiKeyRef` only
+ * if it looks like a variable's name.
+ */
 function missingKey(apiKeyRef: string): CompletionError {
   const name = /^[A-Z]+\d*(_[A-Z]*\d*)*$/.test(apiKeyRef)
     ? apiKeyRef

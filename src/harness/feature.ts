@@ -9,15 +9,15 @@ import { reportFailure, type Scope } from './scope.ts'
 import { scriptResponse } from './scripts.ts'
 import type { ServiceName } from './services.ts'
 
-/** dsh starts its services in any order, so one that is absent at first is not missing yet. */
+/** How long to wait before reporting that a service is missing, since dsh starts its services in any order. */
 const SERVICE_GRACE_MS = 10_000
 /** How long a reader of a feature's state waits for a mount that is under way. */
 const MOUNT_WAIT_MS = 5000
 
 export interface Feature {
-  /** The dsh services without which it cannot work. */
+  /** The dsh services without which the feature cannot work. Each operation of `harness/` exports its own list. */
   needs: ServiceName[]
-  /** The mode that it offers. The mode's row is mounted by dsh, also while the feature is off. */
+  /** The mode that the feature offers. dsh mounts the mode's row itself, also while the feature is off. */
   mode?: Mode
   /** Where the page fetches the script that is built from the feature's `views.ts`. */
   viewsRoute?: ViewsRoute

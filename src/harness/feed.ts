@@ -4,7 +4,10 @@ import type { Route } from '../wire/route.ts'
 import type { Context } from './context.ts'
 import { serve } from './http.ts'
 
-/** A browser allows six connections to a host across all its pages, and dsh holds one of them for each page. */
+/**
+ * How many responses stay open at once. A browser allows six connections to a host across all its pages, and dsh holds
+ * one for each page.
+ */
 const MAX_HELD_FEEDS = 2
 /** Changes within this time of each other travel in one line. */
 const BATCH_MS = 12
@@ -15,7 +18,7 @@ export interface FeedSource<Line> {
   close(): void
 }
 
-/** Beside a feed's own input. */
+/** The query parameter that every feed accepts beside its own input. */
 const Holding = v.object({ hold: v.optional(v.picklist(['0', '1']), '1') })
 
 let heldFeeds = 0

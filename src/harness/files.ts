@@ -17,12 +17,14 @@ export interface FileStore<Value> {
   /** Deletes the file whatever it holds. */
   remove(key: string): Promise<void>
   keys(): Promise<string[]>
-  /** Hears within a second of a change to the file, whoever made it. Returns its undo. */
+  /**
+   * Calls `listener` within a second of a change to the file, by any process. Returns a function that stops watching.
+   */
   watch(key: string, listener: () => void): () => void
   clear(): Promise<void>
 }
 
-/** A file that is damaged, of a later format or closed to us. The message names it. */
+/** A stored file is damaged, has a later format, or may not be read. The message names the file. */
 export class UnreadableFile extends RouteError {
   constructor(path: string, cause: unknown) {
     super(500, 'unreadable', `Cannot read ${path}: ${whyUnreadable(cause)}`)
@@ -39,7 +41,10 @@ export const ifUnreadable =
 
 const WATCH_MS = 500
 
-/** The last access to each path. Shared by all stores, since a config edit makes new ones while old writes finish. */
+/**
+ * The last queued access to each path. All stores share this, since a config edit opens new stores while writes of the
+ * old ones are under way.
+ */
 const queues = new Map<string, Promise<unknown>>()
 
 function inQueue<Result>(path: string, access: () => Promise<Result>): Promise<Result> {
@@ -92,7 +97,7 @@ export function openFileStore<Value>(
 ): FileStore<Value> {
   const root = ownFolder(ctx, folder)
   const pathOf = (key: string) => join(root, fileNameOf(key))
-  // What cannot be tidied now is tried again at the next start.
+  // Leftovers that cannot be removed now are tried again at the next start.
   removeLeftovers(root).catch(() => {})
 
   function update(key: string, change: Parameters<FileStore<Value>['update']>[1]): Promise<void> {

@@ -1,4 +1,5 @@
-/* Which host served which text. A provider's id does not tell, since the user can point it at another host at any time. */
+// Records which host served each call. A provider's id does not tell, since the user can point it at another host at
+// any time.
 import * as v from 'valibot'
 import { errorMessage } from '../core/error-message.ts'
 import { GEMINI_ROUTE } from '../core/ids.ts'
@@ -41,7 +42,7 @@ export function soleHost(hosts: readonly (string | null | undefined)[]): string 
 }
 
 export function openHosts({ ctx, sessions, config }: Omit<Scope, 'fail'>): Hosts {
-  // Opened on use, so that a feature which can do without the record also works in a profile without a home.
+  // The store is opened on use, so that a feature that never needs it also works in a profile without a dsh home.
   const files = () => openFileStore(ctx, 'hosts', Stored)
   const callsOf = async (sessionId: string) => (await files().read(sessionId))?.calls ?? []
 
@@ -55,7 +56,7 @@ export function openHosts({ ctx, sessions, config }: Omit<Scope, 'fail'>): Hosts
   }
 
   async function record(sessionId: string, call: HostCall): Promise<void> {
-    // Of a suggestion, it only matters that its provider had this host in the session.
+    // A suggestion's call has no turn, so any call of the session with the same provider and host already covers it.
     const isSame = ({ turn, provider, host }: HostCall) =>
       turn === (call.turn ?? turn) && provider === call.provider && host === call.host
     await files().update(sessionId, (stored) =>
@@ -85,7 +86,9 @@ export function openHosts({ ctx, sessions, config }: Omit<Scope, 'fail'>): Hosts
   return { current, record, callsOf, servedBy }
 }
 
-/** Records the host of each turn's calls, whichever features are on: it cannot be found out later. */
+/**
+ * Records the host of each turn's calls, whichever features are on, because the host cannot be found out afterwards.
+ */
 export function recordHosts(scope: Omit<Scope, 'fail'>): void {
   const { current, record } = openHosts(scope)
   onTurnCall(scope.ctx, ({ sessionId, turn, provider }) => {

@@ -32,7 +32,7 @@ function toRequest(incoming: IncomingMessage, signal: AbortSignal): Request {
 }
 
 async function send(response: Response, outgoing: ServerResponse): Promise<void> {
-  // After a refusal the body may be unread, and a connection that is kept would have to read it.
+  // After a refusal the request's body may be unread. Closing the connection saves reading it.
   if (!response.ok) outgoing.setHeader('connection', 'close')
   outgoing.writeHead(response.status, Object.fromEntries(response.headers))
   if (response.body === null) return void outgoing.end()
@@ -40,13 +40,16 @@ async function send(response: Response, outgoing: ServerResponse): Promise<void>
   await pipeline(Readable.from(response.body, { objectMode: false }), outgoing).catch(() => {})
 }
 
-/** An entry without a port stands for every port. `URL` drops a scheme's default port, so the entry's text decides. */
+/**
+ * Whether an entry of dsh's trusted hosts covers `host`. One without a port covers every port. `URL` drops a default
+ * port, so we look for the port in the entry's text.
+ */
 function covers(entry: string, host: URL): boolean {
   const trusted = URL.parse(`http://${entry}`)
   return /:\d+$/.test(entry) ? trusted?.host === host.host : trusted?.hostname === host.hostname
 }
 
-/** The check that dsh 0.1.0 makes on its own `/api` and offers to no plugin. */
+/** Repeats the check that dsh 0.1.0 makes on its own `/api`, since dsh does not offer it to plugins. */
 function isTrustedRequest(headers: IncomingHttpHeaders, trustedHosts: readonly string[]): boolean {
   const host = URL.parse(`http://${headers.host ?? ''}`)
   if (host === null || headers['sec-fetch-site'] === 'cross-site') return false
@@ -55,7 +58,7 @@ function isTrustedRequest(headers: IncomingHttpHeaders, trustedHosts: readonly s
   return isLoopback || trustedHosts.some((entry) => covers(entry, host))
 }
 
-/** For dsh 0.1.0, which has no login and guards no plugin's route. */
+/** Mounts a route on dsh 0.1.0, which has no login and does not guard a plugin's routes, so we guard them here. */
 function mountOnWebServer(ctx: Context, path: string, methods: string[], fetch: Fetch): Undo {
   return requireService<WebServer>(ctx, 'webServer').register({
     kind: 'exact',
@@ -77,7 +80,9 @@ function mountOnWebServer(ctx: Context, path: string, methods: string[], fetch: 
   })
 }
 
-/** The services that `serve` needs. Where it also uses `webServer`, `connection` itself waits for that. */
+/**
+ * The services that `serve` needs. On dsh 0.1.0 it also uses `webServer`, without which `connection` does not start.
+ */
 export const HTTP_SERVICES: ServiceName[] = ['connection']
 
 /** Serves a route for as long as `ctx` lives, behind the same guard as dsh's own `/api`. */

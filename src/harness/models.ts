@@ -36,10 +36,10 @@ export async function selectedRoute(ctx: Context, log: SessionLog): Promise<Mode
 async function selection(ctx: Context, log: SessionLog): Promise<ModelRoute | undefined> {
   const sessionId = log.header.id
   const agent = ctx.get<Agents>('agents')?.get(sessionId)
-  // Read, not run: a dsh after 0.2.1-rc.2.
+  // A dsh after 0.2.1-rc.2 has `agent.model`. That is from dsh's guides, and has not been run.
   if (agent?.model) return agent.model.current()
 
-  // dsh 0.1.0 keeps a pick in memory only, where nothing but its API can reach it.
+  // dsh 0.1.0 keeps the user's choice of model in memory only, and only its API reveals it.
   const api = ctx.get<ApiProxy>('apiProxy')?.sessions
   if (agent && api) return (await api.models({ rpcId: nanoid(), payload: { sessionId } })).result.value?.current
 

@@ -18,11 +18,14 @@ export interface Mode {
   name: string
   description: string
   order: number
-  /** The single-purpose plugin that uses the same id. */
+  /** The older plugin that this mode replaces. It uses the same id, so the error for a clash names it. */
   replaces: string
   /** Stock dsh plugins that the mode mounts beside its own row. */
   rows: PresetRow[]
-  /** Runs in the preset's own row: once for all its sessions, and it outlives the host row. */
+  /**
+   * Sets the mode up in its preset's row. It runs once for all the mode's sessions, and its hooks stay while the
+   * feature is off.
+   */
   mountRow(ctx: Context): void
 }
 
@@ -56,14 +59,20 @@ export function takenError(mode: Mode, what: string, evidence: string): Error {
 
 const runtimeService = (modeId: string): ServiceName => `promptlab:${modeId}`
 
-/** What `addMode` was given under the current config. Undefined while the mode is off, when its sessions must fail. */
+/**
+ * The `runtime` that the feature last gave to `addMode`. Undefined while the feature is off, when the mode's sessions
+ * must fail.
+ */
 export const modeRuntime = <Runtime>(ctx: Context, mode: Mode): Runtime | undefined =>
   ctx.get<Runtime>(runtimeService(mode.id))
 
 export const offMessage = (mode: Mode): string =>
   `${mode.name} is off, so nothing was sent. Settings → Prompt Lab says why.`
 
-/** For each mode, the removal of its last preset. dsh may mount an edited row before the old one is quite gone. */
+/**
+ * The pending removal of each mode's preset. After a config edit, dsh may mount the new plugin before the old preset is
+ * gone, so registering waits for this.
+ */
 const removals = new Map<string, Promise<void>>()
 
 async function registerPreset(ctx: Context, register: NonNullable<Presets['register']>, mode: Mode): Promise<void> {
@@ -79,7 +88,10 @@ async function registerPreset(ctx: Context, register: NonNullable<Presets['regis
   })
 }
 
-/** Up to 0.1.5, dsh has no call for this, but it rescans its live list of roots on every use. */
+/**
+ * Up to 0.1.5, dsh cannot register a preset. It rescans its list of preset folders on every use, so we add the built
+ * folder to that list.
+ */
 async function pushPresetRoot(ctx: Context, presets: Presets, mode: Mode): Promise<void> {
   const root = { path: join(import.meta.dirname, 'presets', mode.id), trust: 'system' as const }
   ctx.effect(() => {
@@ -92,7 +104,7 @@ async function pushPresetRoot(ctx: Context, presets: Presets, mode: Mode): Promi
 
 /** The settings on whose change dsh's pickers list the modes again: as dsh 0.2.1 names them, and as earlier ones do. */
 const PICKER_NAMESPACES = ['agent-preset-registry', 'agent-presets']
-/** A config edit takes every mode away and brings it back. A picker that is open should not show the gap. */
+/** A config edit removes every mode and adds it again. Waiting this long keeps an open picker from showing the gap. */
 const SETTLE_MS = 200
 
 interface Emitter {
@@ -101,7 +113,10 @@ interface Emitter {
 
 let pickerTimer: NodeJS.Timeout | undefined
 
-/** Makes every page's mode picker follow, now and when `ctx` is disposed. dsh tells no page that a mode came or went. */
+/**
+ * Makes every page list the modes again, now and when `ctx` is disposed. dsh itself tells no page that a mode came or
+ * went.
+ */
 function keepPickersCurrent(ctx: Context): void {
   const { root } = ctx as Context & { root: Emitter }
   function announce(): void {
@@ -121,7 +136,8 @@ export async function addMode({ ctx, fail }: Scope, mode: Mode, runtime: object)
     : pushPresetRoot(ctx, presets, mode))
   ctx.provide(runtimeService(mode.id), runtime)
   keepPickersCurrent(ctx)
-  // dsh accepts a preset whose rows cannot start. Its verdict waits for every plugin, this one too, so it is not awaited.
+  // dsh accepts a preset whose rows cannot start, and only `resolve` reports that. It waits for every plugin to start,
+  // this one included, so awaiting it here would never end.
   presets.resolve(mode.id).then(
     ({ broken }) => broken && fail(new Error(`dsh cannot start ${mode.name}: ${broken}`)),
     // The mode has been switched off meanwhile.

@@ -12,11 +12,17 @@ import { callOnlyForHumans, refuseCalls } from './steps.ts'
 type Selection = Pick<CallConfig, 'provider' | 'model'>
 
 interface SelectingAgent extends Agent {
-  /** Read, not run: upstream's guides give this to a dsh after 0.2.1-rc.2, where no hook may change the model. */
+  /**
+   * A dsh after 0.2.1-rc.2 has this, and lets no hook change the model. That is from dsh's guides, and has not been
+   * run.
+   */
   model?: { current(): Selection | undefined; select(selection: Selection): void }
 }
 
-/** Sends the mode's sessions to its route. This lives in the preset's row, so it holds while the host row is off. */
+/**
+ * Sends the mode's sessions to its route. This runs in the preset's row, so they reach no other model while the feature
+ * is off.
+ */
 export function pinRoute(ctx: Context, mode: Mode, provider: string): void {
   const requestIds = new WeakMap<Agent, string | undefined>()
   /** Why a session's current call must not be sent. */
@@ -66,12 +72,14 @@ export function pinRoute(ctx: Context, mode: Mode, provider: string): void {
     'agent/request',
     async ({ agent }: { agent: SelectingAgent }, next: () => Promise<CallConfig>): Promise<CallConfig> => {
       const proposed = await next()
-      // Nothing of the proposal is kept: its effort, stops and limit belong to another model or an earlier step.
+      // None of the config that dsh proposes is kept: its effort, stops and limit belong to another model or an earlier
+      // step.
       const pinned = await callConfig(agent)
-      // Where dsh has `select`, it fails a turn whose provider or model changes here. For the provider that is wanted.
+      // A dsh with `agent.model` fails a turn whose provider or model changes in this hook. So its model is kept. The
+      // provider is still replaced, because a turn that is headed for another provider should fail.
       return agent.model ? { ...pinned, model: proposed.model } : pinned
     },
-    // Outermost, or dsh's own model selection would have the last word.
+    // This hook must be the outermost, or dsh's own model selection would overwrite its answer.
     { prepend: true },
   )
 }

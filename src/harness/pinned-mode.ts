@@ -12,16 +12,17 @@ export interface PinnedRoute {
   /** What dsh logs as the call's settings. `requestId` is that of the prompt which started the turn. */
   callConfig(sessionId: string, requestId: string | undefined): Promise<Omit<CallConfig, 'provider'>>
   /**
-   * The model that `callConfig` is going to name. A dsh with `agent.model` fixes it before anything can be awaited,
-   * so there `call.model` and the log hold this answer; without one they hold the session's last model, else the route's id.
+   * The model that `callConfig` is going to name, for a dsh with `agent.model`, which fixes the model before anything
+   * can be awaited. There, `call.model` and the log hold this answer. If it is undefined, they hold the session's last
+   * model, or else the route's id.
    */
   expectedModel?(requestId: string | undefined): string | undefined
-  /** Gets a session's own turns only. */
+  /** Answers a turn. Other calls, such as the one for a title, are refused before they reach it. */
   stream(call: Call & { sessionId: string }): AsyncIterable<AdapterChunk>
 }
 
 export interface Pin {
-  /** The route, which from now on has its adapter. */
+  /** Gives the route, after registering its adapter with dsh if that has not been done yet. */
   open(): PinnedRoute
 }
 
@@ -32,7 +33,7 @@ interface Llm {
 
 export const PINNED_MODE_SERVICES: ServiceName[] = [...MODE_SERVICES, 'llm', 'agents']
 
-/** dsh calls adapter methods without checking that they exist, so every generation's are here. */
+/** dsh calls an adapter's methods without checking that they exist, so this has the methods of every release. */
 function adapterOf(route: PinnedRoute): object {
   const resolveModel = async (provider: string, id: string) => ({
     provider,
@@ -42,7 +43,7 @@ function adapterOf(route: PinnedRoute): object {
   })
   async function* stream(call: Call): AsyncIterable<AdapterChunk> {
     const { sessionId } = call
-    // Title requests follow the session's route. On a failure dsh keeps the first words as the title.
+    // dsh asks the session's route for a title too. When that call fails, dsh uses the prompt's first words.
     if (call.purpose !== undefined || sessionId === undefined) {
       yield failedFinish({ code: 'INVALID_REQUEST', message: `"${route.id}" serves only the turns of its own mode.` })
     } else yield* route.stream({ ...call, sessionId })
@@ -50,12 +51,12 @@ function adapterOf(route: PinnedRoute): object {
   return {
     providerInfo: (id: string) => ({ id, name: route.name }),
     providerRetryPolicy: () => undefined,
-    // A listed model could be picked, and dsh saves a pick as the default of the whole deployment.
+    // No model is listed: the user could pick it, and dsh would save the pick as the default for all new sessions.
     listModels: async () => [],
     resolveModel,
     prepareCall: async (provider: string, id: string) => ({ model: await resolveModel(provider, id), stream }),
     imageRequestPricing: () => undefined,
-    // Read, not run: from dsh 0.2.2 on.
+    // dsh 0.2.2 calls this. That is from dsh's guides, and has not been run.
     routeCredential: () => undefined,
     stream,
   }
@@ -72,7 +73,8 @@ export async function addPinnedMode(scope: Scope, mode: Mode, route: PinnedRoute
     if (holder) throw takenError(mode, `the route "${route.id}"`, holder.name)
   }
 
-  // On first need, because any adapter at boot hides dsh's "Add an API key" dialog from a new user.
+  // The adapter is registered only when a session needs it, because any adapter at boot hides dsh's "Add an API key"
+  // dialog from a new user.
   function register(): void {
     if (isRegistered) return
     assertRouteIsFree()

@@ -24,7 +24,10 @@ interface ApiProxy {
 const literalParts = (text: string): Prompt['content'] =>
   text.split(/(?<=dsh-session)(?=:)/).map((part) => ({ type: 'text', text: part }))
 
-/** Newer dsh's `prompt` refuses blank text, which a base model can well continue. The agent itself takes any. */
+/**
+ * From dsh 0.1.5 on, `prompt` refuses blank text, which a base model can continue. So blank text goes straight to the
+ * agent.
+ */
 async function queueBlank(controller: SessionController, { sessionId, content }: Prompt, rpcId: string): Promise<void> {
   const resolved = await controller.resolveAgent(sessionId)
   if ('error' in resolved) throw resolved.error

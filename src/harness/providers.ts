@@ -6,7 +6,10 @@ import { readVariable } from './environment.ts'
 const DEEPSEEK_ROUTE = 'deepseek-official'
 const DEEPSEEK_ROUTES = [DEEPSEEK_ROUTE, 'deepseek-account']
 const DEEPSEEK_ORIGIN = 'https://api.deepseek.com'
-/** Providers of dsh's catalog whose address comes from variables. Only dsh 0.2.1 and later say from which. */
+/**
+ * Providers of dsh's catalog whose address comes from environment variables. Only dsh 0.2.1 and later name those
+ * variables.
+ */
 const FROM_VARIABLES = /azure|bedrock|vertex|cloudflare/
 
 interface Listing {

@@ -5,7 +5,10 @@ import { type Route, RouteError } from '../wire/route.ts'
 
 const DEFAULT_MAX_BODY_BYTES = 64 * 1024
 
-/** Node stops aborting a request's signal once the request is collected, so whoever holds the signal holds both. */
+/**
+ * Keeps each request alive for as long as its signal is held. Node no longer aborts the signal of a request that has
+ * been garbage-collected.
+ */
 const requestsBySignal = new WeakMap<AbortSignal, Request>()
 
 /** Returns the JSON answer, or a `Response` of its own. `signal` aborts when the caller leaves. */

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { writeFile } from 'atomically'
 import { check, lock } from 'proper-lockfile'
 
-/** A lock that its holder has not renewed for so long is that of a process which was killed. */
+/** A lock that has not been renewed for this long was left by a process that was killed. */
 const STALE_MS = 5000
 const LOCK_WAIT_MS = 3 * STALE_MS
 const LOCK_RETRY_MS = 15
@@ -18,11 +18,15 @@ const LEFTOVER = /^(.+\.json)\.(?:lock|tmp-\w+|[\w-]{8}\.tmp)$/
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code
 
 export function writeAtomically(path: string, content: string | Uint8Array): Promise<void> {
-  // Given the content itself, the library takes a short write, as on a full disk, for a whole one. A stream reports it.
+  // Given a string or bytes, `atomically` mistakes a short write, as on a full disk, for a whole one. Given a stream,
+  // it fails.
   return writeFile(path, Readable.from([content]), { mode: 0o600, timeout: BUSY_MS })
 }
 
-/** The library's own retries would also wait out a full disk or a missing permission. */
+/**
+ * Waits only while another process holds the lock. `proper-lockfile`'s own retries would also wait out a full disk or a
+ * missing permission.
+ */
 async function acquire(path: string, onCompromised: (error: Error) => void): Promise<() => Promise<void>> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 })
   for (const deadline = Date.now() + LOCK_WAIT_MS; Date.now() < deadline; await sleep(LOCK_RETRY_MS)) {

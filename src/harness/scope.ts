@@ -14,7 +14,7 @@ export interface Scope {
 }
 
 export function reportFailure(what: string, reason: string): void {
-  // dsh's logger writes to memory only.
+  // Standard error, because dsh's own logger writes to memory only.
   console.error(`dsh-promptlab: ${what} failed. ${reason}`)
 }
 

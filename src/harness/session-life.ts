@@ -1,4 +1,4 @@
-// How sessions come to be, and whether one is still there. dsh announces no deletion.
+// Tells when a session is forked, when its log changes, and whether it has been deleted. dsh announces no deletion.
 import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { newestLog, type SessionHeader } from '../core/log/index.ts'
@@ -7,7 +7,7 @@ import { namesIn } from './safe-writes.ts'
 import { listHeaders } from './session-list.ts'
 import { liveSession, type LiveSession } from './session-source.ts'
 
-/** dsh announces a session also when it resumes one, so only one that is this young has just been forked. */
+/** dsh emits `session/created` also when it resumes a session. A fork counts as new only if it is younger than this. */
 const JUST_FORKED_MS = 30_000
 
 const isFork = ({ parentSession, origin }: SessionHeader): boolean =>
@@ -27,11 +27,14 @@ export async function forkIds(ctx: Context): Promise<string[]> {
 /** The folder of all session logs. Undefined where sessions are not files. */
 const logRoot = (ctx: Context): string | undefined => ctx.get<{ root?: string }>('sessionPersistence')?.root
 
-/** As dsh spells an id in a path. */
+/** The name of a session's folder, with its id escaped as dsh does it. */
 const folderNameOf = (id: string): string =>
   id.replace(/[^\w.-]/g, (char) => `~${char.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`)
 
-/** Rejects when it cannot tell. dsh's own look-up will not do: it gives nothing also for a damaged log or a missing disk. */
+/**
+ * The path of a session's log, or undefined if it has none. Rejects when that cannot be told. dsh's own look-up also
+ * finds nothing for a damaged log or an unmounted disk, so it cannot prove a deletion.
+ */
 async function findLog(root: string, id: string): Promise<string | undefined> {
   const projects: string[] = []
   for (const name of await readdir(root)) if ((await stat(join(root, name))).isDirectory()) projects.push(name)
@@ -56,7 +59,10 @@ export async function rootHolding(ctx: Context, id: string): Promise<string | un
   return (await logStamp(ctx, id)) && logRoot(ctx)
 }
 
-/** True only if dsh still keeps its logs in `seenIn`, where this session's once was, and that was searched without a fault. */
+/**
+ * Whether a session has been deleted. `seenIn` is the folder of all logs where its log once was. True only if dsh still
+ * uses that folder, and a search of it ended without an error and without the log.
+ */
 export async function isGone(ctx: Context, id: string, seenIn: string | undefined): Promise<boolean> {
   if (seenIn === undefined || seenIn !== logRoot(ctx) || liveSession(ctx, id)) return false
   return findLog(seenIn, id).then(

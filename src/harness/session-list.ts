@@ -7,12 +7,12 @@ import { liveSession, type LiveSession } from './session-source.ts'
 export interface SessionSummary {
   id: string
   title?: string
-  /** The last prompt, else the creation: the order of dsh's own list. */
+  /** When the last prompt was sent, or else when the session was created. dsh's own list is in this order. */
   updatedAt: number
   cwd?: string
   archived: boolean
   subagent: boolean
-  /** Known to have had no turn. */
+  /** The session is known to have had no turn. */
   blank: boolean
 }
 
@@ -32,7 +32,8 @@ interface ProjectionCache {
 /** What dsh has already worked out about a stored session, read as its own list reads it. */
 function cached(cache: ProjectionCache, header: SessionHeader): Projected | undefined {
   const takesCount = cache.cachedPredecessorTitle?.length === 2
-  // No header holds that number for a fork, and with a wrong one the cache finds nothing.
+  // A fork's header lacks the number of inherited events. With 0 in its place the cache finds nothing, and the log is
+  // read instead.
   const count = takesCount ? 0 : undefined
   return cache.cachedSnapshot(header, count) ?? cache.cachedPredecessorTitle?.(header, count)
 }
@@ -66,11 +67,11 @@ function summarize(header: SessionHeader, values: Projected['values'], archived:
   }
 }
 
-/** How many logs one list reads, of sessions that dsh has no record of. The next list goes on from there. */
+/** How many logs one call of `list` reads, for sessions that dsh's cache lacks. The next call reads the next ones. */
 const MAX_LOGS_READ = 20
 
 export interface SessionList {
-  /** Newest first. dsh opens every session's file for this, so it is not for each turn. */
+  /** All sessions, newest first. dsh opens every session's file for this, so do not call it on each turn. */
   list(): Promise<SessionSummary[]>
   /** Those of `ids` that have not been deleted, at a cost that does not grow with the number of other sessions. */
   existing(ids: readonly string[]): Promise<Set<string>>
@@ -93,9 +94,12 @@ export async function listHeaders(ctx: Context): Promise<SessionHeader[]> {
 }
 
 export function createSessionList(ctx: Context, read: (id: string) => Promise<SessionLog | undefined>): SessionList {
-  /** For sessions that dsh's cache cannot give: every fork on 0.1.5, and after an upgrade each that it has not opened. */
+  /**
+   * Titles and times read from the logs, for sessions that dsh's cache lacks: every fork on 0.1.5, and after an upgrade
+   * each session that dsh has not opened yet.
+   */
   const fromLogs = new Map<string, Projected['values']>()
-  /** As last listed. A header never changes. */
+  /** The headers from the last listing. A header never changes, so they can be reused. */
   let headers = new Map<string, SessionHeader>()
 
   async function readHeaders(): Promise<typeof headers> {
@@ -113,7 +117,7 @@ export function createSessionList(ctx: Context, read: (id: string) => Promise<Se
       const path = header && persistence?.locate?.(header)?.path
       return path ? existsSync(path) : (await (listed ??= readHeaders())).has(id)
     }
-    // One that dsh cannot look at is not known to exist.
+    // A session that dsh fails to look up is left out, since it is not known to exist.
     const verdicts = await Promise.all(ids.map((id) => exists(id).catch(() => false)))
     return new Set(ids.filter((_, at) => verdicts[at]))
   }

@@ -6,7 +6,7 @@ import type { Context } from './context.ts'
 import { canObserve, fetchSession, liveSession } from './session-source.ts'
 import { inSlices } from './slices.ts'
 
-/** How newer dsh tells of an attempt in progress, which it logs only when the attempt ends. */
+/** From 0.1.5 on, dsh streams an attempt in these frames, and logs it only when it ends. */
 export type StreamFrame =
   | { type: 'start'; turn: number; step: number }
   | { type: 'chunk'; time: number; chunk: LoggedChunk }
@@ -61,7 +61,10 @@ export class SessionMirror {
     else this.#change((builder) => applyFrame(builder, frame))
   }
 
-  /** A resume adds events that dsh does not announce. */
+  /**
+   * Reads the session again after a gap in its events. dsh adds events without announcing them when it resumes a
+   * session.
+   */
   #recover(): void {
     this.#behind = true
     this.refresh().catch(reportFollowFailure)
@@ -120,7 +123,7 @@ export class SessionMirror {
     return builder
   }
 
-  /** False if events are missing before the queued ones. */
+  /** Adds the queued events. False if there is a gap before them, so that the session must be loaded again. */
   #drainQueue(builder: LogBuilder): boolean {
     for (const event of this.#queued.splice(0)) {
       if ((event.seq ?? 0) > builder.log.nextSeq) return false
@@ -136,7 +139,10 @@ function applyFrame(builder: LogBuilder, frame: StreamFrame): void {
   else builder.closeAttempt()
 }
 
-/** For faults inside dsh's own event dispatch, where a throw or a rejection would hurt the session. */
+/**
+ * Prints an error that must not be thrown: inside dsh's event dispatch, a throw or a rejection would fail the user's
+ * turn.
+ */
 export function reportFollowFailure(error: unknown): void {
   console.error('promptlab: following a session failed:', error)
 }

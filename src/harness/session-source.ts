@@ -30,7 +30,10 @@ export function liveSession(ctx: Context, id: string): LiveSession | undefined {
   return ctx.get<{ get(id: string): LiveSession | undefined }>('sessions')?.get(id)
 }
 
-/** From 0.1.5 on, dsh keeps its own checked copy of a stored session, so asking again is cheap, and notices a deletion. */
+/**
+ * Whether dsh has `observeSession`, as from 0.1.5 on. It then caches stored sessions itself, so asking again is cheap,
+ * and notices a deletion.
+ */
 export function canObserve(ctx: Context): boolean {
   return ctx.get<Query>('sessionQuery')?.observeSession !== undefined
 }

@@ -39,11 +39,14 @@ export interface Sessions extends SessionList {
 /** How many sessions that nobody follows stay in memory. */
 const CACHED_SESSIONS = 4
 
-/** Its listeners last as long as `ctx` does. */
+/** Creates the one reader that all features share. It listens to dsh for as long as `ctx` lives. */
 export function createSessions(ctx: Context): Sessions {
   /** Least recently used first. */
   const mirrors = new Map<string, SessionMirror>()
-  /** Kept for everyone, because someone who starts to follow in mid-attempt has no other way to its beginning. */
+  /**
+   * The stream frames of each attempt under way. They are kept also while nobody follows the session, because dsh
+   * cannot replay them for a follower who joins in mid-attempt.
+   */
   const framesInFlight = new Map<string, StreamFrame[]>()
   const turnEndListeners = new Set<(end: TurnEnd) => void>()
 

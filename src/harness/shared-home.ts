@@ -16,14 +16,14 @@ import type { Following } from './sessions.ts'
 const POLL_MS = 1000
 /** dsh writes the end of a turn to disk within this time. */
 const FLUSH_MS = 1000
-/** A run waits no longer for the lock, which a killed process may have left. */
+/** The longest that a run waits for its session's lock, which a killed process may have left behind. */
 const LOCK_WAIT_MS = 200
 
 const lockFolder = (ctx: Context): string => ownFolder(ctx, 'running')
 
 const lockPath = (ctx: Context, sessionId: string): string => join(lockFolder(ctx), fileNameOf(sessionId))
 
-/** The same route, which holds a session's lock from its first model call until the turn's end is on disk. */
+/** Wraps `route` so that it holds a session's lock from a turn's first model call until the turn's end is on disk. */
 export function tellingOtherProcesses({ ctx, sessions }: Scope, route: PinnedRoute): PinnedRoute {
   const holds = new Map<string, { release(): void; timer?: NodeJS.Timeout }>()
 
@@ -66,7 +66,7 @@ const isRunElsewhere = async (ctx: Context, id: string): Promise<boolean> =>
 
 /** Drops our copy of a stored session whose file has changed. */
 async function lookAtDisk({ ctx, sessions }: Scope, id: string): Promise<DiskState> {
-  // The lock first: once it is free, the file holds the whole turn.
+  // The lock is read before the file: once the lock is free, the file holds the whole turn.
   const isRunning = await isRunElsewhere(ctx, id)
   const stamp = liveSession(ctx, id) ? stamps.get(id) : await logStamp(ctx, id)
   if (stamps.has(id) && stamps.get(id) !== stamp && !liveSession(ctx, id)) sessions.forget(id)
@@ -86,9 +86,9 @@ async function followFrom(
 }
 
 export interface SharedFollowing {
-  /** Is another object once another process has written to the session. */
+  /** The current log. It is replaced by a new object whenever another process has written to the session. */
   log: SessionLog
-  /** The turn only looks interrupted. Another process is at work on it, or was when the log was read. */
+  /** Whether `turn` looks interrupted only because another process is running it, or was when the log was read. */
   isWrittenElsewhere(turn: Turn): boolean
   stop(): void
 }

@@ -17,7 +17,7 @@ export interface Skills {
   /** `complete` is false when a provider of skills failed. */
   snapshot(): Promise<{ skills: SkillSummary[]; complete: boolean }>
   get(name: string): Promise<Skill | undefined>
-  /** The source that this session's log takes for a list of skills that we write. */
+  /** The `source` to give our list of skills, which depends on the format of the session's log. */
   catalogSource: { kind: string }
 }
 
@@ -30,11 +30,17 @@ interface WorkingDirectory {
   ensure(agent: Step['agent'], signal: AbortSignal): Promise<string>
 }
 
-/** dsh 0.2.1 mounts a preset while its services are still starting, so a row that will provide the service counts. */
+/**
+ * An expression for dsh's loader: true if the profile has no skills service. dsh 0.2.1 mounts a preset while services
+ * are still starting, so an enabled row that will provide the service counts as having it.
+ */
 const LACKS_SKILLS = `!ctx.get('skills') && ![...(ctx.get('loader')?.entries() ?? [])].some(
   (row) => row.options.name === '@deepseek-ai/dsh-skill' && !row.disabled)`
 
-/** A preset sees the user's skill folders only through this row, but is unusable if the row waits for its service. */
+/**
+ * Gives a preset the user's skill folders. The row is disabled without the skills service, since a row that waits for a
+ * service makes its preset unusable.
+ */
 export const SKILL_FOLDERS_ROW: PresetRow = {
   id: 'skill-filesystem',
   name: '@deepseek-ai/dsh-skill-filesystem',

@@ -25,7 +25,10 @@ export function contextMessage(text: string, source: { kind: string }): Message 
 
 /** The kind of source that our own messages have in log format 4, and that dsh gives them when it converts a log. */
 export const OWN_KIND = 'plugin:dsh-promptlab'
-/** The same in earlier formats. dsh refuses to convert a log that has any kind outside its own list. */
+/**
+ * The source of our own messages in log formats before 4. dsh refuses to convert a log with a kind that it does not
+ * know.
+ */
 export const OWN_EARLY_SOURCE = { kind: 'plugin', plugin: 'dsh-promptlab' }
 
 export const ownSource = ({ agent }: Step): { kind: string } =>
@@ -43,7 +46,10 @@ export function editPromptedSteps(ctx: Context, edit: (entering: Message[], step
   })
 }
 
-/** Read, not run: from dsh 0.2.1-rc.3 on, the Continue button sends this empty message. */
+/**
+ * From dsh 0.2.1-rc.3 on, the Continue button sends this empty message. That is from dsh's guides, and has not been
+ * run.
+ */
 const isRetry = ({ source }: Message): boolean => source?.kind === 'retry'
 
 /**
@@ -60,8 +66,9 @@ export function callOnlyForHumans(ctx: Context): void {
 }
 
 /**
- * Fails every model call of a session for which `reasonOf` gives a reason, before anything is sent: its turns, its title
- * and its compaction. From dsh 0.1.5 on, any earlier hook runs before the user's message is logged, and would lose it.
+ * Fails every model call of a session for which `reasonOf` gives a reason, before anything is sent: its turns, its
+ * title and its compaction. The refusal comes this late because, from dsh 0.1.5 on, failing in an earlier hook would
+ * keep the user's message out of the log.
  */
 export function refuseCalls(ctx: Context, reasonOf: (agent: Agent) => string | undefined): void {
   async function* refusal(message: string): AsyncGenerator<AdapterChunk> {
@@ -76,8 +83,8 @@ export function refuseCalls(ctx: Context, reasonOf: (agent: Agent) => string | u
 }
 
 /**
- * Gives a reader of how many human messages a session's current step took in, at least 1. An adapter cannot see that:
- * to it, two messages sent together look like one whose turn failed and a new one.
+ * Gives a function that counts the human messages in a session's current step, at least 1. An adapter cannot count them
+ * itself: two messages that were sent together look the same as one whose turn failed, followed by a new one.
  */
 export function countStepPrompts(ctx: Context): (sessionId: string) => number {
   const counts = new WeakMap<Agent, number>()

@@ -21,7 +21,7 @@ export interface TurnCall {
   provider: string
 }
 
-/** Outside any context, so that a config edit in mid-turn does not lose the turn. */
+/** Each session's current turn. The module holds this, so that it survives a config edit in mid-turn. */
 const currentTurns = new WeakMap<LiveSession, number>()
 
 /** Hears each model call of a turn as it is sent, but not a title or a summary. `listener` must not throw. */

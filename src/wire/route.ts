@@ -18,7 +18,9 @@ export interface Route<Input extends v.GenericSchema, Output> extends RouteSpec<
   readonly output?: Output
 }
 
-/** Called twice, so that the output type is given while the input type is inferred. */
+/**
+ * Use it as `defineRoute<Output>()(spec)`. The two calls let the output type be given while the input type is inferred.
+ */
 export function defineRoute<Output>() {
   return <Input extends v.GenericSchema>(spec: RouteSpec<Input>): Route<Input, Output> => spec
 }

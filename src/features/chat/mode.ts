@@ -9,7 +9,10 @@ import { SKILL_FOLDERS_ROW, skillsAt } from '../../harness/skills.ts'
 import { callOnlyForHumans, editPromptedSteps, refuseCalls } from '../../harness/steps.ts'
 import { withSkills } from './skills.ts'
 
-/** The web profile leaves compaction to each preset, and a preset must keep the services that it adds to itself. */
+/**
+ * Gives Chat Mode compaction, which dsh's web profile leaves to each preset. `isolate` keeps the service inside the
+ * preset, as dsh requires.
+ */
 const COMPACTION_ROW: PresetRow = {
   id: 'compaction',
   name: 'cordis:group',

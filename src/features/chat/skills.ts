@@ -24,12 +24,14 @@ function catalogLine({ name, description }: SkillSummary): string {
 async function catalogUpdate(skills: Skills, history: Message[]): Promise<Message[]> {
   const shown = history.findLast(isOwnMessage)
   const snapshot = await skills.snapshot()
-  // A provider that failed this once has not lost its skills.
+  // A provider of skills failed, so the list is incomplete. The model keeps the catalog that it has.
   if (shown && !snapshot.complete) return []
-  // Only the user can load one here, and `disable-model-invocation` asks to keep a skill from the model.
+  // A skill is listed if the user can invoke it, as the model cannot, and if `disable-model-invocation` does not hide
+  // it.
   const listed = snapshot.skills.filter(({ invocation }) => invocation.userInvocable && invocation.modelInvocable)
   const text = listed.length > 0 ? [CATALOG_INTRODUCTION, ...listed.map(catalogLine)].join('\n') : NO_SKILLS
-  // Not dsh's kind `skill-catalog`: its skill tool takes that for its own, and would answer that there are no skills.
+  // The source is ours, and not `skill-catalog`. dsh's skill tool would treat that as its own list, and answer that
+  // there are no skills.
   return text === (shown ? textsOf(shown)[0] : NO_SKILLS) ? [] : [contextMessage(text, skills.catalogSource)]
 }
 

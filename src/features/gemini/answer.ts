@@ -21,11 +21,11 @@ export class Answer {
   constructor({ lead, echo, foldThought }: Display) {
     this.#echo = echo ? lead : ''
     this.#splitter = foldThought ? new ThinkSplitter() : undefined
-    // A lead that is not shown may still have opened the thought.
+    // The splitter still reads a lead that is not shown, because the lead may open the `<think>` block.
     if (!echo) this.#splitter?.push(lead)
   }
 
-  /** Also true of a completion that is only tags, while those are hidden. */
+  /** Nothing has been shown yet. That includes a completion of nothing but think tags, when those are hidden. */
   get isEmpty(): boolean {
     return this.#block === undefined
   }

@@ -19,7 +19,7 @@ import type { Shortening } from './turn.ts'
 /** What the log cannot tell of a session's latest turn. */
 interface Present {
   template: Template
-  /** Given while that turn is under way. */
+  /** The time, given only while the latest turn is under way. */
   now?: number
   shortening?: Shortening
 }
@@ -35,7 +35,10 @@ const promptsIn = ({ messages }: Turn): string[] =>
 
 const recordOf = ({ message }: Attempt): GeminiRecord | undefined => readGeminiRecord(message?.source.replayState)
 
-/** Chat shows the error that ends a turn, so that attempt needs a note only for what Chat leaves out. */
+/**
+ * The failed attempts that get a note. dsh's Chat shows the error that ends a turn, so the last attempt gets one only
+ * if Chat rewords its error or drops its text.
+ */
 function notableFailures(turn: Turn): Attempt[] {
   const last = turn.attempts.at(-1)
   const code = turn.end?.error && last?.finish?.failure?.code
@@ -67,7 +70,10 @@ const lastRecordIn = ({ attempts }: Turn): GeminiRecord | undefined => attempts.
 
 const droppedNotes = (count = 0): TurnNote[] => (count > 0 ? [{ kind: 'dropped', count }] : [])
 
-/** What the latest prompt left out. An answer that is under way or was stopped has no record to say so. */
+/**
+ * Notes on the rounds that the latest prompt left out. An answer that is under way or was stopped has no record, so for
+ * it they come from `shortening` or from a rebuilt prompt.
+ */
 function shorteningNotes(turns: Turn[], { template, shortening }: Present): TurnNote[] {
   const last = turns.at(-1)!.attempts.at(-1)
   if (!last || last.outcome === 'failed' || recordOf(last)) {
@@ -77,7 +83,10 @@ function shorteningNotes(turns: Turn[], { template, shortening }: Present): Turn
   return [...droppedNotes(shortening.dropped), { kind: 'overflowed', count: shortening.overflows }]
 }
 
-/** Dropped rounds and another model hold for turn after turn, so an earlier turn lists them only where they change. */
+/**
+ * The notes of earlier turns. That rounds were dropped, or that another model answered, stays true for turn after turn,
+ * so it is listed only where it changes.
+ */
 function earlierNotes(turns: Turn[], deltas: Deltas): ChatNotes['earlier'] {
   let before: GeminiRecord | undefined
   return turns.flatMap((turn) => {

@@ -18,7 +18,9 @@ import { geminiMode } from './mode.ts'
 import { geminiNotesRoute } from './routes.ts'
 import { type GeminiSettings, type GeminiTurn, type Shortening, streamTurn } from './turn.ts'
 
-/** By session, for its latest attempt. The log learns of it only from an answer that completes. */
+/**
+ * How far each session's latest attempt had to shorten its prompt. The log holds that only once an answer completes.
+ */
 const shortenings = new Map<string, Shortening>()
 
 function settingsOf(config: CompletionConfig): GeminiSettings {
@@ -34,7 +36,10 @@ function settingsOf(config: CompletionConfig): GeminiSettings {
   return { ...template, model, maxTokens, stops: parseStops(config.geminiStops), contextWindow, echo, foldThought }
 }
 
-/** The mode also works in a profile with no web page, so it does not wait for one. */
+/**
+ * Serves the notes whenever dsh has HTTP. That is not among the feature's `needs`, so the mode also works without a web
+ * page.
+ */
 function serveNotes({ ctx, sessions }: Scope, template: Template): void {
   ctx.inject(HTTP_SERVICES, (web) =>
     serve(web, geminiNotesRoute, async ({ sessionId }) => {

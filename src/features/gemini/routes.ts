@@ -3,9 +3,9 @@ import type { TurnNote } from '../../core/endpoint/turn-notes.ts'
 import { defineRoute, SessionId } from '../../wire/route.ts'
 
 export interface ChatNotes {
-  /** Of the latest turn, with whatever still holds from before it. */
+  /** The latest turn's notes, with earlier ones that still hold. */
   latest: TurnNote[]
-  /** The earlier turns that have any, oldest first. `opening` is the start of the turn's message. */
+  /** The earlier turns that have notes, oldest first. `opening` is the start of the turn's message. */
   earlier: { turn: number; opening: string; notes: TurnNote[] }[]
 }
 

@@ -16,7 +16,7 @@ export interface GeminiSettings extends Template, Sampling {
   foldThought: boolean
 }
 
-/** How far a prompt has been shortened, after how many refusals. */
+/** How many of the oldest rounds a prompt leaves out, and how many longer prompts the endpoint has refused. */
 export interface Shortening {
   dropped: number
   overflows: number
@@ -24,10 +24,10 @@ export interface Shortening {
 
 export interface GeminiTurn {
   messages: readonly Message[]
-  /** How many of the last human messages it answers. */
+  /** How many of the last human messages the turn answers. */
   questions: number
   complete(body: CompletionBody): AsyncIterable<CompletionEvent>
-  /** Hears of each request that repeats one which was too long. */
+  /** Called before each shorter request that follows one which the endpoint refused as too long. */
   onShortened?(shortening: Shortening): void
 }
 
@@ -39,7 +39,7 @@ function refuseAttachments({ messages, questions }: GeminiTurn): void {
   throw new CompletionError({ code: 'INVALID_REQUEST', message })
 }
 
-/** Not dsh's EMPTY_RESPONSE, which it would pay for five more times. */
+/** The code is our own, because dsh retries its EMPTY_RESPONSE five times, and the user would pay for each. */
 const emptyCompletion = (): CompletionError =>
   new CompletionError({
     code: 'EMPTY_COMPLETION',

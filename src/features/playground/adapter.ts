@@ -18,7 +18,10 @@ export interface Playground extends Stores {
   endpoints: Endpoints
 }
 
-/** Names the endpoint's own model where the user named none, so that the run says what it used. A removed one has none. */
+/**
+ * Fills in the endpoint's own model where the user named none, so that the run spec says what was used. The model stays
+ * empty if the endpoint is no longer in the config.
+ */
 export function withModel(spec: RunSpec, endpoints: Endpoints): RunSpec {
   const { settings } = spec
   const endpoint = endpoints.list.find(({ name }) => name === settings.endpoint)
@@ -41,7 +44,8 @@ function* closingChunks(samples: Sample[], record: Omit<RunRecord, 'samples'>): 
     ...record,
     samples: samples.map(({ facts, table }) => ({ facts, tokens: table.pack() })),
   }
-  // Also at max_tokens: after a `max-tokens` finish Chat advises sending "continue", which would become the prompt.
+  // The finish is `stop` even at max_tokens. After `max-tokens`, dsh's Chat advises sending "continue", and that word
+  // would become the prompt.
   yield { type: 'finish', reason: { kind: 'stop' }, replayState: { response } }
 }
 
@@ -79,7 +83,8 @@ export function playgroundRoute(playground: Playground, sessions: Sessions): Pin
           type: 'finish',
           reason: { kind: 'aborted', failure: { code: 'ABORTED', message: 'The run was cancelled.' } },
         }
-      // dsh retries a whole turn, which would throw away the samples that did finish.
+      // The turn fails only if every sample failed. dsh retries a failed turn whole, which would discard the samples
+      // that finished.
       if (run.hasFailed) return yield failedFinish(run.samples[0].failure!)
       yield* closingChunks(run.samples, { format: 2, ticket: spec, host: new URL(target.baseUrl).host })
       // The record now holds the run spec. If its file cannot be removed, nothing is harmed.

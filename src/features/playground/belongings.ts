@@ -1,5 +1,5 @@
-// Removes a deleted session's files. That dsh does not know an id proves nothing: the session may be blank, on a disk that is
-// away, or of another profile on this home. So each session's record says where its log has been seen.
+// Removes a deleted session's files. That dsh does not know an id proves no deletion: the session may be blank, on an
+// unmounted disk, or of another profile on this home. So we record where each session's log was seen, and look there.
 import { errorMessage } from '../../core/error-message.ts'
 import { openFileStore } from '../../harness/files.ts'
 import { reportFailure, type Scope } from '../../harness/scope.ts'
@@ -7,14 +7,17 @@ import { forkIds, isGone, rootHolding } from '../../harness/session-life.ts'
 import type { Stores } from './current-draft.ts'
 import { BelongingsFile } from './stored.ts'
 
-/** Soon enough to be done before anyone looks, and after dsh's own start. */
+/** The first sweep waits for dsh's own start, and is still done before a user would look. */
 const FIRST_SWEEP_MS = 1000
 const SWEEP_EVERY_MS = 600_000
 
 export interface Belongings {
   /** Records in the background that the session has files, and that this run spec is one of them. */
   note(sessionId: string, specId: string): void
-  /** Never rejects: what cannot be removed now stays for the next sweep. */
+  /**
+   * Removes the session's files if it has been deleted. Never rejects: what cannot be removed now stays for the next
+   * sweep.
+   */
   removeIfGone(sessionId: string): Promise<void>
 }
 

@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events'
 /** Tells those who watch a session that something of it has changed. */
 export interface Changes {
   emit(sessionId: string): void
-  /** Returns its undo. */
+  /** Returns a function that stops watching. */
   watch(sessionId: string, listener: () => void): () => void
 }
 

@@ -10,8 +10,8 @@ export interface Stores {
 }
 
 /**
- * A session's draft. One that has runs but no draft gets an empty one with the settings of its last run: with the defaults,
- * text that was kept on a local model would go to the default endpoint.
+ * A session's draft. A session that has runs but no draft gets an empty one with the settings of its last run. The
+ * default settings could send text that has only been on a local model to the default endpoint.
  */
 export async function currentDraft(
   sessions: Sessions,
@@ -23,7 +23,8 @@ export async function currentDraft(
   for (const turn of (await sessions.read(sessionId))?.turns.toReversed() ?? []) {
     const last = (await readRun(turn, runSpecs.find))?.spec?.settings
     if (!last) continue
-    // A session that was only ever prompted from elsewhere chose no model, and follows the config.
+    // If the run is the session's own and left no draft, it came from outside our editor. Nobody chose its model, so
+    // the config goes on deciding.
     const settings = settingsInRange(turn.inherited ? last : { ...last, model: '' })
     return { ...saved, draft: { text: '', spans: [], settings, logprob: DEFAULT_LOGPROB_SETTINGS } }
   }

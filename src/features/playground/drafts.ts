@@ -17,18 +17,18 @@ export interface Drafts {
    * Gives the revision that the page now has. If its text and the stored one have grown apart, one is set aside first.
    */
   save(save: DraftSave, origin?: SaveOrigin): Promise<number>
-  /** Gives a session its first draft, if `making` has one. Reads wait for it. */
+  /** Gives a session its first draft, if `making` resolves to one. Until then, reads of that session wait. */
   seed(sessionId: string, making: Promise<Draft | undefined>): Promise<void>
   /** The sessions that have a draft or set-aside texts. */
   sessionIds(): Promise<string[]>
   remove(sessionId: string): Promise<void>
-  /** Hears also of what another process writes. */
+  /** Calls the listener when the session's draft or set-aside texts change, in this process or in another. */
   watch: Changes['watch']
   /** Hears of each write by this process. */
   onWrite(listener: (sessionId: string) => void): void
 }
 
-/** `text` is `earlier` with at most one stretch put in, so nothing of `earlier` is lost with it. */
+/** Whether `text` is `earlier` with at most one insertion, so that replacing `earlier` with it loses nothing. */
 function holds(text: string, earlier: string): boolean {
   const start = commonPrefixLength(text, earlier)
   return start + commonSuffixLength(text, earlier, start) >= earlier.length
@@ -80,7 +80,8 @@ export function openDrafts(ctx: Context): Drafts {
       if (isStale && !(await overrules(request, origin, stored))) return stored
       wasOvertaken = isStale
       revision = (stored?.revision ?? 0) + 1
-      // A page that only showed a run has edited nothing, so the page that was typing meets no conflict with it.
+      // A `streamed` save is no edit, so the earlier writer is kept. That page's next save then counts as its own, and
+      // is no conflict.
       const writer = (origin === 'streamed' && stored?.writer) || request.writer
       return { format: 1 as const, revision, writer, draft }
     })

@@ -9,7 +9,9 @@ import type { Document, Draft } from './routes.ts'
 import type { RunSpecs } from './run-specs.ts'
 import { readRun } from './runs.ts'
 
-/** The fork will give the numbers after `lastRun` to runs of its own, so nothing may refer to them. */
+/**
+ * The document without references to runs after `lastRun`, since the fork will use those numbers for runs of its own.
+ */
 function upTo(lastRun: number, { text, spans, node }: Document): Document {
   const kept = spans.filter(([, , run]) => run <= lastRun)
   const [, , run, sample = 0] = kept.at(-1) ?? []
@@ -29,7 +31,10 @@ async function draftAt(turn: Turn, parent: Draft, runSpecs: RunSpecs): Promise<D
   return { ...text, node, settings, logprob: parent.logprob }
 }
 
-/** A fork of the whole session gets the document that was on screen, and a fork at an earlier turn that of its last run. */
+/**
+ * Gives each new fork a draft. A fork of the whole session gets the document that was on screen. A fork at an earlier
+ * turn gets the document as that turn's run left it.
+ */
 export function passDraftsToForks({ ctx, sessions }: Scope, { drafts, runSpecs }: Stores): void {
   async function inherited(forkId: string, parentId: string): Promise<Draft | undefined> {
     const { draft } = await drafts.read(parentId)

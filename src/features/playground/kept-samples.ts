@@ -1,18 +1,22 @@
-// dsh answers a failed attempt with another, but what the failed one wrote was paid for. So it stays a sample of its run.
+// dsh retries a failed attempt, but the user has paid for what that attempt wrote. So its text stays a sample of the
+// run.
 import type { Attempt, Turn } from '../../core/log/index.ts'
 import type { SampleFacts } from '../../core/request/playground/record.ts'
 import type { PackedTokens } from '../../core/tokens/packed.ts'
 
 export interface RunSample {
   facts: SampleFacts & {
-    /** The number of the attempt that wrote it, if dsh made another after that one. */
+    /** The number of the attempt that wrote the sample, if dsh made another attempt after it. */
     attempt?: number
   }
   text: string
   tokens?: PackedTokens
 }
 
-/** From the logged deltas: dsh drops blank blocks from a cancelled message, and has no message for a failure. */
+/**
+ * An attempt's samples, read from its logged deltas. Its message will not do: dsh drops blank blocks from a cancelled
+ * one, and logs none for a failure.
+ */
 export function loggedSamples(attempt: Attempt | undefined, asked: number, facts: RunSample['facts']): RunSample[] {
   const blocks = attempt?.blocks ?? []
   return Array.from({ length: Math.max(asked, blocks.length) }, (_, sample) => ({
@@ -49,7 +53,7 @@ export function withEarlierSamples<Latest extends RunSample>(
 ): (Latest | RunSample)[] {
   const earlier = failed.map((attempt) => failedSamples(attempt, latest.length)).filter((all) => all.some(hasText))
   if (earlier.length === 0) return latest
-  // The run's own end says why no attempt finished the text.
+  // If an earlier attempt's text comes first, it gets the last attempt's error, which says why the run did not finish.
   const { error } = latest[0].facts
   const first = latest.some(isAnswer)
     ? latest

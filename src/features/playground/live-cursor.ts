@@ -11,10 +11,10 @@ type LiveSample = RunSample & { table?: TokenTable }
 
 const UNWRITTEN = { end: 'streaming', tokenCount: 0 } as const
 
-/** The attempt that the run is making. Once dsh has logged its failure, the log speaks for it. */
+/** The attempt that the run is making. Undefined once dsh has logged its failure, as the log then has its text. */
 function attemptOf(sessionId: string, { turn, message }: Run): LiveRun | undefined {
   const current = liveRuns.get(sessionId)
-  // A queued run can start before this one is seen to have settled.
+  // The session's live run may already be the next one in the queue, before this reader has seen the end of its own.
   if (!current || current.requestId !== message.source.rpcId) return undefined
   return current.hasFailed && turn.attempts.at(-1)?.outcome === 'failed' ? undefined : current
 }
@@ -25,13 +25,16 @@ function liveSamples({ turn, spec }: Run, attempt: LiveRun | undefined): LiveSam
     attempt?.samples.map(({ facts, table }) => ({ facts, table, text: table.text })) ??
     loggedSamples(last?.outcome === 'failed' ? undefined : last, spec?.settings.samples ?? 1, UNWRITTEN)
   const failed = turn.attempts.filter(({ outcome, step }) => outcome === 'failed' && step === last?.step)
-  // A text that stands in for the attempt under way has not failed for good yet.
+  // A failed attempt's text is shown until the retry writes. It is marked as streaming, since the run may still
+  // succeed.
   return withEarlierSamples(latest, failed).map((sample, index) =>
     index < latest.length && sample !== latest[index] ? { text: sample.text, facts: UNWRITTEN } : sample,
   )
 }
 
-/** What one reader has had of the run under way. */
+/**
+ * Remembers what one reader of the feed has been sent of the run under way, so that each line carries only what is new.
+ */
 export class LiveCursor {
   /** For each sample, its table or else its fixed text, and how much of that has been sent. */
   #sent: { source: TokenTable | string; count: number; length: number }[] = []
@@ -49,7 +52,8 @@ export class LiveCursor {
   next(deltas: Deltas): RunsLine | undefined {
     const { turn } = this.#run
     const attempt = attemptOf(this.#sessionId, this.#run)
-    // The run is about to settle, and the reader has more of it than the logged deltas tell.
+    // The attempt has completed, so a `settled` line comes next. A line made from the logged deltas would lose the
+    // probabilities that the reader has.
     if (!attempt && this.#last && turn.attempts.at(-1)?.outcome === 'completed') return undefined
 
     const samples = liveSamples(this.#run, attempt)

@@ -14,7 +14,7 @@ export interface Sample {
   table: TokenTable
   facts: SampleFacts
   failure?: Failure
-  /** When it last got a token, or else was asked for, by `performance.now()`. */
+  /** When the sample last got a token, or else when it was requested, by `performance.now()`. */
   heardAt: number
 }
 
@@ -112,5 +112,5 @@ export class LiveRun {
 /** By session id. Held by the module, so that a run can still be watched and stopped after a config edit. */
 export const liveRuns = new Map<string, LiveRun>()
 
-/** Of each session's live run. */
+/** Emits whenever a session's live run gets a token, or one of its samples ends. */
 export const liveChanges = createChanges()

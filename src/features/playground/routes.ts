@@ -11,7 +11,7 @@ import type { RunSample } from './kept-samples.ts'
 
 /** A draft may be far larger than a run allows, so that an oversized document still survives a reload. */
 export const MAX_DRAFT_BYTES = 2 ** 24
-/** JSON can spell one byte with six. */
+/** The size of request body that can hold a text of this size. JSON can need six bytes for one. */
 export const bodyLimitFor = (textBytes: number): number => textBytes * 6 + 2 ** 20
 
 export interface PlaygroundView {
@@ -24,7 +24,7 @@ const Id = v.pipe(v.string(), v.regex(/^[\w-]{8,40}$/, 'must be 8 to 40 letters,
 export const Document = v.object({
   text: v.string(),
   spans: Spans,
-  /** The node that the text grew from. */
+  /** The sample that the text grew from. */
   node: v.optional(NodeId),
 })
 export type Document = v.InferOutput<typeof Document>
@@ -45,7 +45,7 @@ export type Draft = v.InferOutput<typeof Draft>
 export interface SetAsideItem {
   id: string
   savedAt: number
-  /** It was another browser tab's. */
+  /** The text was set aside because two browser tabs edited the document at once. */
   conflict: boolean
   preview: string
 }
@@ -55,17 +55,17 @@ export interface RunSummary {
   /** The prompt's request id. */
   id?: string
   parent?: NodeId
-  /** As far as they are known: a run of another plugin has only what dsh logged. */
+  /** The settings as far as they are known: a run of another plugin has only those that dsh logged. */
   settings: Partial<Settings>
   host?: string
-  /** The end of the prompt, as far as the user typed or chose it. */
+  /** The end of the prompt, if the user typed it or chose it as an alternative. Text that a model wrote is left out. */
   lead: string
   fillsMiddle: boolean
-  /** Why the file with its settings, suffix and parent cannot be read. */
+  /** Why the file with the run spec cannot be read. */
   unreadable?: string
-  /** Those that were asked for, then what attempts wrote that failed before them. */
+  /** The samples that were asked for, then the texts of earlier attempts that failed. */
   samples: (RunSample['facts'] & { preview: string })[]
-  /** Of the run as a whole. A sample's own follow from its facts. */
+  /** Notes on the run as a whole. The page works out a sample's own notes from its facts. */
   notes?: TurnNote[]
 }
 
@@ -134,8 +134,9 @@ export const DraftSave = inSession({ revision: Index, writer: Id, draft: Draft }
 export type DraftSave = v.InferOutput<typeof DraftSave>
 
 /**
- * `typed` is what the user has in front of them. `recovered` is what an earlier page left unsaved, and `streamed` adds only a
- * run's text. Those two give way to a draft that has been saved since, and the answer then has the `revision` that was sent.
+ * Where a save's text comes from. `typed` is what the user has in front of them, `recovered` is what an earlier page
+ * left unsaved, and `streamed` adds only a run's text. The last two give way to a draft that has been saved since, and
+ * the answer then repeats the `revision` that was sent.
  */
 const SaveOrigin = v.picklist(['typed', 'recovered', 'streamed'])
 export type SaveOrigin = v.InferOutput<typeof SaveOrigin>

@@ -17,7 +17,7 @@ export interface RunSpecs {
   remove(id: string): Promise<void>
 }
 
-/** Longer ids are not ours, and could not name a file. */
+/** A longer request id is not one of ours, and may be too long for a file name. */
 const MAX_ID_LENGTH = 40
 
 export function openRunSpecs(ctx: Context): RunSpecs {

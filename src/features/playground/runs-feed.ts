@@ -9,7 +9,7 @@ import { liveChanges } from './live-run.ts'
 import type { RunsLine, RunSummary } from './routes.ts'
 import { readRun, type Run, summarizeRun } from './runs.ts'
 
-/** A wait grows while nothing happens, so a run under way is also looked at by the clock. */
+/** How often the run under way is looked at without an event, so that its note on a long wait keeps counting. */
 const TICK_MS = 1000
 
 /** Tells a page of the runs after `after`, of the one under way, and of changes to the draft. */
@@ -26,7 +26,7 @@ export async function openRunsFeed(
   let failure: unknown
   let nextTurn = 0
 
-  // Both readers are asynchronous, so they queue up behind one another.
+  // `readRuns` and `readDraft` are asynchronous, so they are queued to run one at a time.
   let reading = Promise.resolve()
   const queued = new Set<() => Promise<void>>()
   function schedule(read: () => Promise<void>): void {

@@ -45,7 +45,8 @@ export function setAsideIn(
     function withText(file: { items: Item[] } | undefined) {
       const items = file?.items ?? []
       const twin = items.find(({ document }) => document.text === text)
-      // An id that was given can be discarded by its giver, which must not take an entry of the user's along.
+      // A caller that passes an id may discard that id later. An entry that already has the text keeps its own id, so
+      // that it is not discarded too.
       if (twin && options.id) id = twin.id
       const item = { id, savedAt: Date.now(), conflict: options.conflict ?? false, document: { text, spans, node } }
       return storedAs([item, ...items.filter((other) => other !== twin)])

@@ -3,9 +3,9 @@ import type { RunSummary } from './routes.ts'
 
 export interface TreeRow extends NodeId {
   summary: RunSummary
-  /** How many forks lie above it. A plain chain of runs stays at one depth. */
+  /** How many branchings lie above the row. A plain chain of runs stays at one depth. */
   depth: number
-  /** It is one of several that go on from the same node. */
+  /** The row is one of several that go on from the same sample. */
   startsBranch: boolean
   /** Row numbers, or -1. */
   parentRow: number

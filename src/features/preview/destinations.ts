@@ -23,7 +23,7 @@ async function completionDestination(
 /** Where a request went, and where its route goes now. Empty if either cannot be found out. */
 export async function destinationsOf(scope: Scope, hosts: Hosts, request: RebuiltRequest): Promise<Destinations> {
   const { log, completion } = request
-  // The next request holds the history of the last one.
+  // The next request has not been sent. It holds the history of the last attempt, so that attempt's host counts.
   const attempt = request.isNext ? log.attempts.at(-1) : request.attempt
   try {
     const servedBy = attempt && (await hosts.servedBy(log))(attempt)

@@ -28,7 +28,10 @@ import {
 } from './routes.ts'
 import { asStopped, rowsOf, summarizeAttempts, viewOf } from './view.ts'
 
-/** A mistake in the `completion` section is reported by the features that send completions. Here it only leaves gaps. */
+/**
+ * Gemini Mode's configured template. Undefined for a mistake in the `completion` section, which the features that send
+ * completions report. The preview then works without it.
+ */
 function readTemplate({ config }: Scope): Template | undefined {
   try {
     return configuredTemplate(config('completion'))
@@ -64,7 +67,7 @@ export const preview: Feature = {
     serve(ctx, searchRoute, async (query) => searchRows(rowsOf(await open(query), query.tab), query.query))
 
     serve(ctx, attemptsRoute, async ({ sessionId }) => {
-      // Asked first: a turn that ends during the read is then polled once more.
+      // This is asked before the log is read, so that the page polls once more for a turn that ends during the read.
       const wasRunning = isRunning(ctx, sessionId)
       const attempts = await summarizeAttempts(await readSession(sessions, sessionId), template)
       if (wasRunning || isRunning(ctx, sessionId)) return { attempts, isRunning: true }

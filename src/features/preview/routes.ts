@@ -27,7 +27,7 @@ export interface Spending {
 export interface Excerpt {
   text: string
   from: number
-  /** Of the whole text. */
+  /** The length of the whole text. */
   length: number
 }
 
@@ -94,7 +94,7 @@ export const attemptsRoute = defineRoute<{ attempts: AttemptSummary[]; isRunning
   input: v.object({ sessionId: SessionId }),
 })
 
-/** Without `from`, the page is the one at the end. */
+/** One page of a request's rows. Without `from`, it is the last page. */
 export const viewRoute = defineRoute<RequestView>()({
   name: 'frame-view',
   method: 'GET',

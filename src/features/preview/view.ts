@@ -21,11 +21,14 @@ function summarize(each: Attempt, broke: boolean): AttemptSummary {
   return { turn, step, attempt, outcome, inherited, broke, billed: billedOf(each) }
 }
 
-/** In a session that dsh is not running, a call without an end is one that a crash cut off. */
+/** For a session that dsh is not running: an attempt without an end is one that a crash cut off. */
 export const asStopped = (summary: AttemptSummary): AttemptSummary =>
   summary.outcome === 'streaming' ? { ...summary, outcome: 'interrupted' } : summary
 
-/** A prefix can take a rebuild to judge, so a long session is gone through in slices that keep dsh responsive. */
+/**
+ * Telling whether an attempt broke the cached prefix can need its request rebuilt, so the work is done in slices that
+ * keep dsh responsive.
+ */
 export async function summarizeAttempts(log: SessionLog, template: Template | undefined): Promise<AttemptSummary[]> {
   const summaries: AttemptSummary[] = []
   let previous: Attempt | undefined

@@ -6,7 +6,10 @@ const KEPT_SUGGESTIONS = 200
 
 export type Authors = ReturnType<typeof createAuthors>
 
-/** Knows which host wrote which suggestion: the latest by their text, in memory, and older ones by the record of calls. */
+/**
+ * Knows which host wrote which suggestion. Recent ones are remembered by their text. Older ones are traced through the
+ * session's record of calls.
+ */
 export function createAuthors(hosts: Hosts) {
   let latest: { host: string; text: string }[] = []
   return {
@@ -18,7 +21,10 @@ export function createAuthors(hosts: Hosts) {
       latest = []
     },
 
-    /** A session whose record cannot be read is left out, so nothing in it is traced to `host`. */
+    /**
+     * What `host` is known to have written. A session whose record of calls cannot be read is left out, so none of its
+     * suggestions is credited to `host`.
+     */
     async recipient(host: string | undefined, sessionIds: string[]): Promise<Recipient> {
       const calls = await Promise.all(sessionIds.map((id) => hosts.callsOf(id).catch(() => undefined)))
       return {

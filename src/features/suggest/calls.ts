@@ -31,7 +31,9 @@ export function createCalls(suggest: Suggest) {
       latest.set(sessionId, { call: latest.get(sessionId)?.call })
     },
 
-    /** It outlives the page that asked, since another may be waiting for it. */
+    /**
+     * The automatic call goes on when the page that asked leaves, since another page may be waiting for the same reply.
+     */
     async automatic(request: SuggestRequest): Promise<SuggestReply> {
       const state = latest.get(request.sessionId)
       if (!state) return none('not-due')
@@ -46,7 +48,7 @@ export function createCalls(suggest: Suggest) {
       latest.set(request.sessionId, { call, shared: Promise.resolve(none('not-due')) })
       const abandon = () => retire(call)
       left.addEventListener('abort', abandon)
-      // Once it has replied, the call runs on to its usage.
+      // After the reply, the page's leaving no longer aborts the call, which reads on to get its token usage.
       return reply.finally(() => left.removeEventListener('abort', abandon))
     },
 

@@ -12,7 +12,10 @@ interface ContextMessage {
   text: string
 }
 
-/** The JSON message. Members are in order of how seldom they change, so that a provider can cache the start. */
+/**
+ * The JSON message that the model is sent. The members that change least come first, so that a provider can cache the
+ * start.
+ */
 export interface SuggestionContext {
   userPreferenceMemory: Evidence
   currentSessionFeedback: Evidence
@@ -43,7 +46,10 @@ export function earlierSessions(
     .slice(0, most)
 }
 
-/** The sources are one document: a secret that is found in any of them is masked in all, sent or not. */
+/**
+ * One masker for all the sources. A secret that is found in any of them, even in a part that is not sent, is masked in
+ * all.
+ */
 export function contextMasker({ request, quotedTurns, earlier }: Sources): Masker {
   const prompts = earlier.flatMap((digest) => digest.prompts.map(({ text }) => text))
   const skipped = request.skipped.map(({ text }) => text)
@@ -94,12 +100,12 @@ export function buildContext(
   }
 }
 
-/** A digest was masked without knowing the secrets of other sessions. */
+/** A digest was masked with its own session's secrets only, so it is masked again with those of all the sources. */
 function maskedAgain(digest: Digest, masker: Masker): Digest {
   return { ...digest, prompts: digest.prompts.map((prompt) => ({ ...prompt, text: masker.redact(prompt.text) })) }
 }
 
-/** An answer has no room to repeat such a draft and add to it. */
+/** Whether the draft is too long for the model to repeat it and add to it within the limits. */
 function isTooLongToRepeat(draft: string, config: SuggestConfig): boolean {
   return byteLength(draft) > Math.min(config.maxCandidateBytes / 2, config.maxDraftBytes)
 }

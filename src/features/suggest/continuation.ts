@@ -58,6 +58,6 @@ export function continuationOf(draft: string, answer: string): string | undefine
   const last = words.at(-1)!
   const marks = draft.slice(last.at + last.text.length)
   const rest = afterMarks(answer.slice(end), marks)
-  // A draft that ends in a mark or a space has finished its last word and its sentence in its own way.
+  // If the draft ends in punctuation or a space, the answer's own ending of that word and its punctuation are dropped.
   return marks ? rest.replace(/^[a-z]*[.,;:!?。，；：！？]*/, '') : rest
 }

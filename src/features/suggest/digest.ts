@@ -12,7 +12,10 @@ export interface QuotedTurn {
   host?: string
   user: string
   assistant: string
-  /** Found in the rest of the turn, such as a tool's result. A reply may repeat one without its label. */
+  /**
+   * Secrets found outside the turn's prompts, as in a tool's result. A reply may repeat one without the label that
+   * reveals it.
+   */
   secrets?: string[]
 }
 
@@ -23,7 +26,7 @@ export function quotedTurnsOf(log: SessionLog, servedBy: ServedBy): QuotedTurn[]
   return log.turns.filter(({ attempts }) => attempts.length > 0).map((turn) => quoteTurn(turn, servedBy))
 }
 
-/** A message never changes, so a long session is not read again for each suggestion. */
+/** Cached by message, which never changes, so that a long session is not searched again for each suggestion. */
 const secretsByMessage = new WeakMap<Message, string[]>()
 
 function secretsIn(message: Message): string[] {
@@ -53,7 +56,7 @@ export function sessionMasker(quotedTurns: readonly QuotedTurn[], texts: unknown
   )
 }
 
-/** A sample of someone's style needs no more. */
+/** The size to which a prompt is cut, which is enough to show someone's style. */
 export const SAMPLE_BYTES = 600
 const KEPT_PROMPTS = 24
 

@@ -13,12 +13,13 @@ export interface Evidence {
 }
 
 export const sample = (text = '') => cut(text, SAMPLE_BYTES)
-/** Enough of a prompt to know it again, however it was cut. */
+/** The start of a prompt, by which two copies are matched even if they were cut to different sizes. */
 const opening = (text: string) => text.slice(0, 40)
 
 /**
- * The browser masks a message without knowing the secrets of its session, and a digest does not keep them. So a message
- * of a session that has secrets is safe only if it is one of the digest's prompts, which were masked with them.
+ * Whether an outcome's message may hold an unmasked secret. The browser masked it without knowing its session's
+ * secrets, and a digest does not keep them. So in a session that has secrets, a message is safe only if it equals one
+ * of the digest's prompts, which were masked with them.
  */
 export function mayRepeatSecret(
   { originalText, finalText }: SuggestionOutcome,
@@ -63,7 +64,7 @@ export function weigh(
   const accepted = submitted('suggestion-exact').map(({ originalText, finalText }) => sample(finalText ?? originalText))
   const skipped = rejected.map(({ originalText }) => sample(originalText))
 
-  // Prompts and edits weigh the same, so long prompts may not crowd the edits out.
+  // Edits get up to half of the room first, so that long prompts, which weigh the same, cannot crowd them out.
   evidence.editedSuggestions = newest(edits, config.maxEditedSuggestions, room() / 2)
   evidence.manualPrompts = newest(distinct(manual), config.maxManualPrompts, room())
   evidence.acceptedExact = newest(distinct(accepted), config.maxAcceptedExact, room())

@@ -39,7 +39,8 @@ export const suggest: Feature = {
     ctx.effect(() => calls.retireAll)
     onTurnStart(ctx, (sessionId) => {
       calls.turnStarted(sessionId)
-      // Loads a long log while the agent works. If that fails, so does the request, which reports it.
+      // Reads the log ahead while the agent works, so that the suggestion need not wait for it. A failure is reported
+      // by the suggestion's own read.
       if (preferences.automatic) queueMicrotask(() => sessions.read(sessionId).catch(() => {}))
     })
     ctx.effect(() =>

@@ -7,7 +7,7 @@ export interface Generation {
   /** The draft that a candidate leads to, or undefined to refuse it. */
   validate(candidate: string): string | undefined
   provider: string
-  /** Its reason is the `Failure` to report. */
+  /** The reason of its abort is the `NoSuggestionReason` to reply with. */
   signal: AbortSignal
   /** Milliseconds since the host was asked. */
   elapsed(): number

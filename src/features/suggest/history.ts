@@ -8,11 +8,15 @@ import { archivedSessionIds } from '../../harness/session-list.ts'
 import { type Digest, digestOf, isConversation, type QuotedTurn, quotedTurnsOf } from './digest.ts'
 import type { Preferences } from './routes.ts'
 
-/** Long enough for the suggestion that follows a turn to be on its way. */
+/** Digests are updated this long after a turn, so that the suggestion which follows the turn is sent first. */
 const UPDATE_DELAY_MS = 750
-/** Only the list of all sessions tells of those that another process wrote, and it is dear: it is read this seldom. */
+/**
+ * How often all sessions are listed. That is slow, but it is the only way to find sessions that another process wrote.
+ */
 const LIST_EVERY_MS = 600_000
-/** Some recent sessions are of another host or mode, and do not count towards the limit. */
+/**
+ * Digests are kept for this many times `maxHistorySessions`, since sessions of another host or mode cannot be drawn on.
+ */
 const SPARE_FACTOR = 3
 const KEY = 'digests'
 
@@ -35,7 +39,7 @@ const StoredDigest = v.pipe(
 const Stored = v.object({ format: v.literal(FORMAT), digests: v.array(StoredDigest) })
 
 export interface History {
-  /** Those that `choose` picks from the sessions that are not archived, less any that has been deleted. */
+  /** The digests that `choose` picks from those of unarchived sessions, without any whose session has been deleted. */
   digests(choose: (digests: Digest[]) => Digest[]): Promise<Digest[]>
   clear(): Promise<void>
 }
@@ -56,7 +60,7 @@ export async function openHistory(
     files.update(KEY, () => (entries.size ? { format: FORMAT, digests: [...entries.values()] } : undefined))
   const report = (error: unknown) => reportFailure('reading earlier sessions', errorMessage(error))
 
-  /** When each turn ended that no digest has taken in. */
+  /** By session, when a turn ended that its digest does not include yet. */
   const turnEnds = new Map<string, number>()
   let listDueAt = 0
   let updating = Promise.resolve()

@@ -35,8 +35,8 @@ export function parseOutcomes(json: string | null): SuggestionOutcome[] {
 export const textsOf = ({ originalText, finalText }: SuggestionOutcome) => [originalText, finalText]
 
 /**
- * The newest outcomes within the limits, masked: as one document, unless `masker` is that of a larger one.
- * The edit behind a rejected suggestion is dropped.
+ * The newest outcomes within the limits, masked. By default, a secret that is found in one outcome is masked in all. Of
+ * a rejected suggestion, the user's edit is dropped.
  */
 export function boundOutcomes(
   outcomes: readonly SuggestionOutcome[],

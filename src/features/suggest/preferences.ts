@@ -5,7 +5,7 @@ import type { Preferences } from './routes.ts'
 
 const KEY = 'preferences'
 
-/** Only what was set on the Settings page, so that the config decides the rest. */
+/** `suggest/preferences.json`. It holds only what was set on the Settings page, so that the config decides the rest. */
 const Stored = v.object({
   format: v.literal(1),
   automatic: v.optional(v.boolean()),

@@ -1,4 +1,5 @@
-/* What the host that gets a suggestion request has served before, and so may hear again. What is not known is refused. */
+// The recipient is the host that a suggestion request goes to. It may be sent only text that it has served before.
+// Where that is not known, the text is left out.
 import { type HostCall, soleHost } from '../../harness/hosts.ts'
 import { type Digest, lastPromptTime } from './digest.ts'
 import { sample } from './evidence.ts'
@@ -7,7 +8,7 @@ import type { SuggestionOutcome } from './routes.ts'
 export interface Recipient {
   /** Undefined if dsh cannot say where the request will go. */
   host: string | undefined
-  /** Its latest suggestions. */
+  /** The latest suggestions that this host wrote. */
   written: ReadonlySet<string>
   /** The recorded calls of the current session, and of each earlier one that the request has an outcome from. */
   calls: ReadonlyMap<string, readonly HostCall[]>

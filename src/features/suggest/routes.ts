@@ -44,7 +44,10 @@ export type NoSuggestionReason =
   | 'model-failed'
   | 'invalid-answer'
 
-/** `code` is dsh's name for a model's failure, such as `AUTH`. The provider's own words may quote a key. */
+/**
+ * `code` is dsh's name for a model's failure, such as `AUTH`. The provider's message is left out, since it may quote a
+ * key.
+ */
 export type SuggestReply =
   | { kind: 'suggestion'; suggestion: Suggestion }
   | { kind: 'none'; reason: NoSuggestionReason; code?: string }

@@ -44,7 +44,10 @@ async function gather(
   return { request, recipient, quotedTurns, earlier, forgottenAt: preferences.forgottenAt }
 }
 
-/** Makes one suggestion, with at most one model call. The reason of `call`'s abort is the `Failure` to reply with. */
+/**
+ * Makes one suggestion, with at most one model call. If `call` is aborted, its reason is the `NoSuggestionReason` to
+ * reply with.
+ */
 export async function suggestOnce(
   services: Services,
   request: SuggestRequest,

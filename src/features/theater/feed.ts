@@ -16,7 +16,7 @@ function recordingOf(log: SessionLog): { id: string; recorder: Recorder } {
   return recording
 }
 
-/** The session's model calls, numbered as the takes that its feed sends. */
+/** The session's attempts, numbered as on its tape. */
 export function recordedAttempts(log: SessionLog): Attempt[] {
   const { recorder } = recordingOf(log)
   recorder.update()

@@ -6,7 +6,9 @@ import { defineRoute, QueryNumber, SessionId } from '../../wire/route.ts'
 import { defineViewsRoute } from '../../wire/views.ts'
 
 export interface TapeLine {
-  /** Names the host's copy of the tape. Under another name, the patch starts from beat 0. */
+  /**
+   * Identifies the host's copy of the tape. If the reader asked with another id, the patch starts again from beat 0.
+   */
   recording: string
   /** How many beats the host has. */
   total: number
@@ -36,7 +38,10 @@ export const playerRoute = defineRoute<string>()({ name: 'player', method: 'GET'
 /** The script of the worker that unpacks a dropped file. */
 export const zstdWorkerRoute = defineRoute<never>()({ name: 'zstd-worker', method: 'GET', input: v.object({}) })
 
-/** A model call with the header and surface that it was sent. `take` counts the session's model calls from 0. */
+/**
+ * An attempt with the header and messages that it was sent. `take`, in this route's public names, is the attempt's
+ * position in the session, from 0.
+ */
 export const attemptRoute = defineRoute<Attempt>()({
   name: 'take',
   method: 'GET',
