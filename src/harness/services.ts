@@ -33,6 +33,7 @@ export type ServiceName =
   | 'sessions'
   /** The providers' settings, which hold their URLs. */
   | 'settings'
+  /** Also named, with `loader`, in an expression in `skills.ts`, where the compiler does not see it. */
   | 'skills'
   | 'systemPrompt'
   | 'tools'
