@@ -1,9 +1,20 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import * as assert from 'uvu/assert'
 import { until } from '../../dev/until.ts'
 import { readFeed } from './every-release.ts'
 
 const read = (dsh, id) => dsh.json(`probe-read?id=${id}`)
 const activity = (dsh) => dsh.json('probe-activity')
+
+/** What dsh has saved of a session for its list: in a file of the session's own, or on dsh 0.1.0 in one file for all. */
+function savedForList(dsh, id) {
+  const cache = join(dsh.home, 'storages', 'session_projcache')
+  const parsed = (path) => (existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : undefined)
+  const record = parsed(join(cache, 'sessions', `${id}.json`))?.record ?? parsed(`${cache}.json`)?.tables.sessions?.[id]
+  return { title: record?.rows.title?.val, lastPromptAt: record?.rows.sessionListMetadata?.val.lastPromptAt }
+}
+
 const lastAttempt = ({ lines }) => lines.at(-1)?.turns.at(-1)?.attempts.at(-1)
 
 export function sessionContract(test) {
@@ -93,7 +104,13 @@ export function sessionContract(test) {
     for (const [sessionId, title] of titles) {
       // Named ahead of a turn, at whose end dsh saves the title for its list.
       await dsh.rpc('session.rename', { sessionId, title })
+      const promptedAt = Date.now()
       await dsh.turn(sessionId, 'Go on.')
+      // dsh saves in the background, and does not wait for that when it stops.
+      await until(() => {
+        const saved = savedForList(dsh, sessionId)
+        return saved.title === title && saved.lastPromptAt >= promptedAt
+      }, `dsh to save "${title}"`)
     }
     await dsh.restart()
     const listed = (await dsh.json('probe-list')).filter(
