@@ -17,12 +17,14 @@ export interface FileStore<Value> {
   /** Deletes the file whatever it holds. */
   remove(key: string): Promise<void>
   keys(): Promise<string[]>
-  /** Hears within a second of a change to the file, whoever made it. Returns its undo. */
+  /**
+   * Calls `listener` within a second of a change to the file, by any process. Returns a function that stops watching.
+   */
   watch(key: string, listener: () => void): () => void
   clear(): Promise<void>
 }
 
-/** A file that is damaged, of a later format or closed to us. The message names it. */
+/** A stored file is damaged, has a later format, or may not be read. The message names the file. */
 export class UnreadableFile extends RouteError {
   constructor(path: string, cause: unknown) {
     super(500, 'unreadable', `Cannot read ${path}: ${whyUnreadable(cause)}`)
@@ -39,10 +41,13 @@ export const ifUnreadable =
 
 const WATCH_MS = 500
 
-/** The last access to each path. Shared by all stores, since a config edit makes new ones while old writes finish. */
+/**
+ * The last queued access to each path. All stores share this, since a config edit opens new stores while writes of the
+ * old ones are under way.
+ */
 const queues = new Map<string, Promise<unknown>>()
 
-function inTurn<Result>(path: string, access: () => Promise<Result>): Promise<Result> {
+function inQueue<Result>(path: string, access: () => Promise<Result>): Promise<Result> {
   const result = (queues.get(path) ?? Promise.resolve()).then(access)
   const settled: Promise<unknown> = result
     .catch(() => {})
@@ -59,6 +64,10 @@ function whyUnreadable(error: unknown): string {
   const cause = issue || error instanceof SyntaxError ? 'it is damaged' : errorMessage(error)
   return `${cause}. Repair it, or move that file away.`
 }
+
+/** `$DSH_HOME/promptlab/<folder>`. */
+export const ownFolder = (ctx: Context, folder: string): string =>
+  requireService<(...parts: string[]) => string>(ctx, 'dshHomePath')('promptlab', folder)
 
 export const fileNameOf = (key: string): string =>
   `${key.replace(/[^\w-]/g, (char) => `~${char.charCodeAt(0).toString(16).padStart(4, '0')}`)}.json`
@@ -86,14 +95,14 @@ export function openFileStore<Value>(
   folder: string,
   schema: v.GenericSchema<unknown, Value>,
 ): FileStore<Value> {
-  const root = requireService<(...parts: string[]) => string>(ctx, 'dshHomePath')('promptlab', folder)
+  const root = ownFolder(ctx, folder)
   const pathOf = (key: string) => join(root, fileNameOf(key))
-  // What cannot be tidied now is tried again at the next start.
+  // Leftovers that cannot be removed now are tried again at the next start.
   removeLeftovers(root).catch(() => {})
 
   function update(key: string, change: Parameters<FileStore<Value>['update']>[1]): Promise<void> {
     const path = pathOf(key)
-    return inTurn(path, () =>
+    return inQueue(path, () =>
       withLock(path, async () => {
         const current = await readJson(path, schema)
         const next = await change(current)
@@ -104,8 +113,8 @@ export function openFileStore<Value>(
 
   return {
     update,
-    read: (key) => inTurn(pathOf(key), () => readJson(pathOf(key), schema)),
-    remove: (key) => inTurn(pathOf(key), () => rm(pathOf(key), { force: true })),
+    read: (key) => inQueue(pathOf(key), () => readJson(pathOf(key), schema)),
+    remove: (key) => inQueue(pathOf(key), () => rm(pathOf(key), { force: true })),
     keys: async () => (await namesIn(root)).filter((name) => name.endsWith('.json')).map(keyOf),
     watch(key, listener) {
       const onChange = () => listener()

@@ -1,4 +1,5 @@
-/* Which host served which text. A provider's id does not tell, since the user can point it at another host at any time. */
+// Records which host served each call. A provider's id does not tell, since the user can point it at another host at
+// any time.
 import * as v from 'valibot'
 import { errorMessage } from '../core/error-message.ts'
 import { GEMINI_ROUTE } from '../core/ids.ts'
@@ -7,14 +8,21 @@ import { defaultEndpointUrl } from './endpoints.ts'
 import { openFileStore } from './files.ts'
 import { hostOfProvider, hostOfUrl } from './providers.ts'
 import { reportFailure, type Scope } from './scope.ts'
-import { onTurnCall } from './turn-calls.ts'
+import { onTurnCall } from './turns.ts'
 
-/** `turn` is absent for a suggestion. `host` is null where dsh could not say. */
-const HostCall = v.object({ turn: v.optional(v.number()), provider: v.string(), host: v.nullable(v.string()) })
-export type HostCall = v.InferOutput<typeof HostCall>
+export interface HostCall {
+  /** Absent for the call behind a suggestion. */
+  turn?: number
+  provider: string
+  /** Null where dsh could not say. */
+  host: string | null
+}
 
-/** One session's calls, without repeats. */
-const Stored = v.object({ format: v.literal(1), calls: v.array(HostCall) })
+/** `hosts/<session>.json`: one session's calls, without repeats. */
+const Stored = v.object({
+  format: v.literal(1),
+  calls: v.array(v.object({ turn: v.optional(v.number()), provider: v.string(), host: v.nullable(v.string()) })),
+})
 
 /** The host that an attempt went to, or undefined if that was not recorded. */
 export type ServedBy = (attempt: Attempt) => string | undefined
@@ -34,7 +42,7 @@ export function soleHost(hosts: readonly (string | null | undefined)[]): string 
 }
 
 export function openHosts({ ctx, sessions, config }: Omit<Scope, 'fail'>): Hosts {
-  // Opened on use, so that a feature which can do without the record also works in a profile without a home.
+  // The store is opened on use, so that a feature that never needs it also works in a profile without a dsh home.
   const files = () => openFileStore(ctx, 'hosts', Stored)
   const callsOf = async (sessionId: string) => (await files().read(sessionId))?.calls ?? []
 
@@ -48,7 +56,7 @@ export function openHosts({ ctx, sessions, config }: Omit<Scope, 'fail'>): Hosts
   }
 
   async function record(sessionId: string, call: HostCall): Promise<void> {
-    // Of a suggestion, it only matters that its provider had this host in the session.
+    // A suggestion's call has no turn, so any call of the session with the same provider and host already covers it.
     const isSame = ({ turn, provider, host }: HostCall) =>
       turn === (call.turn ?? turn) && provider === call.provider && host === call.host
     await files().update(sessionId, (stored) =>
@@ -78,7 +86,9 @@ export function openHosts({ ctx, sessions, config }: Omit<Scope, 'fail'>): Hosts
   return { current, record, callsOf, servedBy }
 }
 
-/** Records the host of each turn's calls, whichever features are on: it cannot be found out later. */
+/**
+ * Records the host of each turn's calls, whichever features are on, because the host cannot be found out afterwards.
+ */
 export function recordHosts(scope: Omit<Scope, 'fail'>): void {
   const { current, record } = openHosts(scope)
   onTurnCall(scope.ctx, ({ sessionId, turn, provider }) => {

@@ -1,29 +1,45 @@
 /* Keeps a digest of each recent session up to date in the background, so that no suggestion reads another log. */
 import * as v from 'valibot'
 import { errorMessage } from '../../core/error-message.ts'
-import { archivedSessionIds } from '../../harness/activity.ts'
 import { openFileStore } from '../../harness/files.ts'
 import type { Hosts } from '../../harness/hosts.ts'
 import { reportFailure, type Scope } from '../../harness/scope.ts'
-import { Digest, digestOf, exchangesOf, isConversation, type QuotedTurn } from './digest.ts'
+import { archivedSessionIds } from '../../harness/session-list.ts'
+import { type Digest, digestOf, isConversation, type QuotedTurn, quotedTurnsOf } from './digest.ts'
 import type { Preferences } from './routes.ts'
 
-/** Long enough for the suggestion that follows a turn to be on its way. */
+/** Digests are updated this long after a turn, so that the suggestion which follows the turn is sent first. */
 const UPDATE_DELAY_MS = 750
-/** Only the list of all sessions tells of those that another process wrote, and it is dear: it is read this seldom. */
+/**
+ * How often all sessions are listed. That is slow, but it is the only way to find sessions that another process wrote.
+ */
 const LIST_EVERY_MS = 600_000
-/** Some recent sessions are of another host or mode, and do not count towards the limit. */
+/**
+ * Digests are kept for this many times `maxHistorySessions`, since sessions of another host or mode cannot be drawn on.
+ */
 const SPARE_FACTOR = 3
 const KEY = 'digests'
 
-/** `updatedAt` is the session's when it was read. */
-const Entry = v.object({ ...Digest.entries, updatedAt: v.number() })
-/** Raise it when the masker learns to find more: a digest is cut to size, so masking it again cannot make it safe. */
+/**
+ * Raise the format when the masker learns to find more, so that the stored digests are made anew. Their prompts are cut
+ * to size, which may have split a secret, so masking them again cannot make them safe.
+ */
 const FORMAT = 3
-const Stored = v.object({ format: v.literal(FORMAT), digests: v.array(Entry) })
+const StoredDigest = v.pipe(
+  v.object({
+    sessionId: v.string(),
+    hosts: v.array(v.nullable(v.string())),
+    hasSecrets: v.boolean(),
+    prompts: v.array(v.object({ text: v.string(), host: v.string(), at: v.number() })),
+    /** When the session had last changed, at the time that it was read. */
+    updatedAt: v.number(),
+  }),
+  v.transform((written): Digest & { updatedAt: number } => written),
+)
+const Stored = v.object({ format: v.literal(FORMAT), digests: v.array(StoredDigest) })
 
 export interface History {
-  /** Those that `choose` picks from the sessions that are not archived, less any that has been deleted. */
+  /** The digests that `choose` picks from those of unarchived sessions, without any whose session has been deleted. */
   digests(choose: (digests: Digest[]) => Digest[]): Promise<Digest[]>
   clear(): Promise<void>
 }
@@ -44,7 +60,7 @@ export async function openHistory(
     files.update(KEY, () => (entries.size ? { format: FORMAT, digests: [...entries.values()] } : undefined))
   const report = (error: unknown) => reportFailure('reading earlier sessions', errorMessage(error))
 
-  /** When each turn ended that no digest has taken in. */
+  /** By session, when a turn ended that its digest does not include yet. */
   const turnEnds = new Map<string, number>()
   let listDueAt = 0
   let updating = Promise.resolve()
@@ -59,14 +75,14 @@ export async function openHistory(
     return summaries.filter(({ subagent, blank }) => !subagent && !blank).map(({ id, updatedAt }) => [id, updatedAt])
   }
 
-  async function readExchanges(id: string): Promise<QuotedTurn[]> {
+  async function readQuotedTurns(id: string): Promise<QuotedTurn[]> {
     const log = await sessions.read(id, { cache: false })
-    return log && isConversation(log) ? exchangesOf(log, await hosts.servedBy(log)) : []
+    return log && isConversation(log) ? quotedTurnsOf(log, await hosts.servedBy(log)) : []
   }
 
   async function read(id: string, updatedAt: number): Promise<void> {
-    const exchanges = (await readExchanges(id).catch(report)) ?? []
-    entries.set(id, { ...digestOf(id, exchanges, preferences.forgottenAt), updatedAt })
+    const quotedTurns = (await readQuotedTurns(id).catch(report)) ?? []
+    entries.set(id, { ...digestOf(id, quotedTurns, preferences.forgottenAt), updatedAt })
   }
 
   async function update(): Promise<void> {
