@@ -1,4 +1,6 @@
-import { isFields, optionalText } from '../log/events.ts'
+// Which of a log's other events (commands, approvals, compactions, the ends of turns) appear on the tape as notes.
+import { isRecord } from '../json.ts'
+import { optionalText } from '../log/events.ts'
 import type { Marker } from '../log/index.ts'
 
 export const NOTE_NAMES = [
@@ -36,7 +38,9 @@ const SHOWN = new Map<string, NoteName>([
   ['tool-workflow/run-end', 'workflowEnded'],
 ])
 
-/** All that is left of these families is dsh's bookkeeping, or what a tool's call and result tell already. */
+/**
+ * Event families that get no note, unless listed above: they are dsh's bookkeeping, or repeat a tool's call and result.
+ */
 const QUIET_FAMILIES = new Set(
   `agent agent-preset approval command compaction deliverables feedback hook job llm model permission request sandbox
   session session-log-deepseek step subagent team todo tool tool-workflow turn web working-directory workspace`.split(
@@ -47,9 +51,9 @@ const QUIET_FAMILIES = new Set(
 /** Blocks as plain text. An image or a file stands as its attachment id, which tells one from another. */
 export function contentText(content: unknown): string {
   if (!Array.isArray(content)) return ''
-  const texts = content.filter(isFields).map((block) => {
+  const texts = content.filter(isRecord).map((block) => {
     if (typeof block.text === 'string') return block.text
-    const id = isFields(block.attachment) ? optionalText(block.attachment.attachmentId) : undefined
+    const id = isRecord(block.attachment) ? optionalText(block.attachment.attachmentId) : undefined
     return `[${[optionalText(block.type), id].join(' ').trim()}]`
   })
   return texts.length === 1 ? texts[0] : texts.join('\n')

@@ -1,7 +1,9 @@
+import { codePointSign } from '../text.ts'
+
 const SYMBOLS: Record<string, string> = { ' ': '␣', '\n': '↵', '\t': '⇥', '\x7f': '␡' }
 const CONTROL_PICTURES = 0x2400
 
-/** Whatever draws nothing or reorders its neighbours. A joiner or variation selector inside an emoji is part of it. */
+/** Characters that draw nothing or reorder their neighbours, except a joiner or variation selector inside an emoji. */
 const INVISIBLE =
   /(?!(?<=\p{Extended_Pictographic}\ufe0f?)(?:\ufe0f|\u200d\p{Extended_Pictographic}))[\p{Z}\p{Cc}\p{Cs}\p{DI}]/gu
 
@@ -9,7 +11,7 @@ function symbolFor(character: string): string {
   const code = character.codePointAt(0)!
   if (character in SYMBOLS) return SYMBOLS[character]
   if (code < 0x20) return String.fromCharCode(CONTROL_PICTURES + code)
-  return `⟨U+${code.toString(16).toUpperCase().padStart(4, '0')}⟩`
+  return codePointSign(character)
 }
 
 /** A token as a label: never blank, on one line, with whitespace and control characters made visible. */

@@ -46,15 +46,15 @@ test('no wait before, between or after the turns counts as duration', () => {
 })
 
 for (const format of [0, 4]) {
-  test(`format ${format}: a call that was cancelled before its first token is a take, with its request`, () => {
+  test(`format ${format}: an attempt that was cancelled before its first token is on the tape, with its request`, () => {
     const recorder = new Recorder(
       parseLog(
         writeLog({ format }, (log) => ['completed', 'aborted', 'completed'].forEach((end) => turn(log, 100, end))),
       ),
     )
-    const { takes, cues } = recorder.update()
+    const { takes: attempts, cues } = recorder.update()
     assert.equal(
-      takes.map(({ turn, outcome, firstTokenMs }) => [turn, outcome, firstTokenMs]),
+      attempts.map(({ turn, outcome, firstTokenMs }) => [turn, outcome, firstTokenMs]),
       [
         [1, 'completed', 100],
         [2, 'cancelled', null],
@@ -64,7 +64,7 @@ for (const format of [0, 4]) {
     assert.equal([recorder.attempts.map(({ turn }) => turn), cues.at(-1).take], [[1, 2, 3], 2])
   })
 
-  test(`format ${format}: so is a retry that was cancelled that early, but not a step that failed before any call`, () => {
+  test(`format ${format}: so is a retry that was cancelled that early, but not a step that failed before any attempt`, () => {
     const outcomes = (script) =>
       tapeOf(oneTurn(script, { format })).takes.map(({ attempt, outcome }) => `${attempt} ${outcome}`)
     assert.equal(

@@ -1,5 +1,5 @@
 // The body of POST /v1/messages, as dsh 0.2.1 writes it.
-import { isFields } from '../../log/events.ts'
+import { asRecord, isRecord, parseJson } from '../../json.ts'
 import { type ContentBlock, type Message, toolResultOf } from '../../log/index.ts'
 import { hasSections, type NeutralRequest, systemText } from '../neutral.ts'
 import { inputText, isSentImage, mediaTypeOf, missingBytes } from './attachments.ts'
@@ -14,33 +14,31 @@ interface WireMessage {
   content: WireBlock[]
 }
 
-/** The Messages adapter leaves its name on every reply that it completes. */
+/**
+ * Whether a reply came by the Messages API. dsh's adapter for it puts its name in each completed reply's `replayState`.
+ */
 export function cameByMessages(message: Message | undefined): boolean {
   const response = message?.source.replayState?.response
-  return isFields(response) && response.kind === 'deepseek-messages'
+  return isRecord(response) && response.kind === 'deepseek-messages'
 }
 
-/** By block position. A signature goes back only to the model that made it, and only if all of the record fits. */
+/**
+ * The signatures of a reply's reasoning, by block position. dsh sends them back only to the model that made them, and
+ * only if the stored list matches the reply's blocks.
+ */
 function signaturesOf(message: Message, model: string | undefined): unknown[] {
   if (!cameByMessages(message) || message.source.kind !== 'model' || message.source.model !== model) return []
   const { response, blocks } = message.source.replayState as { response: Record<string, unknown>; blocks?: unknown }
   if (response.version !== 1 || response.model !== model || !Array.isArray(blocks)) return []
   const fits = (block: unknown, at: number) =>
-    isFields(block) &&
+    isRecord(block) &&
     block.type === message.content[at].type &&
     (block.signature === undefined || (block.type === 'reasoning' && typeof block.signature === 'string'))
   return blocks.length === message.content.length && blocks.every(fits) ? blocks.map((block) => block.signature) : []
 }
 
-/** Arguments that are not a JSON object go as an empty one. */
-function callInput(text: string): object {
-  try {
-    const input: unknown = JSON.parse(text)
-    return isFields(input) ? input : {}
-  } catch {
-    return {}
-  }
-}
+/** A tool call's arguments. dsh sends an empty object for those that are not a JSON object. */
+const callInput = (text: string): object => asRecord(parseJson(text))
 
 function replyBlocks(message: Message, model: string | undefined): WireBlock[] {
   const signatures = signaturesOf(message, model)
@@ -73,7 +71,7 @@ function userBlocks(message: Message): WireBlock[] {
 function conversation(request: NeutralRequest, updatesInHistory: boolean): { system: string; messages: WireMessage[] } {
   let { system } = request
   const messages: WireMessage[] = []
-  /** dsh logs an update ahead of the user's turn, and sends it after that turn. */
+  /** System and tool updates that are yet to be placed. dsh logs one before the user's message, but sends it after. */
   const updates: WireMessage[] = []
   function append(role: string, content: WireBlock[]): void {
     const last = messages.at(-1)
@@ -102,7 +100,7 @@ function conversation(request: NeutralRequest, updatesInHistory: boolean): { sys
   return { system, messages: [...messages, ...updates] }
 }
 
-/** `request` has been through `withToolUpdates`. */
+/** Pass a `request` to which `withToolUpdates` has been applied. */
 export function messagesBody(request: NeutralRequest, updatesInHistory: boolean): object {
   const { model, maxTokens, reasoningEffort: effort = 'high', temperature, stop } = request.config
   const { system, messages } = conversation(request, updatesInHistory)
