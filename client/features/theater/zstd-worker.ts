@@ -1,6 +1,6 @@
 // The script of the worker that unpacks a dropped file. See unpack-in-worker.ts.
 import { errorMessage } from '../../../src/core/error-message.ts'
-import { unpackPortably } from '../../../src/core/log/portable-zstd.ts'
+import { loadPortableUnpacker } from '../../../src/core/log/portable-zstd.ts'
 import { scanFrames, type Unpacked } from '../../../src/core/log/zstd.ts'
 
 /** The file, and after each pause the word to go on. */
@@ -30,9 +30,15 @@ function unpackSome(pieces: Iterator<Unpacked>): Report {
   }
 }
 
-let pieces: Iterator<Unpacked>
-addEventListener('message', ({ data }: MessageEvent<Order>) => {
-  if (data !== 'more') pieces = unpackPortably(data, scanFrames(data).frames)
-  report(unpackSome(pieces))
-})
-report({ kind: 'ready' })
+async function start(): Promise<void> {
+  const unpack = await loadPortableUnpacker()
+  let pieces: Iterator<Unpacked>
+  addEventListener('message', ({ data }: MessageEvent<Order>) => {
+    if (data !== 'more') pieces = unpack(data, scanFrames(data).frames)
+    report(unpackSome(pieces))
+  })
+  report({ kind: 'ready' })
+}
+
+// A rejection stays inside the worker, whereas a reported error reaches the page's `onerror`.
+start().catch(reportError)

@@ -4,7 +4,7 @@ import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { unpackZstd } from '../../../src/cli/native-zstd.ts'
 import { LogError, parseLog, readLog, surfaceBefore } from '../../../src/core/log/index.ts'
-import { unpackPortably } from '../../../src/core/log/portable-zstd.ts'
+import { loadPortableUnpacker } from '../../../src/core/log/portable-zstd.ts'
 import { compareTapes } from '../../../src/core/timeline/compare.ts'
 import { cutTape } from '../../../src/core/timeline/cut.ts'
 import { applyPatch, patchFrom } from '../../../src/core/timeline/patch.ts'
@@ -14,6 +14,7 @@ import { scriptedRun } from '../timeline/scripted-run.ts'
 import { blob, zip, zstdFrames } from './containers.ts'
 import { summarize } from './summary.ts'
 
+const unpackPortably = await loadPortableUnpacker()
 const settings = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 600) }
 const texts = [0, 4].map((format) => scriptedRun({ format }))
 

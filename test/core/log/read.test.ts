@@ -4,11 +4,12 @@ import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { unpackZstd } from '../../../src/cli/native-zstd.ts'
 import { parseLog, readLog } from '../../../src/core/log/index.ts'
-import { unpackPortably } from '../../../src/core/log/portable-zstd.ts'
+import { loadPortableUnpacker } from '../../../src/core/log/portable-zstd.ts'
 import { makeLog } from '../../rig/make-log.ts'
 import { blob, ENDLESS_FRAME, misstatedZip, zip, zstdFrame, zstdFrames } from './containers.ts'
 import { summarize } from './summary.ts'
 
+const unpackPortably = await loadPortableUnpacker()
 const text = makeLog({ deltas: 2000, format: 0, shape: 'cjk' })
 const lines = text.split(/(?<=\n)/)
 const expected = summarize(parseLog(text))

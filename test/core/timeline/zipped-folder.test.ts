@@ -4,11 +4,12 @@ import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { unpackZstd } from '../../../src/cli/native-zstd.ts'
 import { readLog, textOf } from '../../../src/core/log/index.ts'
-import { unpackPortably } from '../../../src/core/log/portable-zstd.ts'
+import { loadPortableUnpacker } from '../../../src/core/log/portable-zstd.ts'
 import { makeLog } from '../../rig/make-log.ts'
 import { zstdFrames } from '../log/containers.ts'
 import { answered } from './one-turn.ts'
 
+const unpackPortably = await loadPortableUnpacker()
 const plain = (words, options?) => Buffer.from(answered(words, options))
 const packed = (words, options?) => Buffer.concat(zstdFrames(answered(words, options)))
 const answerOf = (log) => textOf(log.attempts[0].message.content)
