@@ -5,7 +5,6 @@ import { type CompletionChunk, readChunk } from './chunk.ts'
 import { type Complaint, findComplaint, readComplaint } from './complaint.ts'
 import { endedEarly, incompleteFinish, malformed, reportedFailure } from './diagnose.ts'
 import { CompletionError } from './failure.ts'
-import { finishOf } from './finish.ts'
 import { DONE, type EventFrame } from './frames.ts'
 import { parseJson } from './json.ts'
 import { LogprobReader } from './logprobs.ts'
@@ -25,6 +24,23 @@ export type CompletionEvent =
       /** The endpoint wrote past `max_tokens`, and was cut off. */
       overran?: true
     }
+
+/** Only `interrupted` and `filtered` mean that the text is incomplete. */
+type Finish = 'stop' | 'length' | 'interrupted' | 'filtered'
+
+/** Finish reasons in lower case, without `_` and `-`. */
+const REASONS: [Finish, RegExp][] = [
+  ['stop', /^(?:stop|stop(?:sequence|string|word)(?:found)?|eos|eostoken|eosfound|endturn|endoftext|completed?)$/],
+  ['length', /^(?:(?:max|model)?length|max(?:new|output|predicted)?tokens(?:reached)?|(?:token)?limit)$/],
+  ['interrupted', /^(?:insufficientsystemresource|abort(?:ed)?|cancell?ed|error|failed|timeout)$/],
+  ['filtered', /^(?:contentfilter(?:ed)?|safety)$/],
+]
+
+/** Undefined for a reason that we do not know. */
+function finishOf(reason: string): Finish | undefined {
+  const name = reason.toLowerCase().replaceAll(/[_-]/g, '')
+  return REASONS.find(([, pattern]) => pattern.test(name))?.[0]
+}
 
 const CONNECTION_FAULTS = ['TRANSPORT', 'TIMEOUT']
 

@@ -1,10 +1,12 @@
 /* The one masker. Its time is linear in the text, and JSON stays valid. */
 import { type Mask, masksFor } from './json-text.ts'
 import { mapJson } from './json-value.ts'
-import { plainOf } from './plain.ts'
+import { type Plain, plainOf } from './plain.ts'
 import { repeatFinder } from './repeats.ts'
-import { type Scan, scan } from './scan.ts'
-import { merge, REDACTED_SECRET } from './spans.ts'
+import { RULES } from './rules.ts'
+import { searchFor, type SecretSearch } from './search.ts'
+import { merge, REDACTED_SECRET, type SecretSpan } from './spans.ts'
+import { COLOURED_KEYS } from './vendors.ts'
 
 export { type Mask, REDACTED_SECRET }
 
@@ -17,6 +19,27 @@ export interface Masker {
   redact(text: string): string
   /** A copy of a JSON value with every string masked, and every string or number that its key marks as a secret. */
   redactJson<Value>(value: Value): Value
+}
+
+/** What the rules find in one text. */
+interface Scan {
+  plain: Plain
+  /** In the plain text, sorted and disjoint. */
+  spans: SecretSpan[]
+  /** In the original: keys that only a change of colour sets apart from the word before them. */
+  coloured: SecretSpan[]
+}
+
+const SHORTEST_MATCH = 4
+
+let findPlain: SecretSearch | undefined
+let findColoured: SecretSearch | undefined
+
+function scan(text: string): Scan {
+  const plain = plainOf(text)
+  const spans = text.length < SHORTEST_MATCH ? [] : (findPlain ??= searchFor(RULES))(plain.text)
+  const hasColours = plain.text !== text && /\[[\d;]{0,16}[mK]/.test(text)
+  return { plain, spans: merge(spans), coloured: hasColours ? (findColoured ??= searchFor(COLOURED_KEYS))(text) : [] }
 }
 
 const valuesOf = ({ plain, spans }: Scan) => spans.map(({ from, to }) => plain.text.slice(from, to))

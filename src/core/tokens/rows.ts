@@ -1,6 +1,58 @@
-import { Column } from './column.ts'
 import type { TokenRow } from './packed.ts'
-import { Vocabulary } from './vocabulary.ts'
+
+type Values = Uint8Array | Uint16Array | Uint32Array
+
+/** A typed array that grows at its end. */
+class Column {
+  length = 0
+  #values: Values
+  readonly #Type: new (length: number) => Values
+
+  constructor(Type: new (length: number) => Values) {
+    this.#Type = Type
+    this.#values = new Type(0)
+  }
+
+  at(index: number): number {
+    return this.#values[index]
+  }
+
+  push(value: number): void {
+    if (this.length === this.#values.length) {
+      const grown = new this.#Type(16 + Math.ceil(this.length * 1.5))
+      grown.set(this.#values)
+      this.#values = grown
+    }
+    this.#values[this.length++] = value
+  }
+}
+
+/** Gives each distinct spelling a number. */
+class Vocabulary {
+  static #shared: WeakRef<Vocabulary> | undefined
+  readonly #spellings: string[] = []
+  readonly #ids = new Map<string, number>()
+
+  /** Runs mostly use the same words, so all tables share one vocabulary. It is freed with the last of them. */
+  static shared(): Vocabulary {
+    const vocabulary = Vocabulary.#shared?.deref() ?? new Vocabulary()
+    Vocabulary.#shared = new WeakRef(vocabulary)
+    return vocabulary
+  }
+
+  idOf(spelling: string): number {
+    let id = this.#ids.get(spelling)
+    if (id === undefined) {
+      id = this.#spellings.push(spelling) - 1
+      this.#ids.set(spelling, id)
+    }
+    return id
+  }
+
+  spellingOf(id: number): string {
+    return this.#spellings[id]
+  }
+}
 
 /** Rows kept as columns: 14 bytes a token and 6 a candidate, with each distinct spelling held once. */
 export class TokenRows {
