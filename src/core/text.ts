@@ -24,3 +24,10 @@ export const head = (text: string, length: number): string => text.slice(0, leng
 
 /** At most `length` UTF-16 units from the end, in whole characters. */
 export const tail = (text: string, length: number): string => text.slice(-length).replace(/^[\udc00-\udfff]/, '')
+
+/** One UTF-16 unit as JSON may write it, such as `\u202e`. */
+export const unicodeEscape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
+
+/** A visible stand-in for a character that draws nothing, such as `⟨U+200B⟩`. */
+export const codePointSign = (character: string): string =>
+  `⟨U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}⟩`

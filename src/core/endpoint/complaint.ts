@@ -1,4 +1,4 @@
-import { asArray, asRecord, asString, isRecord, parseJson } from './json.ts'
+import { asArray, asRecord, asString, isRecord, parseJson } from '../json.ts'
 
 /** What an endpoint said of an error. */
 export interface Complaint {

@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser'
-import { isRecord, parseJson } from './json.ts'
+import { isJson, isRecord, parseJson } from '../json.ts'
 
 export const DONE = '[DONE]'
 
@@ -15,8 +15,6 @@ export interface EventFrame {
 
 /** In characters. An event has room for a whole run of 4,096 tokens with 20 alternatives each. */
 const MAX_EVENT = 16 * 1024 * 1024
-
-const isJson = (text: string): boolean => parseJson(text) !== undefined
 
 /**
  * Splits a reply into frames by what it holds, since its content type is often wrong. Beside server-sent events it reads

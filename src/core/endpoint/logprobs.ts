@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { spellBytes } from '../tokens/pieces.ts'
 import type { ReportedCandidate, ReportedToken } from '../tokens/reported.ts'
 import { MAX_CANDIDATES } from '../tokens/surprisal.ts'
-import { asArray, asRecord, asString } from './json.ts'
+import { asArray, asRecord, asString } from '../json.ts'
 
 const asLogprob = (value: unknown): number => (typeof value === 'number' ? value : NaN)
 

@@ -6,7 +6,7 @@ import { type Complaint, findComplaint, readComplaint } from './complaint.ts'
 import { endedEarly, incompleteFinish, malformed, reportedFailure } from './diagnose.ts'
 import { CompletionError } from './failure.ts'
 import { DONE, type EventFrame } from './frames.ts'
-import { parseJson } from './json.ts'
+import { parseJson } from '../json.ts'
 import { LogprobReader } from './logprobs.ts'
 import { quote, type Target } from './target.ts'
 

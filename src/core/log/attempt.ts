@@ -1,10 +1,10 @@
+import { isRecord } from '../json.ts'
 import { reserve } from './deltas.ts'
 import {
   check,
   checkBlock,
   clock,
   type DeltaRun,
-  isFields,
   type LoggedChunk,
   optionalText,
   RUN_BLOCK_TYPES,
@@ -14,7 +14,7 @@ import type { Attempt, Block, ContentBlock, Message, Outcome, SessionLog, Usage 
 
 const FINISH_OUTCOMES: Record<string, Outcome> = { error: 'failed', aborted: 'cancelled' }
 
-function contentText(content: ContentBlock): string {
+function blockText(content: ContentBlock): string {
   if (content.type === 'tool-call') return content.arguments as string
   return content.type === 'text' || content.type === 'reasoning' ? (content.text as string) : ''
 }
@@ -56,7 +56,7 @@ export class AttemptWriter {
   }
 
   addChunk(chunk: LoggedChunk, time: number): void {
-    check(isFields(chunk), 'a chunk is missing')
+    check(isRecord(chunk), 'a chunk is missing')
     switch (chunk.type) {
       case 'text-delta':
         return this.#addDelta(this.#block(chunk.index, 'text'), chunk.text, time)
@@ -72,7 +72,7 @@ export class AttemptWriter {
         checkBlock(chunk.block)
         return this.#addWhole(chunk.index, chunk.block, time)
       case 'usage':
-        if (isFields(chunk.usage)) this.attempt.usage = chunk.usage
+        if (isRecord(chunk.usage)) this.attempt.usage = chunk.usage
         return
       case 'finish':
         check(typeof chunk.reason?.kind === 'string', 'a finish has no reason')
@@ -101,7 +101,7 @@ export class AttemptWriter {
     const time = deltas.times[row + gaps.length]
     check(Number.isFinite(time), 'a gap between deltas is not a number')
     const content = settled?.[block.number - this.attempt.blocks[0].number]
-    block.text += content ? joinParts(parts, contentText(content).slice(block.text.length)) : parts.join('')
+    block.text += content ? joinParts(parts, blockText(content).slice(block.text.length)) : parts.join('')
     block.deltaCount += parts.length
     this.#grew(parts.length, firstTime, time)
     return parts.length
@@ -132,10 +132,10 @@ export class AttemptWriter {
     // Where they agree, the message's own string replaces the joined deltas, so the text is in memory once.
     message.content.forEach((content, position) => {
       const block = attempt.blocks[position]
-      if (block?.text === contentText(content)) block.text = contentText(content)
+      if (block?.text === blockText(content)) block.text = blockText(content)
     })
     attempt.message = message
-    if (isFields(usage)) attempt.usage = usage as unknown as Usage
+    if (isRecord(usage)) attempt.usage = usage as unknown as Usage
     attempt.outcome = cancelled ? 'cancelled' : 'completed'
   }
 
@@ -164,7 +164,7 @@ export class AttemptWriter {
 
   #addWhole(index: number, content: ContentBlock, time: number): void {
     const block = this.#block(index, content.type, content)
-    const text = contentText(content)
+    const text = blockText(content)
     if (block.whole || (block.deltaCount > 0 && (text === '' || block.text !== ''))) return
     block.whole = true
     this.#addRow(block, text, time)

@@ -1,3 +1,4 @@
+import { isRecord } from '../json.ts'
 import { AttemptWriter } from './attempt.ts'
 import { createDeltas } from './deltas.ts'
 import {
@@ -5,7 +6,6 @@ import {
   clock,
   type DeltaRun,
   type Fields,
-  isFields,
   type LogEvent,
   type LoggedChunk,
   messageOf,
@@ -13,7 +13,17 @@ import {
   RUN_BLOCK_TYPES,
   type StreamRecord,
 } from './events.ts'
-import type { Attempt, Marker, Message, MessageEntry, RequestHeader, SessionHeader, SessionLog, Turn } from './model.ts'
+import type {
+  Attempt,
+  Marker,
+  Message,
+  MessageEntry,
+  Place,
+  RequestHeader,
+  SessionHeader,
+  SessionLog,
+  Turn,
+} from './model.ts'
 import { Surface } from './surface.ts'
 
 const MESSAGE_ROLES = new Map([
@@ -57,7 +67,7 @@ export class LogBuilder {
     const { log } = this
     const seq = event.seq ?? event.seq0 ?? log.nextSeq
     if (seq !== log.nextSeq) throw new TypeError(`event ${seq} stands where event ${log.nextSeq} should`)
-    const data = isFields(event.data) ? event.data : {}
+    const data = isRecord(event.data) ? event.data : {}
     const runType = RUN_BLOCK_TYPES.get(event.type)
     if (runType) {
       log.nextSeq += this.#streaming(data).addRun(runType, data as unknown as DeltaRun, clock(event.time0))
@@ -116,12 +126,7 @@ export class LogBuilder {
     const previous = log.attempts.at(-1)
     const attempt: Attempt = {
       kind: 'attempt',
-      seq: log.nextSeq,
-      time: this.#readyTime,
-      turn: this.#turn,
-      step: this.#step,
-      inherited: this.#isSeed(),
-      deltasBefore: log.deltas.length,
+      ...this.#place(this.#readyTime),
       deltasEnd: log.deltas.length,
       attempt: previous && this.#isSameStep(previous, data) ? previous.attempt + 1 : 1,
       outcome: 'streaming',
@@ -145,7 +150,7 @@ export class LogBuilder {
   #settle(event: LogEvent, data: Fields, time: number): void {
     const message = event.type === 'assistant/message' ? messageOf(data, 'assistant') : undefined
     // A plugin can rewrite an earlier reply, which takes no model call.
-    if (message && isFields(event.surfaceOp)) return this.#addMessage(event, message, time)
+    if (message && isRecord(event.surfaceOp)) return this.#addMessage(event, message, time)
     const writer = this.#writer && this.#isSameStep(this.#writer.attempt, data) ? this.#writer : this.#open(data)
     if (Array.isArray(data.stream)) writer.replaceStream(data.stream as StreamRecord[], message?.content)
     if (message) writer.settle(message, data.usage, data.interrupted === true, time)
@@ -157,14 +162,9 @@ export class LogBuilder {
     const { log } = this
     const entry: MessageEntry = {
       kind: 'message',
-      seq: log.nextSeq,
-      time,
-      turn: this.#turn,
-      step: this.#step,
-      inherited: this.#isSeed(),
-      deltasBefore: log.deltas.length,
+      ...this.#place(time),
       message,
-      replacing: isFields(event.surfaceOp),
+      replacing: isRecord(event.surfaceOp),
     }
     if (typeof event.data?.headerSeq === 'number') entry.headerSeq = event.data.headerSeq
     this.#surface.add(entry, event.surfaceOp)
@@ -179,12 +179,7 @@ export class LogBuilder {
     this.#apply(event.type, data, time)
     const marker: Marker = {
       kind: 'marker',
-      seq: log.nextSeq,
-      time,
-      turn: this.#turn,
-      step: this.#step,
-      inherited: this.#isSeed(),
-      deltasBefore: log.deltas.length,
+      ...this.#place(time),
       type: event.type,
       // The arguments are in the attempt already.
       data: event.type === 'tool/call' ? { callId: data.callId, name: data.name } : data,
@@ -209,7 +204,7 @@ export class LogBuilder {
       case 'llm/retry-started':
         return this.#prepare(time)
       case 'request/header':
-        check(isFields(data.header) && isFields(data.header.config), 'a request header has no config')
+        check(isRecord(data.header) && isRecord(data.header.config), 'a request header has no config')
         log.requestHeader = data.header as unknown as RequestHeader
         return this.#prepare(time)
       case 'request/context':
@@ -247,7 +242,7 @@ export class LogBuilder {
   }
 
   #endTurn({ reason }: Fields, time: number): void {
-    check(isFields(reason) && typeof reason.kind === 'string', 'a turn ends without a reason')
+    check(isRecord(reason) && typeof reason.kind === 'string', 'a turn ends without a reason')
     this.#prepare(time)
     const turn = this.#openTurn
     this.#openTurn = undefined
@@ -260,6 +255,13 @@ export class LogBuilder {
     if (reason.kind === 'error') last.outcome = 'failed'
   }
 
+  /** Where the entry that is being added stands in the log. */
+  #place(time: number): Place {
+    const { nextSeq: seq, deltas } = this.log
+    return { seq, time, turn: this.#turn, step: this.#step, inherited: this.#isSeed(), deltasBefore: deltas.length }
+  }
+
+  /** Whether the next event is among those that a fork copied from its parent. */
   #isSeed(): boolean {
     return this.log.nextSeq < (this.log.header.seedLength ?? 0)
   }

@@ -1,5 +1,6 @@
 // What dsh writes, and the checks that let the rest of the project trust it. They run for every event of a log,
 // which is why they are plain tests and not schemas.
+import { isRecord } from '../json.ts'
 import type { Attempt, ContentBlock, Message, Usage } from './model.ts'
 
 export type Fields = Record<string, unknown>
@@ -49,10 +50,6 @@ export const RUN_BLOCK_TYPES: ReadonlyMap<string, string> = new Map([
   ['tool-call-chunks', 'tool-call'],
 ])
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
 export function check(condition: boolean, fault: string): asserts condition {
   if (!condition) throw new TypeError(fault)
 }
@@ -66,7 +63,7 @@ export function optionalText(value: unknown): string | undefined {
 }
 
 export function checkBlock(block: unknown): asserts block is ContentBlock {
-  check(isFields(block) && typeof block.type === 'string', 'a content block has no type')
+  check(isRecord(block) && typeof block.type === 'string', 'a content block has no type')
   if (block.type === 'text' || block.type === 'reasoning') check(typeof block.text === 'string', 'a block has no text')
   if (block.type === 'tool-call') check(typeof block.arguments === 'string', 'a tool call has no arguments')
   if (block.type === 'tool-result') checkContent(block.content)
@@ -79,9 +76,9 @@ function checkContent(content: unknown): void {
 
 /** The message of a message event. Early logs have no wrapper around it, and no role or source in it. */
 export function messageOf(data: Fields, role: string): Message {
-  const message = isFields(data.message) ? data.message : data
+  const message = isRecord(data.message) ? data.message : data
   checkContent(message.content)
-  const hasSource = isFields(message.source) && typeof message.source.kind === 'string'
+  const hasSource = isRecord(message.source) && typeof message.source.kind === 'string'
   if (hasSource && typeof message.role === 'string') return message as unknown as Message
   return { ...message, role, source: hasSource ? message.source : { kind: role } } as unknown as Message
 }

@@ -1,17 +1,14 @@
+import { isRecord, parseJson } from '../json.ts'
 import { LogBuilder } from './builder.ts'
 import { LogError } from './error.ts'
-import { isFields, type LogEvent } from './events.ts'
+import type { LogEvent } from './events.ts'
 import type { SessionHeader, SessionLog } from './model.ts'
 
 const NEWEST_FORMAT = 4
 
 function parseRow(line: string): LogEvent | undefined {
-  try {
-    const row: unknown = JSON.parse(line)
-    return isFields(row) && typeof row.type === 'string' ? (row as unknown as LogEvent) : undefined
-  } catch {
-    return undefined
-  }
+  const row = parseJson(line)
+  return isRecord(row) && typeof row.type === 'string' ? (row as unknown as LogEvent) : undefined
 }
 
 /** Reads a log line by line. A line that does not parse is a torn tail if it is the last, and damage if it is not. */

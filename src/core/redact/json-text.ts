@@ -1,4 +1,5 @@
 /* Keeps JSON valid when its text is masked. */
+import { isJson } from '../json.ts'
 import { REDACTED_SECRET, type SecretSpan } from './spans.ts'
 
 /** A secret, and the text that takes its place. */
@@ -17,15 +18,8 @@ function maskOf(text: string, from: number, to: number): Mask {
   return { from, to, text: quote + REDACTED_SECRET + quote }
 }
 
-function isJson(text: string): boolean {
-  if (!/^\s*["[{]/.test(text)) return false
-  try {
-    JSON.parse(text)
-    return true
-  } catch {
-    return false
-  }
-}
+/** A bare number, `true` or `null` is JSON too, but is treated as ordinary text. */
+const isJsonText = (text: string): boolean => /^\s*["[{]/.test(text) && isJson(text)
 
 const NUMBER_OR_QUOTE = /-?\d[\d.eE+-]*|"/g
 
@@ -58,7 +52,7 @@ function masksInJson(text: string, spans: SecretSpan[]): Mask[] {
 
 /** The masks for sorted, disjoint `spans` of `text`. If `text` is JSON, it still is with them in place. */
 export function masksFor(text: string, spans: SecretSpan[]): Mask[] {
-  return spans.length > 0 && isJson(text)
+  return spans.length > 0 && isJsonText(text)
     ? masksInJson(text, spans)
     : spans.map(({ from, to }) => maskOf(text, from, to))
 }

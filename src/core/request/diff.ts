@@ -1,6 +1,6 @@
 // What differs between two requests, as rows.
 import { diffLines } from 'diff'
-import { commonPrefixLength } from '../text.ts'
+import { commonPrefixLength, commonSuffixLength } from '../text.ts'
 import { isSameKind, isSamePart, numbered, type Part, wholeText } from './parts.ts'
 import { headOf, type RequestRow } from './rows.ts'
 
@@ -48,8 +48,7 @@ function align(before: Part[], after: Part[]): Hunk[] {
 function focusOnDifference(removed: RequestRow, added: RequestRow): void {
   const [a, b] = [removed.text, added.text]
   const start = commonPrefixLength(a, b)
-  let end = 0
-  while (start + end < Math.min(a.length, b.length) && a[a.length - 1 - end] === b[b.length - 1 - end]) end++
+  const end = commonSuffixLength(a, b, start)
   removed.focus = [start, a.length - end]
   added.focus = [start, b.length - end]
 }

@@ -1,6 +1,7 @@
 // A request as text that leaves dsh.
 import locale from '../../../locale/en.json' with { type: 'json' }
 import { type Masker, maskerOf } from '../redact/index.ts'
+import { unicodeEscape } from '../text.ts'
 import type { AttemptNumbers } from './attempts.ts'
 import type { Layout } from './layouts/proven.ts'
 import { type RequestNote, requestNotes } from './notes.ts'
@@ -22,8 +23,7 @@ const UNSAFE_IN_TERMINAL = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g
 
 /** Indented JSON that is safe to print and to paste. */
 export function printJson(value: unknown): string {
-  const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
-  return JSON.stringify(value, null, 2).replace(UNSAFE_IN_TERMINAL, escape)
+  return JSON.stringify(value, null, 2).replace(UNSAFE_IN_TERMINAL, unicodeEscape)
 }
 
 export const noteText = (note: RequestNote): string => locale.preview[`note.${note}`]

@@ -1,4 +1,4 @@
-import { isFields } from '../log/events.ts'
+import { isRecord } from '../json.ts'
 import type { Attempt, Outcome } from '../log/index.ts'
 import { isCompletionRoute } from '../request/completion.ts'
 
@@ -65,7 +65,7 @@ function endingOfCall({ outcome, finish }: Attempt): Ending {
 /** A Playground run tells dsh of a full stop whatever happened. How each sample really ended is in the run's record. */
 function recordedEnding(attempt: Attempt, sample: number): Ending | undefined {
   const record = attempt.message?.source.replayState?.response
-  if (!isCompletionRoute(attempt) || !isFields(record) || !Array.isArray(record.samples)) return undefined
+  if (!isCompletionRoute(attempt) || !isRecord(record) || !Array.isArray(record.samples)) return undefined
   return OF_SAMPLE.get(record.samples[sample]?.facts?.end) ?? 'other'
 }
 

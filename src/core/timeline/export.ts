@@ -1,3 +1,4 @@
+import { unicodeEscape } from '../text.ts'
 import { type CutOptions, cutTape } from './cut.ts'
 import { patchFrom } from './patch.ts'
 import type { Tape } from './tape.ts'
@@ -11,10 +12,7 @@ const CONTROLS = /[\p{Control}\p{Bidi_Control}]/gu
 const escapeTitle = (text: string) =>
   text.replace(CONTROLS, ' ').replace(/[<>&]/g, (character) => `&#${character.charCodeAt(0)};`)
 
-const escapeJson = (json: string) =>
-  json
-    .replaceAll('<', '\\u003c')
-    .replace(CONTROLS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
+const escapeJson = (json: string) => json.replaceAll('<', '\\u003c').replace(CONTROLS, unicodeEscape)
 
 /** One HTML file that replays offline. `player` is the source of the standalone player. */
 export function exportHtml(tape: Tape, options: CutOptions, player: string): string {

@@ -1,4 +1,5 @@
-import { isFields, optionalText } from '../log/events.ts'
+import { isRecord } from '../json.ts'
+import { optionalText } from '../log/events.ts'
 import type { Marker } from '../log/index.ts'
 
 export const NOTE_NAMES = [
@@ -47,9 +48,9 @@ const QUIET_FAMILIES = new Set(
 /** Blocks as plain text. An image or a file stands as its attachment id, which tells one from another. */
 export function contentText(content: unknown): string {
   if (!Array.isArray(content)) return ''
-  const texts = content.filter(isFields).map((block) => {
+  const texts = content.filter(isRecord).map((block) => {
     if (typeof block.text === 'string') return block.text
-    const id = isFields(block.attachment) ? optionalText(block.attachment.attachmentId) : undefined
+    const id = isRecord(block.attachment) ? optionalText(block.attachment.attachmentId) : undefined
     return `[${[optionalText(block.type), id].join(' ').trim()}]`
   })
   return texts.length === 1 ? texts[0] : texts.join('\n')

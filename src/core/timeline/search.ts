@@ -20,7 +20,7 @@ export const MAX_HITS = 1000
 export function searchTape({ cues }: Tape, phrase: string, shown: ShownFields): Match[] {
   const hits: Match[] = []
   if (phrase === '') return hits
-  const pattern = new RegExp(phrase.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'giu')
+  const pattern = new RegExp(RegExp.escape(phrase), 'giu')
   for (let cue = 0; cue < cues.length; cue++) {
     const texts = shown(cue)
     for (const field of FIELDS) {

@@ -1,5 +1,6 @@
 import { type ChangeObject, diffArrays } from 'diff'
 import { REDACTED_SECRET } from '../redact/index.ts'
+import { codePointSign } from '../text.ts'
 import type { Difference } from './compare.ts'
 import { type MaskedExcerpt, maskedExcerpt, type Secrets } from './excerpt.ts'
 import type { Pair } from './parting.ts'
@@ -45,9 +46,7 @@ const SHAPELESS_OR_ACCENT = /[\s\p{DI}\p{Mark}]/gu
 
 const shapeOf = (text: string) => text.replace(SHAPELESS, '').normalize()
 
-function signOf(character: string): string {
-  return SIGNS[character] ?? `⟨U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}⟩`
-}
+const signOf = (character: string): string => SIGNS[character] ?? codePointSign(character)
 
 /** `text`, which a diff shows in place of `other`, with a sign for each character that a reader would not see. */
 function markUnseen(text: string, other: string): string {

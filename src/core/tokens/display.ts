@@ -1,3 +1,5 @@
+import { codePointSign } from '../text.ts'
+
 const SYMBOLS: Record<string, string> = { ' ': '␣', '\n': '↵', '\t': '⇥', '\x7f': '␡' }
 const CONTROL_PICTURES = 0x2400
 
@@ -9,7 +11,7 @@ function symbolFor(character: string): string {
   const code = character.codePointAt(0)!
   if (character in SYMBOLS) return SYMBOLS[character]
   if (code < 0x20) return String.fromCharCode(CONTROL_PICTURES + code)
-  return `⟨U+${code.toString(16).toUpperCase().padStart(4, '0')}⟩`
+  return codePointSign(character)
 }
 
 /** A token as a label: never blank, on one line, with whitespace and control characters made visible. */

@@ -1,5 +1,5 @@
 // The body of POST /v1/messages, as dsh 0.2.1 writes it.
-import { isFields } from '../../log/events.ts'
+import { asRecord, isRecord, parseJson } from '../../json.ts'
 import { type ContentBlock, type Message, toolResultOf } from '../../log/index.ts'
 import { hasSections, type NeutralRequest, systemText } from '../neutral.ts'
 import { inputText, isSentImage, mediaTypeOf, missingBytes } from './attachments.ts'
@@ -17,7 +17,7 @@ interface WireMessage {
 /** The Messages adapter leaves its name on every reply that it completes. */
 export function cameByMessages(message: Message | undefined): boolean {
   const response = message?.source.replayState?.response
-  return isFields(response) && response.kind === 'deepseek-messages'
+  return isRecord(response) && response.kind === 'deepseek-messages'
 }
 
 /** By block position. A signature goes back only to the model that made it, and only if all of the record fits. */
@@ -26,21 +26,14 @@ function signaturesOf(message: Message, model: string | undefined): unknown[] {
   const { response, blocks } = message.source.replayState as { response: Record<string, unknown>; blocks?: unknown }
   if (response.version !== 1 || response.model !== model || !Array.isArray(blocks)) return []
   const fits = (block: unknown, at: number) =>
-    isFields(block) &&
+    isRecord(block) &&
     block.type === message.content[at].type &&
     (block.signature === undefined || (block.type === 'reasoning' && typeof block.signature === 'string'))
   return blocks.length === message.content.length && blocks.every(fits) ? blocks.map((block) => block.signature) : []
 }
 
 /** Arguments that are not a JSON object go as an empty one. */
-function callInput(text: string): object {
-  try {
-    const input: unknown = JSON.parse(text)
-    return isFields(input) ? input : {}
-  } catch {
-    return {}
-  }
-}
+const callInput = (text: string): object => asRecord(parseJson(text))
 
 function replyBlocks(message: Message, model: string | undefined): WireBlock[] {
   const signatures = signaturesOf(message, model)

@@ -69,8 +69,7 @@ export function withToolUpdates(request: NeutralRequest, log: SessionLog, attemp
   const { declared, immediate, available, announcements } = seriesBefore(log, attempt)
   const active = namesOf(request.tools)
   const isWhole =
-    active.size === available.size &&
-    request.tools.every(({ name }) => available.has(name)) &&
+    active.symmetricDifference(available).size === 0 &&
     request.messages.filter((message) => announcements.has(message)).length === announcements.size
   if (!isWhole) return unannounced
 

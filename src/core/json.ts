@@ -1,5 +1,6 @@
-// Chunks are read member by member, not against a schema: an odd logprob must cost that one value, never the text.
+// Helpers for reading JSON of unknown shape. None of them throws.
 
+/** Undefined if `text` is not JSON. */
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text)
@@ -7,6 +8,8 @@ export function parseJson(text: string): unknown {
     return undefined
   }
 }
+
+export const isJson = (text: string): boolean => parseJson(text) !== undefined
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
