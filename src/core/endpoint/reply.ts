@@ -83,7 +83,7 @@ export class Reply {
   }
 
   /** Throws a `CompletionError` for a frame that ends the reply badly, after yielding any text in that frame. */
-  *take({ kind, data }: EventFrame, contentType: string): Generator<CompletionEvent> {
+  *read({ kind, data }: EventFrame, contentType: string): Generator<CompletionEvent> {
     if (data === DONE) return void (this.isOver = true)
     if (kind === 'error') throw this.#reported(readComplaint(data))
     if (kind === 'oversized') throw this.#malformed('an event of more than 16 MiB')
@@ -93,11 +93,11 @@ export class Reply {
     const chunk = readChunk(payload, this.#logprobs)
     if (kind === 'aside' && !chunk?.hasChoices) return
     this.#firstData ||= data
-    if (chunk) yield* this.#takeText(chunk)
+    if (chunk) yield* this.#readText(chunk)
     const complaint = findComplaint(payload)
     if (complaint) throw this.#reported(complaint)
     if (!chunk) throw this.#malformed('an event that is no completion chunk', data)
-    this.#takeReason(chunk.finishReason)
+    this.#readReason(chunk.finishReason)
   }
 
   /** The last event. Throws unless the endpoint said, one way or another, that the text is complete. */
@@ -114,7 +114,7 @@ export class Reply {
     return { kind: 'end', reason, ...facts, unknownReason: quote(this.#reason, this.#target) }
   }
 
-  *#takeText(chunk: CompletionChunk): Generator<CompletionEvent> {
+  *#readText(chunk: CompletionChunk): Generator<CompletionEvent> {
     // A gateway may echo the name that it was asked for until its provider has answered.
     if (chunk.model && (!this.#model || this.#model === this.#askedModel)) {
       this.#model = chunk.model === this.#askedModel ? chunk.model : quote(chunk.model, this.#target)
@@ -128,7 +128,7 @@ export class Reply {
     if (delta.text || delta.tokens.length > 0) yield { kind: 'text', ...delta, ...this.#served() }
   }
 
-  #takeReason(reason: string): void {
+  #readReason(reason: string): void {
     if (!reason) return
     const finish = finishOf(reason)
     if (finish === 'interrupted' || finish === 'filtered') {

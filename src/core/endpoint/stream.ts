@@ -46,7 +46,7 @@ export async function* streamCompletion(
     for await (const frames of framesIn(exchange.read(response))) {
       for (const frame of frames) {
         exchange.throwIfAborted()
-        for (const event of reply.take(frame, contentType)) yield event
+        for (const event of reply.read(frame, contentType)) yield event
         if (reply.isOver) break
       }
       if (reply.isOver) break

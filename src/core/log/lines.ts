@@ -27,7 +27,7 @@ export class LineParser {
     const json = line.trim()
     if (json === '') return
     const row = parseRow(json)
-    if (!row) return this.#setAside('it is not a JSON event')
+    if (!row) return this.#noteUnreadable('it is not a JSON event')
     if (!this.#builder) return this.#readHeader(row)
     this.#refuseDamage()
     try {
@@ -40,7 +40,7 @@ export class LineParser {
   /** Counts a line that could not even be decoded. */
   skip(fault: string): void {
     this.lineCount++
-    this.#setAside(fault)
+    this.#noteUnreadable(fault)
   }
 
   /** The builder, for a log that may still grow. */
@@ -66,7 +66,7 @@ export class LineParser {
     this.#builder = new LogBuilder(header)
   }
 
-  #setAside(fault: string): void {
+  #noteUnreadable(fault: string): void {
     if (!this.#builder) throw this.#notALog(fault)
     this.#refuseDamage()
     this.#unreadable = { line: this.lineCount, fault }

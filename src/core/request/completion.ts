@@ -40,9 +40,9 @@ function playgroundCompletion(attempt: Attempt): Completion {
       notes: ['noRecord'],
     }
   }
-  const { ticket, host } = record
-  const { endpoint, samples } = ticket.settings
-  return { body: playgroundBody(prompt, ticket), endpoint, host, notes: samples > 1 ? ['samples'] : [] }
+  const { ticket: runSpec, host } = record
+  const { endpoint, samples } = runSpec.settings
+  return { body: playgroundBody(prompt, runSpec), endpoint, host, notes: samples > 1 ? ['samples'] : [] }
 }
 
 /** Whether the records of two Gemini answers in a row show that the second prompt only adds a round to the first. */

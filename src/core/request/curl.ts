@@ -30,17 +30,17 @@ const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 const UNKNOWN: Destination = { keyVariable: 'API_KEY' }
 
 /** A command names no host but the one that served its request, and no key but that host's. */
-function destinationOf(frame: RebuiltRequest, layout: WireLayout, destinations: Destinations): Destination {
+function destinationOf(rebuilt: RebuiltRequest, layout: WireLayout, destinations: Destinations): Destination {
   const { servedBy, gatewayUrl, completion } = destinations
   if (layout === 'completion') return completion ?? UNKNOWN
-  if (!isDeepSeekRoute(frame.attempt)) return UNKNOWN
+  if (!isDeepSeekRoute(rebuilt.attempt)) return UNKNOWN
   const gateway = URL.parse(gatewayUrl ?? DEEPSEEK.chat)
   // Once the route has moved, its key belongs to the new host.
   const hasMoved = !gateway || gateway.origin !== servedBy
   if (hasMoved) return servedBy === DEEPSEEK.chat ? { ...UNKNOWN, baseUrl: DEEPSEEK[layout] } : UNKNOWN
   const keyVariable = 'DEEPSEEK_API_KEY'
   if (servedBy === DEEPSEEK.chat) return { baseUrl: DEEPSEEK[layout], keyVariable }
-  const isUsable = layout === usedLayout(frame).layout
+  const isUsable = layout === usedLayout(rebuilt).layout
   return { baseUrl: isUsable ? redact(gateway.origin + gateway.pathname) : undefined, keyVariable }
 }
 

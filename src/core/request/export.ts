@@ -39,19 +39,19 @@ export function requestMasker({ log, attempt, isNext, request, completion }: Reb
   return maskerOf([texts, request.system, request.tools, completion?.body, earlier])
 }
 
-function maskedBody<Body>(frame: RebuiltRequest, body: Body, masked: boolean): Body {
-  return masked ? requestMasker(frame, body).redactJson(body) : body
+function maskedBody<Body>(rebuilt: RebuiltRequest, body: Body, masked: boolean): Body {
+  return masked ? requestMasker(rebuilt, body).redactJson(body) : body
 }
 
-export function requestAnswer({ frame, layout }: Selection, masked: boolean): RequestAnswer {
-  const { turn, step, attempt } = frame.attempt
+export function requestAnswer({ frame: rebuilt, layout }: Selection, masked: boolean): RequestAnswer {
+  const { turn, step, attempt } = rebuilt.attempt
   return {
-    sessionId: frame.log.header.id,
-    ...(!frame.isNext && { turn, step, attempt }),
+    sessionId: rebuilt.log.header.id,
+    ...(!rebuilt.isNext && { turn, step, attempt }),
     layout,
     masked,
-    notes: requestNotes(frame, layout).map((code) => ({ code, message: noteText(code) })),
-    body: maskedBody(frame, bodyOf(frame, layout), masked),
+    notes: requestNotes(rebuilt, layout).map((code) => ({ code, message: noteText(code) })),
+    body: maskedBody(rebuilt, bodyOf(rebuilt, layout), masked),
   }
 }
 

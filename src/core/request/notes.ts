@@ -26,13 +26,13 @@ export type RequestNote =
   | CompletionNote
 
 /** Everything that keeps the body in this layout from being what went on the wire, or may. */
-export function requestNotes(frame: RebuiltRequest, layout: Layout): RequestNote[] {
-  const { attempt, request, isNext, completion } = frame
+export function requestNotes(rebuilt: RebuiltRequest, layout: Layout): RequestNote[] {
+  const { attempt, request, isNext, completion } = rebuilt
   const { header } = attempt
-  const used = usedLayout(frame)
+  const used = usedLayout(rebuilt)
   const isChatLike = layout === 'chat' || layout === 'messages'
   const { reasoningEffort, maxTokens } = request.config
-  const has = (type: string) => frame.parts.some(({ passages }) => passages.some((passage) => passage.type === type))
+  const has = (type: string) => rebuilt.parts.some(({ passages }) => passages.some((passage) => passage.type === type))
 
   const applies: [RequestNote, boolean][] = [
     ['next', isNext],

@@ -42,7 +42,7 @@ export interface Meaning {
 }
 
 /** What the chat template spends on each message. */
-const FRAMING_TOKENS = 4
+const MESSAGE_OVERHEAD_TOKENS = 4
 const PLAIN_SOURCES = new Set(['user', 'model', 'tool'])
 
 /** Requests of one log share their messages and tools, so each is read once, and equal ones are the same object. */
@@ -89,7 +89,7 @@ function messagePart(message: Message, lastReply: Message | undefined): Part {
   const content =
     message.role === 'system' ? [{ type: 'text', text: systemText(message) }] : (result ?? message).content
   const passages = content.length > 0 ? content.map(passageOf) : [{ type: 'text', text: '' }]
-  const tokens = passages.reduce((sum, { text }) => sum + estimateTokens(text), FRAMING_TOKENS)
+  const tokens = passages.reduce((sum, { text }) => sum + estimateTokens(text), MESSAGE_OVERHEAD_TOKENS)
   if (!result)
     return { section: 'messages', label: { role: message.role, detail: sourceOf(message), tokens }, passages }
   const { callId, isError } = result

@@ -51,17 +51,17 @@ export const neutralBody = ({ request }: RebuiltRequest): NeutralRequest => ({
   messages: request.messages.map(withoutReplayState),
 })
 
-/** `layout` is one of `layoutsOf(frame)`. A member that is undefined was not sent. */
-export function bodyOf(frame: RebuiltRequest, layout: Layout): object {
-  const { request, log, attempt } = frame
+/** `layout` is one of `layoutsOf(rebuilt)`. A member that is undefined was not sent. */
+export function bodyOf(rebuilt: RebuiltRequest, layout: Layout): object {
+  const { request, log, attempt } = rebuilt
   switch (layout) {
     case 'neutral':
-      return neutralBody(frame)
+      return neutralBody(rebuilt)
     case 'chat':
       return chatBody(request)
     case 'messages':
       return messagesBody(withToolUpdates(request, log, attempt), readsUpdatesInHistory(attempt))
     case 'completion':
-      return frame.completion!.body
+      return rebuilt.completion!.body
   }
 }

@@ -11,6 +11,7 @@ export interface RequestChoice extends Position {
 }
 
 export interface Selection {
+  /** The request that was chosen. */
   frame: RebuiltRequest
   layout: Layout
   /** The request that was sent before it, rebuilt on first use. */
@@ -37,13 +38,13 @@ export function select(log: SessionLog, choice: RequestChoice, template: Templat
   const attempt = choice.next ? nextAttempt(log) : findAttempt(log, choice)
   if (!attempt) throw new ChoiceError('missing', describeMissing(log, choice))
 
-  const frame = rebuildRequest(log, attempt, template)
-  const layout = choice.as ?? usedLayout(frame).layout
-  if (!layoutsOf(frame).includes(layout)) {
+  const rebuilt = rebuildRequest(log, attempt, template)
+  const layout = choice.as ?? usedLayout(rebuilt).layout
+  if (!layoutsOf(rebuilt).includes(layout)) {
     throw badChoice('Only a request that Playground Mode or Gemini Mode has made has a completion body.')
   }
   // A history that is yet to become a raw prompt cannot be compared with one.
-  const before = frame.isNext && isCompletionRoute(attempt) ? undefined : attemptBefore(log, attempt)
+  const before = rebuilt.isNext && isCompletionRoute(attempt) ? undefined : attemptBefore(log, attempt)
   let previous: RebuiltRequest | undefined
-  return { frame, layout, previous: () => before && (previous ??= rebuildRequest(log, before, template)) }
+  return { frame: rebuilt, layout, previous: () => before && (previous ??= rebuildRequest(log, before, template)) }
 }

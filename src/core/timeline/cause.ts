@@ -32,19 +32,19 @@ export const SIDES = ['A', 'B']
 const isUnusual = (ending: Ending | null): ending is Unusual => ending !== null && ending !== 'normal'
 
 /** `requests` is what `causeOfParting` says of the difference's two calls, if it has any and they were looked at. */
-export function explain({ endings, calls, inInput }: Difference, requests?: Cause): Explanation {
+export function explain({ endings, calls: attempts, inInput }: Difference, requests?: Cause): Explanation {
   const ending = endings.find(isUnusual)
   // A setting such as the token limit can lie behind an ending. What else the requests held did not end the call.
   const setting = requests?.request?.section === 'settings' ? requests.request : undefined
   if (ending) return { cause: ending, endings, request: setting }
-  if (!calls || !requests) return { cause: inInput ? 'input' : 'unknown', endings }
+  if (!attempts || !requests) return { cause: inInput ? 'input' : 'unknown', endings }
   if (requests.request) return { cause: 'request', endings, request: requests.request }
-  const [a, b] = calls
+  const [a, b] = attempts
   if (!a.ending || !b.ending) {
     const request = { section: 'settings', name: 'samples', a: String(a.samples), b: String(b.samples) } as const
     return { cause: 'request', endings, request }
   }
-  const unusual = calls.map((call) => (isUnusual(call.ending) ? call.ending : null)) as Pair<Ending | null>
+  const unusual = attempts.map((attempt) => (isUnusual(attempt.ending) ? attempt.ending : null)) as Pair<Ending | null>
   if (unusual.some(Boolean)) return { cause: 'unknown', endings: unusual }
   return { cause: requests.cause, endings, isPartial: requests.cause === 'unknown' }
 }

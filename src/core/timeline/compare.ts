@@ -1,7 +1,7 @@
 import { commonPrefixLength } from '../text.ts'
 import type { Ending } from './endings.ts'
 import { type Item, outlineOf } from './outline.ts'
-import { callsOf, cutShortBy, type Pair, type PartingAttempt, type Reader, withinCall } from './parting.ts'
+import { partingAttempts, cutShortBy, type Pair, type PartingAttempt, type Reader, withinAttempt } from './parting.ts'
 import { beatOfLength, type Tape } from './tape.ts'
 
 /** Where one run stands at the first difference. */
@@ -87,12 +87,12 @@ function locateEnding(readers: Pair<Reader>): Pick<Difference, 'what' | 'sides'>
 }
 
 function describe(readers: Pair<Reader>): Difference {
-  const calls = callsOf(readers)
+  const attempts = partingAttempts(readers)
   // While one run goes on within a call that the other has completed, what ended the other later is beside the point.
   const stated = both(readers, (own, other) =>
-    withinCall(other) && !withinCall(own) ? null : (itemOf(own)?.ending ?? null),
+    withinAttempt(other) && !withinAttempt(own) ? null : (itemOf(own)?.ending ?? null),
   )
-  if (stated.some(Boolean)) return { ...locateEnding(readers), endings: stated, calls, inInput: false }
+  if (stated.some(Boolean)) return { ...locateEnding(readers), endings: stated, calls: attempts, inInput: false }
   const next = both(readers, atNextCue)
   const [a, b] = both(next, cueOf)
   const what = cueDifference(next) ?? 'text'
@@ -101,16 +101,16 @@ function describe(readers: Pair<Reader>): Difference {
     what,
     sides: both(next, (own) => sideAt(own, itemOf(own)?.cue, offset)),
     endings: both(readers, (own) => cutShortBy(own, what === 'text' ? offset : -1)),
-    calls,
-    inInput: !calls && [a, b].some((cue) => cue && cue.index < 0),
+    calls: attempts,
+    inInput: !attempts && [a, b].some((cue) => cue && cue.index < 0),
   }
 }
 
 /** Moves on to the next sample of the same call. False if there is none. */
 function skipSample(reader: Reader): boolean {
-  const { take, sample } = itemOf(reader) ?? {}
-  while (sample !== undefined && itemOf(reader)?.take === take && itemOf(reader)?.sample === sample) reader.at++
-  return sample !== undefined && withinCall(reader)
+  const { attempt, sample } = itemOf(reader) ?? {}
+  while (sample !== undefined && itemOf(reader)?.attempt === attempt && itemOf(reader)?.sample === sample) reader.at++
+  return sample !== undefined && withinAttempt(reader)
 }
 
 /**

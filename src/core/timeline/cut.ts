@@ -67,7 +67,7 @@ export function cutTape(tape: Tape, { fromTurn = -Infinity, toTurn = Infinity, m
   const clean = (text: string) => masker?.redact(text) ?? text
   const { times, blocks, ends, length } = tape.beats
   const firstBeat = tape.cues.find(inRange)?.firstBeat ?? length
-  const firstTake = tape.takes.findIndex(inRange)
+  const firstAttempt = tape.takes.findIndex(inRange)
   const omitted = tape.cues.filter((cue) => cue.turn > 0 && !inRange(cue))
   const omitsEarlier = omitted.some(({ turn }) => turn < fromTurn)
   const textOf = (cue: Cue): Masked => {
@@ -84,18 +84,18 @@ export function cutTape(tape: Tape, { fromTurn = -Infinity, toTurn = Infinity, m
     let entry = kept.get(blocks[beat])
     if (!entry) {
       kept.set(blocks[beat], (entry = { ...textOf(cue), number: copy.cues.length }))
-      const take = firstTake < 0 ? -1 : Math.max(-1, cue.take - firstTake)
-      copy.cues.push({ ...cue, name: clean(cue.name), text: entry.text, take, firstBeat: copy.beats.length })
+      const attempt = firstAttempt < 0 ? -1 : Math.max(-1, cue.take - firstAttempt)
+      copy.cues.push({ ...cue, name: clean(cue.name), text: entry.text, take: attempt, firstBeat: copy.beats.length })
     }
     reserve(copy.beats, end - beat)
     for (let at = beat; at < end; at++) addBeat(copy, entry.number, entry.move(ends[at]), times[at] - times[firstBeat])
   }
-  copy.takes = tape.takes.filter(inRange).map((take) => ({
-    ...take,
-    model: clean(take.model),
-    firstBeat: take.firstBeat - firstBeat,
-    failedAtBeat: Math.max(-1, take.failedAtBeat - firstBeat),
-    stallBeat: Math.max(0, take.stallBeat - firstBeat),
+  copy.takes = tape.takes.filter(inRange).map((attempt) => ({
+    ...attempt,
+    model: clean(attempt.model),
+    firstBeat: attempt.firstBeat - firstBeat,
+    failedAtBeat: Math.max(-1, attempt.failedAtBeat - firstBeat),
+    stallBeat: Math.max(0, attempt.stallBeat - firstBeat),
   }))
 
   // The session's title may come from any turn. It is often a prompt's first words, and so can end in half a secret.

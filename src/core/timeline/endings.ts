@@ -57,7 +57,7 @@ export function countSamples(attempt: Attempt): number {
     : 1
 }
 
-function endingOfCall({ outcome, finish }: Attempt): Ending {
+function endingOfAttempt({ outcome, finish }: Attempt): Ending {
   if (outcome !== 'completed') return OF_OUTCOME[outcome]
   return OF_FINISH.get(finish?.kind ?? 'stop') ?? 'other'
 }
@@ -72,5 +72,5 @@ function recordedEnding(attempt: Attempt, sample: number): Ending | undefined {
 /** One for each sample of the call. */
 export function endingsOf(attempt: Attempt): Ending[] {
   const length = countSamples(attempt)
-  return Array.from({ length }, (_, sample) => recordedEnding(attempt, sample) ?? endingOfCall(attempt))
+  return Array.from({ length }, (_, sample) => recordedEnding(attempt, sample) ?? endingOfAttempt(attempt))
 }

@@ -7,7 +7,7 @@ export interface Item {
   cue?: number
   ending?: Ending
   /** The model call that it belongs to, or else the last one before it. */
-  take: number
+  attempt: number
   /** Which sample of that call it belongs to, from 0. Absent for what the model had no part in. */
   sample?: number
   /** The call failed, and the log stops before it shows whether a retry follows. */
@@ -26,54 +26,56 @@ function openEnding({ info }: Tape): Ending | undefined {
 }
 
 /** How a sample ended, in the light of what came after its call. */
-export function endingOf(tape: Tape, take: number, sample: number): Ending {
-  const { turn, step, endings, outcome } = tape.takes[take]
+export function endingOf(tape: Tape, attempt: number, sample: number): Ending {
+  const { turn, step, endings, outcome } = tape.takes[attempt]
   const ending = endings[sample] ?? endings[0]
-  const next = tape.takes.at(take + 1)
+  const next = tape.takes.at(attempt + 1)
   if (outcome !== 'completed' && next?.turn === turn && next.step === step) return 'retried'
   const lacksEnd = outcome === 'streaming' || outcome === 'interrupted'
   return (lacksEnd && !next && openEnding(tape)) || ending
 }
 
-function mayBeRetried(tape: Tape, take: number): boolean {
-  const { outcome, turn } = tape.takes[take]
-  return outcome === 'failed' && take === tape.takes.length - 1 && tape.cues.at(-1)?.turn === turn && !!openEnding(tape)
+function mayBeRetried(tape: Tape, attempt: number): boolean {
+  const { outcome, turn } = tape.takes[attempt]
+  return (
+    outcome === 'failed' && attempt === tape.takes.length - 1 && tape.cues.at(-1)?.turn === turn && !!openEnding(tape)
+  )
 }
 
 /** The blocks are taken in stream order, since which of them begins first is a matter of timing. */
-function callItems(tape: Tape, take: number, numbers: number[]): Item[] {
+function attemptItems(tape: Tape, attempt: number, numbers: number[]): Item[] {
   const { cues } = tape
   const written = numbers.filter((cue) => cues[cue].index >= 0 && carriesMeaning(cues[cue]))
   written.sort((a, b) => cues[a].index - cues[b].index)
-  const mayRetry = mayBeRetried(tape, take)
+  const mayRetry = mayBeRetried(tape, attempt)
   // A try that wrote nothing and was repeated changes only the timing.
-  if (written.length === 0 && (mayRetry || endingOf(tape, take, 0) === 'retried')) return []
+  if (written.length === 0 && (mayRetry || endingOf(tape, attempt, 0) === 'retried')) return []
   const bySample = Map.groupBy(written, (cue) => Math.max(0, cues[cue].sample - 1))
-  return tape.takes[take].endings.flatMap((_, sample) => {
-    const items: Item[] = (bySample.get(sample) ?? []).map((cue) => ({ cue, take, sample }))
-    const ending = endingOf(tape, take, sample)
-    return ending === 'normal' ? items : [...items, { ending, take, sample, mayRetry }]
+  return tape.takes[attempt].endings.flatMap((_, sample) => {
+    const items: Item[] = (bySample.get(sample) ?? []).map((cue) => ({ cue, attempt, sample }))
+    const ending = endingOf(tape, attempt, sample)
+    return ending === 'normal' ? items : [...items, { ending, attempt, sample, mayRetry }]
   })
 }
 
 export function outlineOf(tape: Tape): Item[] {
-  const { cues, takes, info } = tape
+  const { cues, takes: attempts, info } = tape
   const items: Item[] = []
-  function endTurn(ending: Ending | undefined, take: number): void {
-    if (ending && items.at(-1)?.ending !== ending) items.push({ ending, take })
+  function endTurn(ending: Ending | undefined, attempt: number): void {
+    if (ending && items.at(-1)?.ending !== ending) items.push({ ending, attempt })
   }
-  const byTake = Map.groupBy(cues.keys(), (cue) => cues[cue].take)
-  for (let take = -1; take < takes.length; take++) {
-    const numbers = byTake.get(take) ?? []
-    if (take >= 0) for (const item of callItems(tape, take, numbers)) items.push(item)
+  const byAttempt = Map.groupBy(cues.keys(), (cue) => cues[cue].take)
+  for (let attempt = -1; attempt < attempts.length; attempt++) {
+    const numbers = byAttempt.get(attempt) ?? []
+    if (attempt >= 0) for (const item of attemptItems(tape, attempt, numbers)) items.push(item)
     for (const cue of numbers) {
       if (cues[cue].index >= 0) continue
-      if (carriesMeaning(cues[cue])) items.push({ cue, take })
-      else if (cues[cue].kind === 'note') endTurn(TURN_ENDINGS.get(cues[cue].name), take)
+      if (carriesMeaning(cues[cue])) items.push({ cue, attempt })
+      else if (cues[cue].kind === 'note') endTurn(TURN_ENDINGS.get(cues[cue].name), attempt)
     }
   }
   // dsh 0.1.0 can fail to log the end of a turn that was cancelled early.
   if (items.at(-1)?.ending === 'stopped' && !info.tornAtLine) return items
-  endTurn(openEnding(tape) ?? (info.interrupted ? 'interrupted' : undefined), takes.length - 1)
+  endTurn(openEnding(tape) ?? (info.interrupted ? 'interrupted' : undefined), attempts.length - 1)
   return items
 }

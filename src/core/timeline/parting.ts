@@ -14,6 +14,7 @@ export interface Reader {
 }
 
 export interface PartingAttempt {
+  /** The attempt's position in `Tape.takes`, and named after that list. */
   take: number
   /** Of the sample in which the runs part. Null if this call drew fewer samples than that. */
   ending: Ending | null
@@ -23,29 +24,29 @@ export interface PartingAttempt {
 const isOfModel = (item: Item | undefined): item is Item & { sample: number } => item?.sample !== undefined
 
 /** Whether the reader's item belongs to the same model call as the one before it. */
-export function withinCall({ items, at }: Reader): boolean {
-  return isOfModel(items[at]) && isOfModel(items[at - 1]) && items[at].take === items[at - 1].take
+export function withinAttempt({ items, at }: Reader): boolean {
+  return isOfModel(items[at]) && isOfModel(items[at - 1]) && items[at].attempt === items[at - 1].attempt
 }
 
 /** The call that the reader's item begins, or else one just before the item that wrote nothing. */
-function nextCall({ tape, items, at }: Reader): number | undefined {
+function nextAttemptOf({ tape, items, at }: Reader): number | undefined {
   const item = items.at(at)
-  if (isOfModel(item)) return item.take
-  const take = item?.take ?? tape.takes.length - 1
-  return take > (items[at - 1]?.take ?? -1) ? take : undefined
+  if (isOfModel(item)) return item.attempt
+  const attempt = item?.attempt ?? tape.takes.length - 1
+  return attempt > (items[at - 1]?.attempt ?? -1) ? attempt : undefined
 }
 
-export function callsOf(readers: Pair<Reader>): Pair<PartingAttempt> | undefined {
+export function partingAttempts(readers: Pair<Reader>): Pair<PartingAttempt> | undefined {
   const written = readers.map(({ items, at }) => items.at(at)).find(isOfModel)
   if (!written) return undefined
-  const goingOn = readers.find(withinCall)
+  const goingOn = readers.find(withinAttempt)
   const { sample = 0 } = goingOn?.items[goingOn.at] ?? written
   const [a, b] = readers.map((reader) => {
     const { tape, items, at } = reader
-    const take = goingOn ? items[at - 1].take : nextCall(reader)
-    if (take === undefined || take < 0) return undefined
-    const samples = tape.takes[take].endings.length
-    return { take, ending: sample < samples ? endingOf(tape, take, sample) : null, samples }
+    const attempt = goingOn ? items[at - 1].attempt : nextAttemptOf(reader)
+    if (attempt === undefined || attempt < 0) return undefined
+    const samples = tape.takes[attempt].endings.length
+    return { take: attempt, ending: sample < samples ? endingOf(tape, attempt, sample) : null, samples }
   })
   return a && b && [a, b]
 }
@@ -59,13 +60,13 @@ export function cutShortBy({ tape, items, at }: Reader, offset: number): Ending 
   if (item?.cue === undefined) return null
   const { kind, text, isError } = tape.cues[item.cue]
   if (isOfModel(item)) {
-    if (endingOf(tape, item.take, item.sample) === 'retried') return 'retried'
+    if (endingOf(tape, item.attempt, item.sample) === 'retried') return 'retried'
     const next = items.at(at + 1)
-    const endsHere = offset === text.length && next?.take === item.take && next.sample === item.sample
+    const endsHere = offset === text.length && next?.attempt === item.attempt && next.sample === item.sample
     return (endsHere && next.ending) || null
   }
   if (kind !== 'result' || !isError) return null
   const after = items.find(({ cue }, position) => position > at && tape.cues[cue ?? -1]?.kind !== 'result')
-  const endsStep = after?.take === item.take && (after.ending === 'stopped' || after.ending === 'interrupted')
+  const endsStep = after?.attempt === item.attempt && (after.ending === 'stopped' || after.ending === 'interrupted')
   return endsStep ? after.ending! : null
 }

@@ -35,9 +35,9 @@ export function patchFrom(tape: Tape, from: number, to = tape.beats.length): Pat
     }
     runs.push(number, beat - runStart)
   }
-  const takesBefore = (beat: number) => countWhile(tape.takes.length, (at) => tape.takes[at].firstBeat < beat)
+  const attemptsBefore = (beat: number) => countWhile(tape.takes.length, (at) => tape.takes[at].firstBeat < beat)
   // The take in progress at `from` may have changed since.
-  const firstTake = Math.max(0, takesBefore(from) - 1)
+  const firstAttempt = Math.max(0, attemptsBefore(from) - 1)
   return {
     format: 1,
     info: tape.info,
@@ -45,8 +45,8 @@ export function patchFrom(tape: Tape, from: number, to = tape.beats.length): Pat
       const cue = tape.cues[number]
       return [number, { ...cue, text: cue.text.slice(span.from, span.to) }]
     }),
-    firstTake,
-    takes: tape.takes.slice(firstTake, takesBefore(to + 1)),
+    firstTake: firstAttempt,
+    takes: tape.takes.slice(firstAttempt, attemptsBefore(to + 1)),
     gaps,
     lengths,
     runs,
@@ -71,6 +71,6 @@ export function applyPatch(tape: Tape, patch: Patch): void {
     }
     lengths.set(number, end)
   }
-  patch.takes.forEach((take, at) => (tape.takes[patch.firstTake + at] = take))
+  patch.takes.forEach((attempt, at) => (tape.takes[patch.firstTake + at] = attempt))
   tape.info = patch.info
 }

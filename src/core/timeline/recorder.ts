@@ -33,7 +33,7 @@ export class Recorder {
   #inherited = false
   #inTurn = false
   /** A step or a retry has begun, and its model call has left nothing in the log yet. */
-  #awaitsCall = false
+  #awaitsAttempt = false
   #attempt: Attempt | undefined
   /** For the attempt in hand: the cue of each block, by the block's number. */
   readonly #blockCues = new Map<number, number>()
@@ -53,7 +53,7 @@ export class Recorder {
       this.#addEntry(entry)
     }
     this.#catchUpAttempt(deltas.length)
-    this.#describeLastTake()
+    this.#describeLastAttempt()
     const lastTurn = turns.at(-1)
     this.tape.info = {
       ...this.tape.info,
@@ -67,14 +67,14 @@ export class Recorder {
   }
 
   #addCue(kind: CueKind, name: string, turn: number): Cue {
-    const { cues, takes, beats } = this.tape
-    const [take, firstBeat] = [takes.length - 1, beats.length]
+    const { cues, beats } = this.tape
+    const firstBeat = beats.length
     const cue = {
       kind,
       name,
       text: '',
       turn,
-      take,
+      take: this.attempts.length - 1,
       index: -1,
       sample: 0,
       inOwnTurn: this.#inTurn && !this.#inherited,
@@ -104,24 +104,24 @@ export class Recorder {
     this.#inherited = entry.inherited
     if (entry.kind === 'message') this.#addMessage(entry)
     else if (entry.kind === 'marker') this.#addMarker(entry)
-    else this.#addTake(entry)
+    else this.#addAttempt(entry)
   }
 
-  #addTake(attempt: Attempt): void {
-    this.#describeLastTake()
+  #addAttempt(attempt: Attempt): void {
+    this.#describeLastAttempt()
     this.#attempt = attempt
     this.attempts.push(attempt)
     this.#inTurn = true
-    this.#awaitsCall = false
+    this.#awaitsAttempt = false
     this.#blockCues.clear()
     if (this.#runningTools.size > 0) this.#runningTools.clear()
     const firstBeat = this.tape.beats.length
     this.tape.takes.push(describeAttempt(attempt, { firstBeat, failedAtBeat: -1, stallMs: 0, stallBeat: 0, toolMs: 0 }))
   }
 
-  #describeLastTake(): void {
-    const { takes } = this.tape
-    if (this.#attempt) takes[takes.length - 1] = describeAttempt(this.#attempt, takes[takes.length - 1])
+  #describeLastAttempt(): void {
+    const last = this.attempts.length - 1
+    if (this.#attempt) this.tape.takes[last] = describeAttempt(this.#attempt, this.tape.takes[last])
   }
 
   #addMessage(entry: MessageEntry): void {
@@ -154,16 +154,16 @@ export class Recorder {
 
   #followSteps(marker: Marker): void {
     if (marker.type === 'turn/start') this.#inTurn = true
-    if (marker.type === 'step/start' || marker.type === 'llm/retry-started') this.#awaitsCall = true
-    const unanswered = marker.type === 'step/end' && this.#awaitsCall && unansweredAttempt(this.#log, marker)
-    if (unanswered) this.#addTake(unanswered)
+    if (marker.type === 'step/start' || marker.type === 'llm/retry-started') this.#awaitsAttempt = true
+    const unanswered = marker.type === 'step/end' && this.#awaitsAttempt && unansweredAttempt(this.#log, marker)
+    if (unanswered) this.#addAttempt(unanswered)
   }
 
   /** Counts the time in which any tool ran, so that tools in parallel count once. */
   #timeTools(time: number): void {
-    const take = this.tape.takes.at(-1)
-    if (take && this.#runningTools.size > 0 && this.#toolsTimedUntil > 0) {
-      take.toolMs += Math.max(0, time - this.#toolsTimedUntil)
+    const measured = this.tape.takes.at(-1)
+    if (measured && this.#runningTools.size > 0 && this.#toolsTimedUntil > 0) {
+      measured.toolMs += Math.max(0, time - this.#toolsTimedUntil)
     }
     this.#toolsTimedUntil = time
   }
@@ -171,11 +171,11 @@ export class Recorder {
   #catchUpAttempt(untilRow: number): void {
     const attempt = this.#attempt
     if (!attempt) return
-    const { takes, beats } = this.tape
+    const { beats } = this.tape
     if (untilRow > this.#rowsRead) this.#addRows(attempt, untilRow)
-    const take = takes[takes.length - 1]
-    if (attempt.finish?.kind === 'error' && take.failedAtBeat < 0 && untilRow >= attempt.deltasEnd) {
-      take.failedAtBeat = beats.length
+    const measured = this.tape.takes.at(-1)!
+    if (attempt.finish?.kind === 'error' && measured.failedAtBeat < 0 && untilRow >= attempt.deltasEnd) {
+      measured.failedAtBeat = beats.length
       const reason = optionalText(attempt.finish.failure?.message) ?? ''
       this.#addWhole('note', 'failed', reason, { turn: attempt.turn, time: attempt.endTime }, true)
     }
@@ -184,7 +184,7 @@ export class Recorder {
   #addRows(attempt: Attempt, untilRow: number): void {
     const { tape } = this
     const { times, blocks, ends } = this.#log.deltas
-    const take = tape.takes[tape.takes.length - 1]
+    const measured = tape.takes.at(-1)!
     const { beats } = tape
     const [firstRow, rowToBeat] = [this.#rowsRead, beats.length - this.#rowsRead]
     reserve(beats, untilRow - firstRow)
@@ -197,10 +197,10 @@ export class Recorder {
       beats.length = row + rowToBeat
       tape.cues[cue].lastBeat = beats.length - 1
     }
-    const stallRow = longestGapRow(times, Math.max(firstRow, attempt.deltasBefore + 1), untilRow, take.stallMs)
+    const stallRow = longestGapRow(times, Math.max(firstRow, attempt.deltasBefore + 1), untilRow, measured.stallMs)
     if (stallRow >= 0) {
-      take.stallMs = times[stallRow] - times[stallRow - 1]
-      take.stallBeat = stallRow + rowToBeat
+      measured.stallMs = times[stallRow] - times[stallRow - 1]
+      measured.stallBeat = stallRow + rowToBeat
     }
     this.#rowsRead = untilRow
     const hasSamples = countSamples(attempt) > 1

@@ -91,20 +91,20 @@ function* walk(view: StageView, start: RowPlace, direction: 1 | -1): Generator<S
   }
 }
 
-function takeLines(rows: Iterable<StageItem>, lines: number): StageItem[] {
-  const taken: StageItem[] = []
+function rowsFilling(rows: Iterable<StageItem>, lines: number): StageItem[] {
+  const kept: StageItem[] = []
   for (const row of rows) {
-    taken.push(row)
+    kept.push(row)
     if ((lines -= 1 + (row.to - row.from) / LINE_CHARACTERS) <= 0) break
   }
-  return taken
+  return kept
 }
 
 /** About `lines` of text that end with the newest row, or as many on each side of `centre`. */
 export function stageItems(view: StageView, lines: number, centre?: RowPlace): StageItem[] {
-  const before = takeLines(walk(view, centre ?? { cue: Infinity, part: 0 }, -1), lines).reverse()
+  const before = rowsFilling(walk(view, centre ?? { cue: Infinity, part: 0 }, -1), lines).reverse()
   if (!centre) return before
   const last = before.at(-1)
-  const after = takeLines(walk(view, last ?? centre, 1), lines)
+  const after = rowsFilling(walk(view, last ?? centre, 1), lines)
   return [...before, ...after.slice(last ? 1 : 0)]
 }

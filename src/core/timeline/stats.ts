@@ -25,21 +25,21 @@ export function countDeltas({ text, reasoning, tools }: DeltaCounts): number {
 }
 
 /** Over the calls that have both a count and a duration, so that a failed call without usage skews nothing. */
-function perSecond(takes: readonly TapeAttempt[], count: (take: TapeAttempt) => number | null): number | null {
+function perSecond(attempts: readonly TapeAttempt[], count: (attempt: TapeAttempt) => number | null): number | null {
   let [total, ms] = [0, 0]
-  for (const take of takes) {
-    const value = count(take)
-    if (value === null || !take.streamMs) continue
+  for (const attempt of attempts) {
+    const value = count(attempt)
+    if (value === null || !attempt.streamMs) continue
     total += value
-    ms += take.streamMs
+    ms += attempt.streamMs
   }
   return ms > 0 ? (total / ms) * 1000 : null
 }
 
-export function ratesOf(takes: readonly TapeAttempt[]): Pick<Totals, 'tokensPerSecond' | 'deltasPerSecond'> {
+export function ratesOf(attempts: readonly TapeAttempt[]): Pick<Totals, 'tokensPerSecond' | 'deltasPerSecond'> {
   return {
-    tokensPerSecond: perSecond(takes, (take) => take.outputTokens),
-    deltasPerSecond: perSecond(takes, (take) => countDeltas(take.deltas)),
+    tokensPerSecond: perSecond(attempts, (attempt) => attempt.outputTokens),
+    deltasPerSecond: perSecond(attempts, (attempt) => countDeltas(attempt.deltas)),
   }
 }
 
@@ -57,23 +57,23 @@ function ownDuration({ cues, beats: { times } }: Tape): number | null {
 }
 
 export function totalsOf(tape: Tape): Totals {
-  const { takes, cues, info } = tape
-  const known = (pick: (take: TapeAttempt) => number | null) => takes.map(pick).filter((value) => value !== null)
+  const { takes: attempts, cues, info } = tape
+  const known = (pick: (attempt: TapeAttempt) => number | null) => attempts.map(pick).filter((value) => value !== null)
   const sum = (values: number[]) => (values.length > 0 ? values.reduce((a, b) => a + b) : null)
-  const count = (kind: keyof DeltaCounts) => takes.reduce((total, take) => total + take.deltas[kind], 0)
-  const waits = Float64Array.from(known((take) => take.firstTokenMs)).sort()
+  const count = (kind: keyof DeltaCounts) => attempts.reduce((total, attempt) => total + attempt.deltas[kind], 0)
+  const waits = Float64Array.from(known((attempt) => attempt.firstTokenMs)).sort()
   return {
     turns: new Set(cues.filter((cue) => cue.turn > 0).map((cue) => cue.turn)).size,
-    attempts: takes.length,
+    attempts: attempts.length,
     deltas: { text: count('text'), reasoning: count('reasoning'), tools: count('tools') },
-    outputTokens: sum(known((take) => take.outputTokens)),
+    outputTokens: sum(known((attempt) => attempt.outputTokens)),
     durationMs: info.clockless ? null : ownDuration(tape),
     firstTokenMs: waits.length > 0 ? (waits[(waits.length - 1) >> 1] + waits[waits.length >> 1]) / 2 : null,
-    streamMs: sum(known((take) => take.streamMs)),
-    ...ratesOf(takes),
-    toolMs: info.clockless ? null : sum(known((take) => take.toolMs)),
-    stalls: takes
-      .filter((take) => take.stallMs > 0)
+    streamMs: sum(known((attempt) => attempt.streamMs)),
+    ...ratesOf(attempts),
+    toolMs: info.clockless ? null : sum(known((attempt) => attempt.toolMs)),
+    stalls: attempts
+      .filter((attempt) => attempt.stallMs > 0)
       .sort((a, b) => b.stallMs - a.stallMs)
       .slice(0, STALLS_LISTED),
   }

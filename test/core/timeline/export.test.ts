@@ -74,7 +74,7 @@ test('a range holds nothing of the other turns, not even their title', () => {
       ['', 0],
     ],
   )
-  assert.equal([tape.beats.times[0], tape.takes.map((take) => take.firstBeat)], [0, [1]])
+  assert.equal([tape.beats.times[0], tape.takes.map((attempt) => attempt.firstBeat)], [0, [1]])
   assert.not.match(html, /files/)
   assert.throws(() => exported({}, { fromTurn: 7 }), /nothing to replay/)
 })

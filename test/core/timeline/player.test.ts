@@ -41,17 +41,17 @@ test('seeking to a time shows what playing up to it shows', async () => {
   const tapes = ['mixed', 'huge-block', 'tiny-turns', 'cjk', 'long-line'].map((shape) =>
     tapeOf(makeLog({ deltas: 1500, shape })),
   )
-  const frames = fc.array(fc.integer({ min: 0, max: 1500 }), { maxLength: 40, size: 'max' })
+  const ticks = fc.array(fc.integer({ min: 0, max: 1500 }), { maxLength: 40, size: 'max' })
   const property = fc.property(
     fc.nat(4),
     fc.constantFrom(...MAX_PAUSES),
-    frames,
+    ticks,
     fc.nat(50_000),
-    (which, maxPause, frames, before) => {
+    (which, maxPause, ticks, before) => {
       const [played, sought] = [0, 1].map(() => new Player(tapes[which], { maxPause }))
-      const time = frames.reduce((sum, ms) => sum + ms, 0)
+      const time = ticks.reduce((sum, ms) => sum + ms, 0)
       played.play()
-      for (const ms of frames) played.advance(ms)
+      for (const ms of ticks) played.advance(ms)
       sought.seek(before)
       sought.seek(time)
       assert.is(sought.shown, played.shown)
@@ -143,9 +143,9 @@ test('stepping pauses, restarting pauses, and playing at the end starts over', (
 })
 
 test('a log without clocks plays at an even pace and says so', () => {
-  const { info, beats, cues, takes } = tapeOf(scriptedRun({ format: 0 }).replace(/"time0?":\d+,/g, ''))
+  const { info, beats, cues, takes: attempts } = tapeOf(scriptedRun({ format: 0 }).replace(/"time0?":\d+,/g, ''))
   const { firstBeat, lastBeat } = cues[6]
-  assert.equal([info.clockless, takes[0].firstTokenMs, tape.info.clockless], [true, null, false])
+  assert.equal([info.clockless, attempts[0].firstTokenMs, tape.info.clockless], [true, null, false])
   assert.is(beats.times[lastBeat] - beats.times[firstBeat], 4 * 30)
 })
 

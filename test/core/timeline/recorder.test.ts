@@ -46,15 +46,15 @@ test('no wait before, between or after the turns counts as duration', () => {
 })
 
 for (const format of [0, 4]) {
-  test(`format ${format}: a call that was cancelled before its first token is a take, with its request`, () => {
+  test(`format ${format}: an attempt that was cancelled before its first token is on the tape, with its request`, () => {
     const recorder = new Recorder(
       parseLog(
         writeLog({ format }, (log) => ['completed', 'aborted', 'completed'].forEach((end) => turn(log, 100, end))),
       ),
     )
-    const { takes, cues } = recorder.update()
+    const { takes: attempts, cues } = recorder.update()
     assert.equal(
-      takes.map(({ turn, outcome, firstTokenMs }) => [turn, outcome, firstTokenMs]),
+      attempts.map(({ turn, outcome, firstTokenMs }) => [turn, outcome, firstTokenMs]),
       [
         [1, 'completed', 100],
         [2, 'cancelled', null],
