@@ -6,15 +6,21 @@ export interface Delta {
   tokens: ReportedToken[]
 }
 
-/** Room for a server that counts differently, as with an end-of-text token or a character in several tokens. */
+/**
+ * A reply may pass `max_tokens` by this much, since servers differ in counting an end-of-text token or a split
+ * character.
+ */
 const SLACK_TOKENS = 16
 const SLACK_SHARE = 0.1
-/** No run of real tokens averages more. */
+/** The limit on characters for each allowed token. No real text averages more. */
 const MAX_TOKEN_LENGTH = 128
 /** A gateway may deal a token out letter by letter, so a shorter delta counts as part of one. */
 const USUAL_TOKEN_BYTES = 4
 
-/** Holds a reply to about the `max_tokens` that was asked for, whatever the server sends. */
+/**
+ * Cuts a reply off at about the `max_tokens` that was asked for, so that a server that ignores it cannot fill the
+ * memory.
+ */
 export class Allowance {
   isExceeded = false
   readonly #maxTokens: number
@@ -35,7 +41,7 @@ export class Allowance {
     return (this.#reported || this.#deltas) === this.#maxTokens
   }
 
-  /** As much of the delta as fits. */
+  /** Counts a delta, and returns as much of it as the allowance has room for. */
   admit({ text, tokens }: Delta): Delta {
     this.#estimated += Math.min(1, Buffer.byteLength(text) / USUAL_TOKEN_BYTES)
     const kept = this.#estimated > this.#limit ? [] : tokens.slice(0, this.#limit - this.#reported)

@@ -31,7 +31,10 @@ function readUsage(usage: Record<string, unknown>): Usage | undefined {
 const readReason = (reason: unknown): string =>
   asString(asRecord(reason).type ?? reason).replace(/^(?:null|none)$/i, '')
 
-/** Undefined for what is no completion chunk, such as a chat chunk, whose text would otherwise be lost unseen. */
+/**
+ * Undefined if `payload` is not a completion chunk. A chat chunk is refused, because its text would be dropped
+ * unnoticed.
+ */
 export function readChunk(payload: unknown, logprobs: LogprobReader): CompletionChunk | undefined {
   if (!isRecord(payload)) return undefined
   const choice = asRecord(asArray(payload.choices)[0])

@@ -1,10 +1,12 @@
+// Finds a server's own words for an error, in the many layouts of JSON and HTML in which servers and gateways send
+// them.
 import { asArray, asRecord, asString, isRecord, parseJson } from '../json.ts'
 
 /** What an endpoint said of an error. */
 export interface Complaint {
-  /** Its sentences, outermost first. Empty if it gave none. */
+  /** The error's messages, joined, from the gateway's to those of the servers behind it. Empty if there were none. */
   said: string
-  /** Its names for the error, such as `insufficient_quota`, which can tell more than the sentences. */
+  /** The error's codes and types, such as `insufficient_quota`, which can tell more than its messages. */
   labels: string
   status?: number
 }

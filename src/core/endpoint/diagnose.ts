@@ -1,3 +1,4 @@
+// Turns each way in which a request can fail into a `Failure`: a code for dsh, and a message that says what to do next.
 import type { Failure } from '../log/index.ts'
 import type { Complaint } from './complaint.ts'
 import { keyName, quote, type Target } from './target.ts'
@@ -21,15 +22,15 @@ const CHECK_ADDRESS = 'Check the model name and baseUrl, which usually ends in /
 
 const hostOf = (target: Target): string => new URL(target.baseUrl).host
 
-/** Follows the words for an event, before their full stop. */
+/** `: "what the server said"`, to end a sentence with. Empty if the server said nothing. */
 function quoting(said: string, target: Target): string {
   const quoted = quote(said, target)
   return quoted && `: "${quoted}"`
 }
 
 /**
- * The code and the remedy for a status, or for what the endpoint said where that tells more. dsh retries RATE_LIMIT,
- * SERVER, TIMEOUT and TRANSPORT, so those are only for faults that can pass.
+ * The failure's code and the advice for the user, chosen by the HTTP status and the server's `words`. dsh retries
+ * RATE_LIMIT, SERVER, TIMEOUT and TRANSPORT, so only temporary faults get those codes.
  */
 function classify(status: number | undefined, words: string): [code: string, remedy: string] {
   if (status === 402 || OUT_OF_FUNDS.test(words)) return ['QUOTA', 'The account has no balance left: top it up.']
@@ -57,7 +58,7 @@ function refusedAccess(target: Target, status: 401 | 403, said: string): Failure
     const remedy = hasKey ? `Check what ${keyName(target)} may use there.` : 'If it wants an API key, set apiKeyRef.'
     return { code: 'HTTP_403', message: `${host} refused the request ${why}. ${remedy}`, status }
   }
-  // Not AUTH, for which dsh's Chat shows "API key is invalid" in place of the message.
+  // A missing key does not get the code AUTH, for which dsh's Chat shows "API key is invalid" in place of our message.
   if (!hasKey) {
     const message = `${host} wants an API key ${why}, and none was sent. Set apiKeyRef to the name of the credential that holds one.`
     return { code: 'MISSING_CREDENTIAL', message, status }
@@ -89,14 +90,14 @@ export function httpFailure(target: Target, { status, headers }: Response, compl
   }
 }
 
-/** The status that an error without one stands for, if any. A request that got text was valid, so the server broke. */
+/** The HTTP status that fits an error which came without one. If text had come, the request was valid, so it is 500. */
 function impliedStatus({ said, labels }: Complaint, hasText: boolean): number | undefined {
   const words = `${said} ${labels}`
   if (RATE_LIMITED.test(words)) return 429
   return hasText || PASSING.test(words) ? 500 : undefined
 }
 
-/** An error inside a 200. vLLM and llama.cpp give it an HTTP status as its code. */
+/** The failure for an error inside a 200 reply. vLLM and llama.cpp give such an error an HTTP status as its code. */
 export function reportedFailure(target: Target, complaint: Complaint, hasText: boolean): Failure {
   return explain(target, complaint.status ?? impliedStatus(complaint, hasText), 'reported an error', complaint)
 }

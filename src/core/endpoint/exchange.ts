@@ -5,7 +5,7 @@ import { completionsUrl, requestHeaders, type Target } from './target.ts'
 
 const CLOSING_MS = 5000
 
-/** One HTTP request. Each wait on it ends in time, and every fault comes out as a `CompletionError`. */
+/** One HTTP request to an endpoint. Every wait has a timeout, and every fault is thrown as a `CompletionError`. */
 export class Exchange {
   readonly #target: Target
   readonly #signal: AbortSignal
@@ -20,7 +20,8 @@ export class Exchange {
 
   async post(body: object): Promise<Response> {
     this.throwIfAborted()
-    // fetch adds a stack to the reason of a signal that it is given, and dsh then fails to log its cancelled turn's end.
+    // fetch gets a signal of our own. It adds a stack to its signal's abort reason, and if that reason is dsh's, dsh
+    // then fails to log the end of the cancelled turn.
     this.#signal.addEventListener('abort', () => this.close(), { signal: this.#closed.signal })
     const response = await this.#wait(
       fetch(completionsUrl(this.#target.baseUrl), {
@@ -48,7 +49,10 @@ export class Exchange {
     }
   }
 
-  /** While only the reply's tail is missing, a server that keeps the connection open is left after a short time. */
+  /**
+   * Pass true once the text is complete. A server that still holds the connection open is then cut off after a short
+   * wait.
+   */
   setClosing(isClosing: boolean): void {
     if (!isClosing) clearTimeout(this.#closingTimer)
     const delay = Math.min(CLOSING_MS, this.#target.stallMs)

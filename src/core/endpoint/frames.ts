@@ -6,14 +6,14 @@ export const DONE = '[DONE]'
 /** One message of a 200 reply. */
 export interface EventFrame {
   /**
-   * `error` was marked so by the server. `aside` has an event name of its own, such as `ping`. `foreign` is a whole
-   * reply that holds no event, and `oversized` stands for a message that was not kept.
+   * `error`: the server marked the frame as one. `aside`: it has another event name, such as `ping`. `foreign`: it is a
+   * whole reply that held no event. `oversized`: it was too large, and its data was dropped.
    */
   kind: 'data' | 'error' | 'aside' | 'foreign' | 'oversized'
   data: string
 }
 
-/** In characters. An event has room for a whole run of 4,096 tokens with 20 alternatives each. */
+/** The limit on one event, in characters. It leaves room for a whole run of 4,096 tokens with 20 alternatives each. */
 const MAX_EVENT = 16 * 1024 * 1024
 
 /**
@@ -22,9 +22,14 @@ const MAX_EVENT = 16 * 1024 * 1024
  */
 class FrameReader {
   readonly #frames: EventFrame[] = []
-  /** The parser drops an unfinished line of a field that it does not know, so it is given whole lines only. */
+  /**
+   * The last line so far. It is held back, because the SSE parser drops an unfinished line of a field that it does not
+   * know.
+   */
   #unfinished = ''
-  /** The lines that are no field, for as long as they may be the whole reply. */
+  /**
+   * Lines that are not SSE fields. They are kept until the first frame, in case the reply is one JSON value or a page.
+   */
   #stray = ''
   #count = 0
   #hasEvents = false
@@ -47,7 +52,10 @@ class FrameReader {
     return this.#frames.splice(0)
   }
 
-  /** A last event counts without its blank line, unless it was cut short. */
+  /**
+   * The frames that are left when the body ends. A last event needs no blank line after it, but is dropped if cut
+   * short.
+   */
   end(): EventFrame[] {
     const last = this.feed('\n\n').filter(({ kind, data }) => kind !== 'data' || data === DONE || isJson(data))
     const body = this.#stray.trim()

@@ -25,7 +25,7 @@ const MAX_SPELLING = 1024
 
 const isPlausible = ({ token }: ReportedCandidate): boolean => token.length <= MAX_SPELLING
 
-/** Keeps no more alternatives than a table stores. */
+/** The token with no more alternatives than a `TokenTable` stores, the likeliest ones. */
 function bounded(token: ReportedToken): ReportedToken {
   if (token.top.length <= MAX_CANDIDATES && token.top.every(isPlausible)) return token
   const known = token.top.filter((other) => isPlausible(other) && !Number.isNaN(other.logprob))
@@ -56,7 +56,10 @@ export class LogprobReader {
     }))
   }
 
-  /** Some servers list every token so far, in each chunk or in the last. A model that repeats itself has text for it. */
+  /**
+   * Whether `listed` starts with all the earlier tokens, as some servers send it in each chunk or in the last. A model
+   * that really repeats itself differs in that the chunk also holds the text of those tokens.
+   */
   #repeatsEarlier(listed: ReportedToken[], text: string): boolean {
     const earlier = this.#earlier
     if (listed.length < Math.max(2, earlier.length)) return false

@@ -1,4 +1,7 @@
-/** More than a run of 4,096 tokens with 20 alternatives each. Past it, a slow reader slows the endpoint down. */
+/**
+ * The buffer's size: more than a run of 4,096 tokens with 20 alternatives each. Once it is full, the endpoint has to
+ * wait.
+ */
 const MAX_AHEAD_BYTES = 16 * 1024 * 1024
 
 type Piece = { bytes: Uint8Array } | { fault: unknown }

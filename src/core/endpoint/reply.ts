@@ -17,7 +17,7 @@ export type CompletionEvent =
       kind: 'end'
       reason: 'stop' | 'length'
       usage?: Usage
-      /** As the endpoint names the one that answered. */
+      /** The model that answered, as the endpoint names it. */
       model?: string
       /** A finish reason that we do not know. Empty if the endpoint ended its reply without one. */
       unknownReason?: string
@@ -68,8 +68,8 @@ export class Reply {
   }
 
   /**
-   * Whether the text is whole in spite of a fault, so that a retry would only pay for it again. Without a finish reason
-   * that is so for a connection that fails after the last token, but not where the endpoint itself objects to the text.
+   * Whether the text is complete in spite of an error, so that a retry would only pay for it again. If no finish reason
+   * came, that is so only when the connection failed after all the tokens that were asked for.
    */
   survives({ code }: CompletionError): boolean {
     if (code === 'ABORTED') return false
@@ -77,12 +77,12 @@ export class Reply {
     return this.#allowance.isUsedUp && CONNECTION_FAULTS.includes(code)
   }
 
-  /** At most the token counts are still to come. */
+  /** The text is complete: at most the token counts are still to come. */
   get isClosing(): boolean {
     return this.#reason !== '' && !this.#writesOn
   }
 
-  /** Throws a `CompletionError` for a frame that ends the reply badly, after yielding any text in that frame. */
+  /** Reads one frame and yields its text. If the frame ends the reply badly, it then throws a `CompletionError`. */
   *read({ kind, data }: EventFrame, contentType: string): Generator<CompletionEvent> {
     if (data === DONE) return void (this.isOver = true)
     if (kind === 'error') throw this.#reported(readComplaint(data))
@@ -115,7 +115,8 @@ export class Reply {
   }
 
   *#readText(chunk: CompletionChunk): Generator<CompletionEvent> {
-    // A gateway may echo the name that it was asked for until its provider has answered.
+    // A gateway may echo the model name that it was asked for until its provider answers, so a later name replaces that
+    // one.
     if (chunk.model && (!this.#model || this.#model === this.#askedModel)) {
       this.#model = chunk.model === this.#askedModel ? chunk.model : quote(chunk.model, this.#target)
     }

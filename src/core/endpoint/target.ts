@@ -47,7 +47,8 @@ export function requestHeaders(target: Target): Record<string, string> {
 
 /** Whether a word gives away part of the key: either end of it, or what a masked echo leaves beside its stars. */
 function revealsKey(word: string, key: string): boolean {
-  // A stand-in such as `x` or `none`, as local servers take, is inside too many ordinary words.
+  // A short key is not looked for inside words: local servers take dummy keys such as `x` or `none`, which many words
+  // hold.
   const isInside = key.length >= MIN_SECRET && [key.slice(0, 6), key.slice(-4)].some((end) => word.includes(end))
   const parts = word.split(/[^\w-]+/).filter(Boolean)
   const isEcho = /\*\*|\.\.\.|…/.test(word) && parts.some((part) => key.startsWith(part) || key.endsWith(part))

@@ -1,13 +1,16 @@
-// What happened to a request that the user did not ask for. Notes are read from the session log, so they last as it does.
+// Notes that tell the user what happened to a turn's request unasked: waits, retries, another model. They are derived
+// from the session log, so they are still there after a reload.
 import type { Attempt, Deltas, Turn } from '../log/index.ts'
 import type { ReplyFacts } from './reply-facts.ts'
 
 export type TurnNote =
-  /** The only note that passes: it becomes `waited`. */
+  /** Shown only while the wait lasts. Afterwards, `waited` takes its place. */
   | { kind: 'waiting'; attempt: number; seconds: number }
   | { kind: 'waited'; seconds: number }
   | { kind: 'repeated'; count: number }
-  /** Attempts `first` to `last` failed alike. `text` is what had come, where no other place shows it. */
+  /**
+   * Attempts `first` to `last` failed with the same message. `text` is their partial output, if nothing else shows it.
+   */
   | { kind: 'failed'; first: number; last: number; message: string; text?: string }
   | { kind: 'otherModel'; asked: string; served: string }
   | { kind: 'unknownReason'; reason: string }
@@ -16,7 +19,7 @@ export type TurnNote =
   | { kind: 'dropped' | 'overflowed'; count: number }
   | { kind: 'quoted' | 'unanswered' }
 
-/** Under 10 s by enough for a page to learn of a wait before it has lasted that long. */
+/** A wait of 10 s must be shown. This is lower, to leave time for the note to reach the page. */
 const NOTABLE_WAIT_MS = 7000
 
 const secondsIn = (ms: number): number => Math.floor(ms / 1000)
@@ -33,7 +36,7 @@ export function replyNotes({ servedModel, unknownReason, overran }: ReplyFacts, 
 function longestSilence(attempt: Attempt, { times, blocks }: Deltas): number {
   const start = attempt.time
   const lastText = attempt.lastDeltaTime || start
-  // An interrupted attempt is closed only when its session is next opened.
+  // An interrupted attempt's `endTime` is when its session was next opened, so its last text counts as its end.
   const end = attempt.outcome === 'interrupted' ? lastText : attempt.endTime || lastText
   if (!start || end - start < NOTABLE_WAIT_MS) return 0
   // A Gemini answer's blocks follow one another, whereas a run's samples all start with the request.
@@ -81,7 +84,7 @@ export function lastActivity({ startTime, attempts, messages }: Turn): number {
   return Math.max(startTime, messages.at(-1)?.time ?? 0, time, lastDeltaTime, endTime)
 }
 
-/** For an open turn. */
+/** The note for a turn that is still running and has been silent for `silenceMs`, if that is long enough to mention. */
 export function waitingNotes({ attempts }: Turn, silenceMs: number): TurnNote[] {
   if (silenceMs < NOTABLE_WAIT_MS) return []
   const last = attempts.at(-1)

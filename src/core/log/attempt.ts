@@ -19,7 +19,7 @@ function blockText(content: ContentBlock): string {
   return content.type === 'text' || content.type === 'reasoning' ? (content.text as string) : ''
 }
 
-// These run for every delta. As small functions of plain arrays, they are compiled early and stay compiled.
+// The next three functions run for every delta. V8 optimises small functions of plain arrays early, and keeps them so.
 
 function fillEnds(ends: Uint32Array, row: number, parts: unknown[], end: number): void {
   for (let k = 0; k < parts.length; k++) {
@@ -34,7 +34,10 @@ function fillTimes(times: Float64Array, row: number, gaps: number[], firstTime: 
   for (let k = 0; k < gaps.length; k++) times[row + k + 1] = time += gaps[k]
 }
 
-/** Checking that `likely` begins with the parts takes under half the time of joining them. */
+/**
+ * `parts`, joined. If `likely` begins with them, a slice of it is returned: checking takes under half the time of
+ * joining.
+ */
 function joinParts(parts: string[], likely: string): string {
   let length = 0
   for (let k = 0; k < parts.length; k++) {
@@ -44,7 +47,10 @@ function joinParts(parts: string[], likely: string): string {
   return likely.slice(0, length)
 }
 
-/** Fills in one attempt from its chunks. Its blocks and deltas are the last ones of the log until it is closed. */
+/**
+ * Fills in one attempt from its stream's chunks. Until the attempt is closed, its blocks and deltas are the last in the
+ * log's lists, so `clear` can drop them by shortening those.
+ */
 export class AttemptWriter {
   readonly attempt: Attempt
   readonly #log: SessionLog
@@ -84,7 +90,9 @@ export class AttemptWriter {
     }
   }
 
-  /** Returns how many deltas the run held. `settled` is the content that the attempt ended with, if that is known. */
+  /**
+   * Adds a run of deltas and returns their number. `settled` is the content of the attempt's final message, if known.
+   */
   addRun(blockType: string, run: DeltaRun, firstTime: number, settled?: ContentBlock[]): number {
     const parts = run.texts ?? run.args
     const gaps = run.dt
@@ -107,7 +115,9 @@ export class AttemptWriter {
     return parts.length
   }
 
-  /** Takes the whole stream of a settled attempt in place of whatever arrived live, so no delta counts twice. */
+  /**
+   * Replaces the chunks that arrived live with the stream that dsh logged at the end, so that no delta counts twice.
+   */
   replaceStream(stream: StreamRecord[], settled?: ContentBlock[]): void {
     this.clear()
     for (const record of stream) {
@@ -129,7 +139,7 @@ export class AttemptWriter {
   settle(message: Message, usage: unknown, cancelled: boolean, time: number): void {
     const { attempt } = this
     if (attempt.blocks.length === 0) message.content.forEach((content, index) => this.#addWhole(index, content, time))
-    // Where they agree, the message's own string replaces the joined deltas, so the text is in memory once.
+    // If a block's text equals the final message's, keep the message's string, so that the text is in memory once.
     message.content.forEach((content, position) => {
       const block = attempt.blocks[position]
       if (block?.text === blockText(content)) block.text = blockText(content)

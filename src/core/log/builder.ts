@@ -34,7 +34,7 @@ const MESSAGE_ROLES = new Map([
   ['developer/message', 'developer'],
 ])
 
-/** Copies of prompts that are logged as messages anyway, and can be large. */
+/** Events that we skip. They can be large, and only copy prompts that are also logged as messages. */
 const COPIES = new Set(['agent/inbox/spliced', 'session/title-llm-request'])
 
 /** Folds events into a `SessionLog`, one at a time. A malformed event throws a TypeError that says what is wrong. */
@@ -82,7 +82,10 @@ export class LogBuilder {
     log.nextSeq++
   }
 
-  /** Formats 2 and later log an attempt only when it ends. Until then, its chunks can be given apart. */
+  /**
+   * Log formats 2 and later record an attempt only when it ends. To show it meanwhile, call this and then `addLive`
+   * with each chunk of its stream.
+   */
   startLive(turn: number, step: number): void {
     if (this.#writer?.attempt.turn === turn && this.#writer.attempt.step === step) this.#writer.clear()
     else this.#open({ turn, step })
@@ -92,7 +95,7 @@ export class LogBuilder {
     this.#writer?.addChunk(chunk, time)
   }
 
-  /** No more is coming for the attempt in progress. */
+  /** Ends the attempt in progress, if there is one. Unless its stream said how it ended, it counts as interrupted. */
   closeAttempt(time = 0): void {
     const attempt = this.#writer?.attempt
     if (!attempt) return
@@ -102,7 +105,10 @@ export class LogBuilder {
     this.#writer = undefined
   }
 
-  /** For a session that dsh does not run: an open turn ends as dsh will say it did, once the session is resumed. */
+  /**
+   * Marks the open turn of a session that dsh is not running as interrupted, which is what dsh logs when it resumes
+   * one.
+   */
   markStopped(): void {
     this.closeAttempt()
     if (this.#openTurn) this.#openTurn.end = { kind: 'interrupted' }
@@ -149,7 +155,7 @@ export class LogBuilder {
 
   #settle(event: LogEvent, data: Fields, time: number): void {
     const message = event.type === 'assistant/message' ? messageOf(data, 'assistant') : undefined
-    // A plugin can rewrite an earlier reply, which takes no model call.
+    // A reply that replaces an earlier one was written by a plugin, and not by the model, so it has no attempt.
     if (message && isRecord(event.surfaceOp)) return this.#addMessage(event, message, time)
     const writer = this.#writer && this.#isSameStep(this.#writer.attempt, data) ? this.#writer : this.#open(data)
     if (Array.isArray(data.stream)) writer.replaceStream(data.stream as StreamRecord[], message?.content)
@@ -181,7 +187,7 @@ export class LogBuilder {
       kind: 'marker',
       ...this.#place(time),
       type: event.type,
-      // The arguments are in the attempt already.
+      // A tool call's arguments are dropped here, because the attempt that wrote them holds them already.
       data: event.type === 'tool/call' ? { callId: data.callId, name: data.name } : data,
       ignorable: event.ignorable === true,
     }

@@ -3,7 +3,7 @@ import { LineParser } from './lines.ts'
 import type { SessionLog } from './model.ts'
 
 const NEWLINE = 10
-/** Lines are decoded many at a time, as a call for each costs a sixth of the whole read. */
+/** Lines are decoded from UTF-8 in batches of this size. Decoding each by itself costs a sixth of the whole read. */
 const BATCH_BYTES = 2 ** 15
 const utf8 = new TextDecoder('utf-8', { fatal: true })
 
@@ -44,7 +44,7 @@ export class ByteParser {
     for (let at = 0; at < bytes.length; at += BATCH_BYTES) this.#addBatch(bytes.subarray(at, at + BATCH_BYTES))
   }
 
-  /** `torn`: the container was cut off, even if the text happens to end with a whole line. */
+  /** `torn` says that the compressed file was cut off, which the text does not show if it ends with a whole line. */
   finish(torn = false): SessionLog {
     const lastLine = this.line
     if (torn && lastLine === 1) throw new LogError('damaged', 'The log is cut off inside line 1, its header.')
@@ -84,7 +84,7 @@ export class ByteParser {
     try {
       text = utf8.decode(bytes)
     } catch {
-      // Halved until one line is left, which is then the one at fault.
+      // Some line is not UTF-8. Decode each half by itself until that line is alone, so that its number is known.
       const before = bytes.lastIndexOf(NEWLINE, bytes.length >> 1)
       const end = before < 0 ? bytes.indexOf(NEWLINE) : before
       if (end < 0) return this.#lines.skip('it is not UTF-8 text')

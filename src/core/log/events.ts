@@ -1,5 +1,5 @@
-// What dsh writes, and the checks that let the rest of the project trust it. They run for every event of a log,
-// which is why they are plain tests and not schemas.
+// The shapes of the events in a dsh log, and the checks after which the rest of the project can trust them. The checks
+// run for every event, so for speed they are plain conditions and not schemas.
 import { isRecord } from '../json.ts'
 import type { Attempt, ContentBlock, Message, Usage } from './model.ts'
 
@@ -9,7 +9,7 @@ export interface LogEvent {
   type: string
   seq?: number
   time?: number
-  /** A packed row has these two in place of `seq` and `time`. */
+  /** A packed row, which holds a run of deltas, has these two in place of `seq` and `time`. */
   seq0?: number
   time0?: number
   data?: Fields
@@ -54,6 +54,7 @@ export function check(condition: boolean, fault: string): asserts condition {
   if (!condition) throw new TypeError(fault)
 }
 
+/** A logged time, or 0 if it is missing or invalid. */
 export function clock(time: unknown): number {
   return Number.isFinite(time) && (time as number) > 0 ? (time as number) : 0
 }

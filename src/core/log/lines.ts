@@ -11,7 +11,7 @@ function parseRow(line: string): LogEvent | undefined {
   return isRecord(row) && typeof row.type === 'string' ? (row as unknown as LogEvent) : undefined
 }
 
-/** Reads a log line by line. A line that does not parse is a torn tail if it is the last, and damage if it is not. */
+/** Reads a log line by line. An unreadable last line means that the file was cut off; anywhere else it is damage. */
 export class LineParser {
   lineCount = 0
   #builder: LogBuilder | undefined
@@ -23,7 +23,7 @@ export class LineParser {
 
   add(line: string): void {
     this.lineCount++
-    // This also takes off a byte order mark.
+    // `trim` also removes a byte order mark.
     const json = line.trim()
     if (json === '') return
     const row = parseRow(json)
@@ -43,7 +43,7 @@ export class LineParser {
     this.#noteUnreadable(fault)
   }
 
-  /** The builder, for a log that may still grow. */
+  /** Ends the input, and gives the builder so that the caller can go on adding the events of a live session. */
   end(): LogBuilder {
     if (!this.#builder) throw new LogError('empty', 'The file is empty.')
     return this.#builder

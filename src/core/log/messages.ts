@@ -7,7 +7,7 @@ export interface ToolResult {
   isError: boolean
 }
 
-/** The result that a message carries, in either of dsh's two shapes. */
+/** The tool result in a message, if any. dsh logs one as a `tool` message, or as a `tool-result` block in another. */
 export function toolResultOf(message: Message): ToolResult | undefined {
   const holder = message.role === 'tool' ? message : message.content.find((block) => block.type === 'tool-result')
   if (!holder) return undefined

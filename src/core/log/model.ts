@@ -41,7 +41,7 @@ export interface Message {
 }
 
 export interface Usage {
-  /** Leaves out cached tokens. */
+  /** The input tokens that were not read from the cache or written to it. */
   inputTokens: number
   outputTokens: number
   cacheReadTokens?: number
@@ -81,6 +81,7 @@ export interface RequestContext {
   [field: string]: unknown
 }
 
+/** Where an entry stands in the log. */
 export interface Place {
   seq: number
   time: number
@@ -96,11 +97,11 @@ export interface Place {
 export interface MessageEntry extends Place {
   kind: 'message'
   message: Message
-  /** It took the place of earlier messages (a summary, a pruned result), so it is no part of the transcript. */
+  /** The message replaced earlier ones, as a summary or a pruned result does, so it is no part of the transcript. */
   replacing: boolean
   /** On a `developer` message: the `seq` of the `request/header` marker that defines the tools it adds. */
   headerSeq?: number
-  /** Images withdrawn from this message. Set only on surfaces that follow the withdrawal. */
+  /** The positions of the images that dsh has stopped sending from this message. Set only on surfaces from then on. */
   offloadedImages?: number[]
 }
 
@@ -112,6 +113,7 @@ export interface Marker extends Place {
   ignorable: boolean
 }
 
+/** One piece of a model's output: a text, a stretch of reasoning or a tool call. */
 export interface Block {
   /** Its position in `SessionLog.blocks`. */
   number: number
@@ -130,7 +132,10 @@ export interface Block {
 /** `interrupted`: the log stops, or moves on, with no word on how the attempt ended. */
 export type Outcome = 'streaming' | 'completed' | 'failed' | 'cancelled' | 'interrupted'
 
-/** The first `length` of `nodes`. Attempts share one array until a replacement, so read it with `surfaceBefore`. */
+/**
+ * The surface is dsh's word for the messages that the model is sent. This is the surface at one moment: the first
+ * `length` of `nodes`. Attempts share `nodes` until a message is replaced, so read it with `surfaceBefore`.
+ */
 export interface SurfaceCut {
   nodes: readonly MessageEntry[]
   length: number
@@ -139,16 +144,16 @@ export interface SurfaceCut {
 /** One model call. Its `time` is that of the last event that prepared it: dsh does not log the moment of sending. */
 export interface Attempt extends Place {
   kind: 'attempt'
-  /** From 1 within its step. */
+  /** The attempt's number within its step, from 1. Each retry adds one. */
   attempt: number
   outcome: Outcome
   /** In order of first appearance. */
   blocks: Block[]
-  /** The settled message, with `source.replayState`. Failed attempts have none. */
+  /** The final message that dsh logged for the attempt, with `source.replayState`. A failed attempt has none. */
   message?: Message
   usage?: Usage
   finish?: { kind: string; failure?: Failure }
-  /** Its rows in `deltas` run from `deltasBefore` up to this one. */
+  /** The attempt's rows in `SessionLog.deltas` are those from `deltasBefore` up to, but not including, this one. */
   deltasEnd: number
   firstDeltaTime: number
   lastDeltaTime: number
@@ -175,7 +180,7 @@ export interface Turn {
 /** One row for each delta, and one for each block that came whole, in log order. Only `length` rows are in use. */
 export interface Deltas {
   length: number
-  /** As logged, so they can fall. */
+  /** When each row was logged. A clock can be set back, so a time may be lower than the one before. */
   times: Float64Array
   /** The `number` of the block that grew. */
   blocks: Uint32Array
@@ -183,7 +188,10 @@ export interface Deltas {
   ends: Uint32Array
 }
 
-/** A followed log grows in place: lists get longer, and only the last turn and the last attempt change. */
+/**
+ * A whole session. While the session is live this grows in place: lists get longer, and only the last turn and the last
+ * attempt change.
+ */
 export interface SessionLog {
   header: SessionHeader
   /** In log order. A settled reply is there twice: as its attempt, then as a message. */

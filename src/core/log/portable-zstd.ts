@@ -44,7 +44,7 @@ function unpackFrame(bytes: Uint8Array, frame: ZstdFrame, hashes: XXHashAPI): It
     try {
       return [...decode(bytes, frame, likelySize, hashes)]
     } catch {
-      // The full window decides whether it is damaged.
+      // The small window may have been too small. The frame is damaged only if it fails below too.
     }
   }
   const windowSize = frame.singleSegment

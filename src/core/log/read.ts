@@ -14,14 +14,16 @@ interface Reading {
   count(bytes: number): void
 }
 
-/** Some bytes of a log, and the share of it that is done. */
+/** Some unpacked bytes of a log, and how much of the file has been read, from 0 to 1. */
 type Piece = [bytes: Uint8Array, share: number]
-/** A throw says what is wrong with the container. */
+/** Iterating throws if the zstd or zip file around the log is damaged. */
 type Pieces = Iterable<Piece> | AsyncIterable<Piece>
 
 const SLICE_BYTES = 2 ** 17
 const MEASURE_FROM_BYTES = 2 ** 27
-/** macOS adds a `._` file of metadata for each file that it zips. */
+/**
+ * A log under another name than dsh's. This skips the `._` file of metadata that macOS adds for each file that it zips.
+ */
 const RENAMED_LOG = /(?:^|\/)(?!\._)[^/]+\.jsonl(?:\.zstd?)?$/
 
 const depthOf = ({ name }: ZipEntry) => name.split('/').length
@@ -73,7 +75,8 @@ function readZstd(bytes: Uint8Array, unpackZstd: Unpacker, reading: Reading): Pr
   async function* pieces(): AsyncIterable<Piece> {
     let size = 0
     for await (const [piece, end] of unpack()) {
-      // dsh's frames state no size. A log that turns out large is measured before more of it is kept.
+      // dsh's frames do not state their unpacked size. Once a log turns out large, unpack it once only to measure it,
+      // so that one over the limit is refused before it fills the memory.
       if (size <= MEASURE_FROM_BYTES && (size += piece.length) > MEASURE_FROM_BYTES) {
         let total = 0
         for await (const [other] of unpack()) checkLogSize((total += other.length))
@@ -85,7 +88,7 @@ function readZstd(bytes: Uint8Array, unpackZstd: Unpacker, reading: Reading): Pr
   return readPieces(pieces(), reading, frames.at(-1)?.torn)
 }
 
-/** The newest log of each folder, the least nested first. Failing that, logs that were given other names. */
+/** The newest log of each folder, the least nested first. If no file has dsh's name for a log, any `.jsonl` counts. */
 function logsInZip(bytes: Uint8Array): ZipEntry[] {
   let entries: ZipEntry[]
   try {
@@ -102,7 +105,10 @@ function logsInZip(bytes: Uint8Array): ZipEntry[] {
   return logs.sort((a, b) => depthOf(a) - depthOf(b))
 }
 
-/** A stored session's folder holds zstd. Its frames are found by their lengths, so such an entry is inflated whole. */
+/**
+ * Reads one log in a zip. In a zipped session folder it is zstd, and is inflated whole first: `scanFrames` needs all of
+ * it.
+ */
 async function readEntry(entry: ZipEntry, unpackZstd: Unpacker, reading: Reading): Promise<SessionLog> {
   let bytes: Uint8Array | undefined
   let length = 0
@@ -114,13 +120,13 @@ async function readEntry(entry: ZipEntry, unpackZstd: Unpacker, reading: Reading
       length += piece.length
     }
   } catch (error) {
-    // Damage in a plain log is met again below, where its line is known.
+    // If the entry is a plain log, `readPieces` meets the same damage below, and can name its line.
     if (bytes) throw new LogError('damaged', `The log is damaged: ${(error as Error).message}.`)
   }
   return bytes ? readZstd(bytes, unpackZstd, reading) : readPieces(unpackEntry(entry), reading)
 }
 
-/** The session that a zip is of: the least nested, and among several of those, the one that is no subagent. */
+/** The zip's main session: the least nested log, and among several of those, the one that is not a subagent's. */
 function mainLog(entries: ZipEntry[], logs: SessionLog[]): SessionLog {
   const outer = logs.filter((_, at) => depthOf(entries[at]) === depthOf(entries[0]))
   const [main, ...others] = outer.length > 1 ? outer.filter(({ header }) => header.origin !== 'subagent') : outer

@@ -6,7 +6,10 @@ export function surfaceBefore(attempt: Attempt): MessageEntry[] {
   return attempt.surface.nodes.slice(0, attempt.surface.length)
 }
 
-/** The ordered messages that the model sees. A cut costs nothing, and later changes never alter it. */
+/**
+ * The surface: the messages that the model is sent, in order. `cut` gives a snapshot without copying. The list is
+ * copied only when a message in it is about to be replaced, so a snapshot never changes.
+ */
 export class Surface {
   nodes: MessageEntry[] = []
   #shared = false

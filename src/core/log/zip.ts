@@ -1,5 +1,6 @@
-// Zip libraries unpack either all at once, which freezes a page, or by local headers, where dsh leaves the sizes at zero.
-// So entries are found through the central directory here, and the platform inflates them piece by piece.
+// A streaming zip reader. Libraries unpack either all at once, which freezes a page, or by the local headers, in which
+// dsh leaves the sizes at zero. This finds entries through the central directory, and lets the platform inflate them
+// piece by piece.
 
 const DIRECTORY_END = 0x06054b50
 const DIRECTORY_ENTRY = 0x02014b50
@@ -49,7 +50,10 @@ export function listZip(bytes: Uint8Array): ZipEntry[] {
   return entries
 }
 
-/** Gzip is deflate with the same checksum as a zip's, so in this wrapping one stream both inflates and checks. */
+/**
+ * The entry as a gzip file. Gzip has the same compression and checksum as zip, so `DecompressionStream` also verifies
+ * it.
+ */
 function* asGzip({ packed, method, size, checksum }: ZipEntry): Generator<Uint8Array> {
   yield GZIP_HEADER
   for (let at = 0; at < packed.length; at += PACKED_SLICE_BYTES) {
@@ -61,7 +65,7 @@ function* asGzip({ packed, method, size, checksum }: ZipEntry): Generator<Uint8A
   yield new Uint8Array(Uint32Array.of(checksum, size).buffer)
 }
 
-/** An empty block is marked as the last. */
+/** The header of an uncompressed deflate block. A length of 0 marks the block as the last. */
 function storedBlockHeader(length: number): Uint8Array {
   return Uint8Array.of(Number(length === 0), length, length >> 8, ~length, ~length >> 8)
 }

@@ -12,10 +12,10 @@ export interface ZstdFrame {
   blockEnds: number[]
   torn: boolean
   hasChecksum: boolean
-  /** Without a window descriptor, the window is the whole content. */
+  /** The frame's header states no window size, so the window is its whole content. */
   singleSegment: boolean
   windowSize: number
-  /** It unpacks to this many bytes at least. */
+  /** The frame unpacks to at least this many bytes. */
   minimumSize: number
 }
 
@@ -92,7 +92,8 @@ export function scanFrames(bytes: Uint8Array): { frames: ZstdFrame[]; damagedAt?
       return { frames, damagedAt: at }
     }
   }
-  // A wrong length in the middle of a file also runs past its end, but then whole frames follow.
+  // A frame with a damaged length also seems to run past the end of the file. Unlike a cut-off one, it has whole frames
+  // after it.
   const last = frames.at(-1)
   return last?.torn && endsInWholeFrame(bytes, last.start + 4)
     ? { frames: frames.slice(0, -1), damagedAt: last.start }

@@ -1,4 +1,7 @@
-/* Tells a literal from a program's text, where a label is followed by `=` or `:` and no quote. */
+/*
+ * Tells a secret from source code after a label with `=` or `:` and no quote: `password = hunter2` holds a secret, and
+ * `password = getPassword()` does not.
+ */
 import type { SecretLabel } from './labels.ts'
 import { endsLine, startsLine } from './lines.ts'
 import { isKeyword, isMixed, isPredicate, isScrambled, isVariable, looksRandom } from './looks.ts'
@@ -19,7 +22,7 @@ const EXPRESSION = new RegExp(
 )
 /** A chosen password can begin like a call or a negation: `Tiger(99`, `!tiger99x`. */
 const CHOSEN = /^\w+[([<]\w*\d\w*$|^\W+\w*\d\w*[A-Za-z]\w*$|^\w+\.\w+[!@#%]/
-/** People write passwords that look like names. */
+/** Passwords that look like variable names: `mySuperSecret`, `changeme`. */
 const BOASTS = /^(?:my_?)?(?:super|top|very|ultra)_?sec\w+$|^change_?(?:me|it|this)\w*$/i
 const CALL = /^[\w.]*[a-z]{3}\w*[([][\w:.,]*[)\]]$/
 const READS_SETTING = /^(?:process\.env|os\.|import\.meta|[=[{(](?![^]*\d))/

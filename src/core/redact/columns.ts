@@ -1,4 +1,4 @@
-/* Tables whose head names a column of secrets: CSV, Markdown, and what database shells print. */
+/* Finds secrets in tables whose header names a column of them: CSV, Markdown, and what database shells print. */
 import { fitsLabel, labelNamed } from './labels.ts'
 import { isKeyword, isMixed, isPredicate, looksRandom } from './looks.ts'
 import { endOf, type Rule, type SecretSpan } from './spans.ts'

@@ -1,4 +1,6 @@
-/* Programs that take a secret under a short flag, wherever it stands among their arguments. */
+/*
+ * Finds secrets on command lines, for programs that take one after a short flag, as in `mysql -pV` or `curl -u me:V`.
+ */
 import { isPlaceholder } from './looks.ts'
 import { endOf, matchesAt, oneOf, type Rule, type SecretSpan } from './spans.ts'
 import { valueAt, whole } from './values.ts'

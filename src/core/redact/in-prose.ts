@@ -1,4 +1,4 @@
-/* Labelled values in sentences, and on the line after a prompt. */
+/* Reads the value after a label in a sentence, or on the line after a prompt. In the examples, `V` is the secret. */
 import { carriesEvidence, isStrong, type Lead, looksChosen, valueIf } from './lead.ts'
 import { endsLine, LINE_BREAK, LINE_PREFIX, startsLine } from './lines.ts'
 import { isKeyword, isPassphrase, isPredicate, isVariable, looksRandom } from './looks.ts'
@@ -30,7 +30,8 @@ function isSaid(text: string, lead: Lead, value: Value): boolean {
   if (quote) return !isKeyword(start) && !(quote === '`' && isVariable(start))
   if (looksChosen(start)) return true
   if (/ (?:ist|est|es|é) /.test(lead.separator)) return false
-  // "The secret is patience", so only a password can be a short word, and only where its predicates are known.
+  // A short plain word counts only after "password", since "the secret is patience" holds no secret. Other languages
+  // were ruled out above, because `isPredicate` knows only English words such as "wrong".
   const word = (label.strength === 'password' ? /^([\p{L}\d_-]{4,})[!?]*$/u : /^([a-z]{16,})$/).exec(start)?.[1]
   if (!word || /\d\D|\D\d/.test(word) || isPredicate(word) || !givesValue(text, lead)) return false
   return word !== start || endsLine(text, value.to) || matchesAt(ENDS_CLAUSE, text, value.to)
@@ -56,7 +57,8 @@ function isAnswer(text: string, { label }: Lead, value: Value): boolean {
 export function below(text: string, lead: Lead): SecretSpan[] | undefined {
   const first = valueIf(text, lead, (value) => isAnswer(text, lead, value))
   if (!first) return undefined
-  // A sign before the value is its own, unless the label's line has one too, as in a diff.
+  // A `-`, `+`, `<`, `>` or `#` before the value is part of it, unless the label's line starts with one too, as in a
+  // diff.
   if (/[\r\n][-+<>#]$/.test(lead.separator) && !matchesAt(AFTER_SIGN, text, lead.label.from)) first.from--
   const lines = [first]
   if (!/[|>]-?\s/.test(lead.separator)) return lines

@@ -1,4 +1,4 @@
-/* Labelled values in files of settings, in programs and on command lines. */
+/* Reads the value after a label in a settings file, a program or a command line. In the examples, `V` is the secret. */
 import { isCode } from './code.ts'
 import { fitsLabel, isEnvName, type SecretLabel } from './labels.ts'
 import { carriesEvidence, isStrong, type Lead, valueIf } from './lead.ts'
@@ -46,7 +46,8 @@ function unquoted(text: string, lead: Lead): SecretSpan | undefined {
   if (line && isPassphrase(line.start)) return whole(text, line, ENDS.line)
   if (!fitsLabel(label, value.start) || isCode(text, label, value, separator)) return undefined
   if (!line || separator === '=') return whole(text, value, end)
-  // YAML allows spaces in a value. A sentence is a description, and a second label begins another field.
+  // YAML allows spaces in a value, so the whole line may be the secret. It is not if it reads as a sentence, or holds a
+  // second label.
   if (isProse(line.start)) return isMixed(value.start) ? whole(text, value, end) : undefined
   const isOneValue = label.strength === 'password' && !/[:=(]| {2}/.test(line.start.slice(value.start.length))
   return isOneValue ? whole(text, line, ENDS.line) : whole(text, value, end)
@@ -108,7 +109,9 @@ export function adjacent(text: string, lead: Lead): SecretSpan | undefined {
   })
 }
 
-/** `密码word，`. A word that the clause goes on after, as in `密码bcrypt加密`, is a term. */
+/**
+ * Whether a Chinese clause ends with the value, as in `密码word，`. In `密码bcrypt加密` it goes on, so the word is no secret.
+ */
 const endsChineseClause = (text: string, { start, to }: Value) =>
   matchesAt(/[，。；\r\n"\\]|$/y, text, to) && /^\w+$/.test(start) && !isPredicate(start) && !isVariable(start)
 

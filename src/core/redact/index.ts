@@ -1,4 +1,10 @@
-/* The one masker. Its time is linear in the text, and JSON stays valid. */
+/*
+ * The one masker of secrets. Its time is linear in the text, and JSON stays valid.
+ *
+ * A text is first decoded to what a reader would see (plain.ts). The rules (rules.ts) find secrets in that by their
+ * shape or their label, all in one pass (search.ts). Each value found is then masked wherever else it stands
+ * (repeats.ts).
+ */
 import { type Mask, masksFor } from './json-text.ts'
 import { mapJson } from './json-value.ts'
 import { type Plain, plainOf } from './plain.ts'
@@ -26,7 +32,7 @@ interface Scan {
   plain: Plain
   /** In the plain text, sorted and disjoint. */
   spans: SecretSpan[]
-  /** In the original: keys that only a change of colour sets apart from the word before them. */
+  /** Spans of the original text: keys that only a terminal's colour code sets apart from the word before them. */
   coloured: SecretSpan[]
 }
 
@@ -73,7 +79,7 @@ export function maskerOf(document: unknown, known: Iterable<string> = []): Maske
   const redact = (text: string) => withMasks(text, find(text))
   const redactJson = <Value>(value: Value) =>
     mapJson(value, {
-      // A name that is one plain word belongs to the format, even if someone chose that word as a password.
+      // A member's name that is one plain word is never masked, even if someone chose that word as a password.
       text: (text, isName) => (isName && /^[a-z_]{1,19}$/.test(text) ? text : redact(text)),
       number: (number) => (number > 99_999 && secrets.has(`${number}`) ? REDACTED_SECRET : number),
       secret: () => REDACTED_SECRET,

@@ -22,7 +22,8 @@ export function mapJson(value: unknown, visitor: Visitor, key = ''): unknown {
     return isSecretValue(key, `${value}`) ? visitor.secret(`${value}`) : visitor.number(value)
   if (Array.isArray(value)) return value.map((item) => mapJson(item, visitor, key))
   if (value === null || typeof value !== 'object') return value
-  // An object does not pass its key on, so the schema of a parameter called `password` keeps its type and description.
+  // The members of an object do not inherit its key, so the schema of a parameter called `password` stays readable.
+  // Only a member called `value` does, or is judged by the `name` beside it.
   const label = 'name' in value && typeof value.name === 'string' ? value.name : key
   return Object.fromEntries(
     Object.entries(value).map(([name, member]) => [

@@ -1,4 +1,7 @@
-/* Values that a label introduces. What stands between the two decides how the value is read. */
+/*
+ * The rule for a secret that follows a label, such as `password` or `API_KEY`. The separator between the two (`=`, ` is
+ * `, a line break) decides which reader judges the value.
+ */
 import { below, spoken, underCaption } from './in-prose.ts'
 import { adjacent, argument, assigned, listed, literal } from './in-settings.ts'
 import { LABEL, labelAt } from './labels.ts'
@@ -13,11 +16,11 @@ const QUOTE = /\\{0,7}["'`]/.source
 const NAME_END = raw`(?:${QUOTE}\]?|\*\*|[”」])?`
 const CODE_FENCE = '```[a-z]{0,8}'
 const NEXT_LINE = raw`(?:${LINE_BREAK}${LINE_PREFIX}(?:${CODE_FENCE})?){1,3}[ \t\v]{0,32}(?:- )?`
-/** Up to the quote of a string literal. */
+/** What may stand before the opening quote of a string literal, such as `b` or `Buffer.from(`. */
 const STRING = raw`(?:[bru@]|(?:new )?(?:Secret\w{0,8}|String(?::{2}from)?|Some|\[\]byte|Buffer\.from)\()?(?=${QUOTE})`
 /** Characters that could begin a value, with or without quotes. */
 const VALUE = /(?=[^\s"'`“‘「『\\][^\s“‘「『]|(?:\\{0,7}["'`“‘「『]){1,3}[^"“‘「『\r\n][^“‘「『\r\n]{2})/.source
-/** A curly quote that opens again before it closes quotes nothing. */
+/** Rules out a curly quote that opens again before it closes, which is not the start of a quoted value. */
 const NOT_REOPENED = /(?![“‘「『][^”’」』“‘「『\r\n]{0,32}[“‘「『])/.source
 
 const OPERATOR = anyOf(
@@ -53,7 +56,10 @@ const inValueField: Reader = (text, lead) =>
 const inElement: Reader = (text, lead) => valueIf(text, lead, () => true, ENDS.element)
 const inNextCell: Reader = (text, lead) => valueIf(text, lead, (value) => carriesEvidence(lead.label, value))
 
-/** The first separator that follows the label counts. None has a group. */
+/**
+ * Each separator with its reader. The first that matches wins. A separator must have no capturing group: see
+ * `SEPARATOR`.
+ */
 const FORMS: [separator: string, read: Reader][] = [
   [raw`${NAME_END} ?[:=](?: ?\[\s{0,32}(?=${QUOTE})|${NEXT_LINE}(?<=- ))`, listed],
   // Kubernetes, XML and JSON may name a setting in one field and give its value in the next.

@@ -3,8 +3,8 @@ import { isCaption, isKeyword, isLocation, isMixed, isPlaceholder, isScrambled, 
 import { anyOf, matchesAt, oneOf } from './spans.ts'
 
 /**
- * How much a label promises. A `password` or a `credential` is secret whatever it looks like.
- * A `token` is as often a lexer's or a model's, and a `key` a map's, so their values must look the part.
+ * How strongly a label implies a secret. The value of a `password` or a `credential` is secret whatever it looks like.
+ * A `token` is as often a lexer's or a model's, and a `key` a map's, so their values must also look like secrets.
  */
 export type Strength = 'password' | 'credential' | 'token' | 'key'
 
@@ -26,12 +26,15 @@ const CREDENTIAL_WORD =
 const WEAK_WORD = /pass|pw|pin|token|key|auth(?:orization)?|credential|creds|cookie|salt|pat/.source
 const QUALIFIER = oneOf('prod(?:uction)? dev test staging live old new value base data b64 base64 hex string str plain')
 
-/** Three groups: the word if it is a password's, else the word, and any part of the name that follows its qualifiers. */
+/**
+ * The pattern of a label. Group 1 is its word if that means "password", and group 2 is any other word. Group 3 is the
+ * rest of the name, such as `_file` in `password_file`.
+ */
 export const LABEL = String.raw`(?:(${PASSWORD_WORD})|(${CREDENTIAL_WORD}|${WEAK_WORD}))s?(?:[_.-]?${QUALIFIER}){0,2}(?:(?<=[a-z])_?\d{1,2})?((?:[_-](?!pass|pw|secret|token|key)[a-z\d]{1,16}){1,3})?`
 
 const before = (words: string) => new RegExp(`(?<=${oneOf(words)}[ _.-]?)`, 'iy')
 
-/** The same for whole words only, in snake, camel or upper case: `REDIS_` does not end in the word `is`. */
+/** Like `before`, but for whole words in snake, camel or upper case, so that `REDIS_` does not end in the word `is`. */
 function beforeWord(words: string): RegExp {
   const capitals = words.replace(/(?<=^|\s)[a-z]/g, (letter) => letter.toUpperCase())
   return new RegExp(`(?<=(?:(?<![A-Za-z])${oneOf(`${words} ${words.toUpperCase()}`)}|${oneOf(capitals)})[ _.-]?)`, 'y')
@@ -54,11 +57,11 @@ const DESCRIBES = new RegExp(
   sha\\d+ algorithm alg fingerprint stdin provider method mode strength usage index placeholder`)}(?:[_-]|$)`,
   'i',
 )
-/** `confirmPassword` may hold a password, but holds a caption or a flag more often. */
+/** Words after which `Password` more often names a caption or a flag than a password, as in `forgotPassword`. */
 const ABOUT_A_PASSWORD = beforeWord(
   'forgot show hide invalid wrong incorrect has is use require[sd]? reset change missing enter',
 )
-/** An `existingSecret` is the name of one. */
+/** An `existingSecret` or a `pullSecret` holds the name of a secret, and not its value. */
 const REFERS = beforeWord('existing pull')
 const ENV_NAME = /^[A-Z][A-Z\d]*_[A-Z\d_]+$/
 const LONGEST_NAME = 48
@@ -130,7 +133,7 @@ export function labelNamed(name: string): SecretLabel | undefined {
 
 const letters = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '')
 
-/** As in `RESET_PASSWORD = 'auth/reset-password'`. */
+/** Whether the value only repeats its label, as in `RESET_PASSWORD = 'auth/reset-password'`. */
 function repeatsName(name: string, value: string): boolean {
   const endsAlike = (value.charCodeAt(value.length - 1) | 32) === (name.charCodeAt(name.length - 1) | 32)
   if (!endsAlike || name.length < 3) return false
@@ -138,7 +141,7 @@ function repeatsName(name: string, value: string): boolean {
   return wanted !== '' && (given === wanted || (/[a-z][A-Z]|_/.test(name) && given.endsWith(wanted)))
 }
 
-/** As in `weakPassword: 'Too weak'`. */
+/** Whether the value is a message for the user, as in `weakPassword: 'Too weak'`. */
 const isMessage = (name: string, value: string) =>
   /^[A-Z][a-z]+(?: [a-z]+){1,2}$/.test(value) && /^[a-z]{3,}[A-Z]/.test(name)
 

@@ -29,7 +29,10 @@ const NOT_A_LITERAL = /\s|^[(\]*-]|[{<]\/?[a-z]+(?:[>}]|$)|^[A-Za-z_.]+[([]|^\d+
 /** Whether a word looks chosen as a secret. */
 export const looksChosen = (word: string): boolean => word.length >= 6 && !NOT_A_LITERAL.test(word) && isMixed(word)
 
-/** Where nothing but its looks says that a word is the value: most such matches are prose or a list of names. */
+/**
+ * Whether a value looks enough like a secret to be masked where the separator proves little, as a space or a comma
+ * does. Most words in such places are prose or a list of names.
+ */
 export function carriesEvidence(label: SecretLabel, { start }: Value): boolean {
   if (start.length < 6) return false
   if (isStrong(label) && isScrambled(start)) return true

@@ -1,3 +1,4 @@
+// Where a line starts and ends, seen through what grep, diffs, logs and JSON strings put around it.
 import { anyOf, matchesAt } from './spans.ts'
 
 /** The time in a log, and the host and program that syslog names after it. */

@@ -130,7 +130,7 @@ const PREDICATE = new RegExp(
   'i',
 )
 
-/** Whether a word says something about a password, as in "the password is wrong". */
+/** Whether a word describes a password and is not one, as in "the password is wrong". */
 export const isPredicate = (word: string): boolean =>
   PREDICATE.test(word) || PREDICATE_ENDING.test(word) || isKeyword(word)
 

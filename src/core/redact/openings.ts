@@ -1,12 +1,15 @@
-/* Reads from a pattern's source how its matches can begin, so that no rule keeps a list of keywords of its own. */
+/*
+ * Works out from a regular expression's source the literal texts with which its matches can begin: its openings. The
+ * search tries a rule only at those, and no rule has to list its keywords by hand.
+ */
 
-/** Texts with which a part of a pattern begins. Nothing may be added to those that are `closed`. */
+/** The openings of a part of a pattern. What follows the part extends the `open` ones, and not the `closed` ones. */
 interface Openings {
   open: string[]
   closed: string[]
 }
 
-/** Enough to tell a keyword from other words. Longer openings would only be more numerous. */
+/** Openings are cut to this length, which tells a keyword from other words. Longer ones would only be more numerous. */
 const LONGEST = 9
 const LARGEST_CLASS = 8
 /** The start of a group, an escape, a class or one character; and then its quantifier. */

@@ -1,6 +1,7 @@
 /*
- * The rules read plain text: what a person would see once a terminal and a JSON parser had done their work.
- * An escaped quote or backslash stays as it is, because the number of backslashes tells which string it belongs to.
+ * Decodes a text to the plain text that the rules read: without colour codes and invisible characters, and with JSON's
+ * escapes read. An escaped quote or backslash stays as it is, because the number of backslashes tells which string it
+ * belongs to.
  */
 import { anyOf, type SecretSpan } from './spans.ts'
 
@@ -34,7 +35,10 @@ function decode(encoded: string): string {
   return character === '"' ? "'" : character
 }
 
-/** Each level of escaping doubles the backslashes of an escape. Any more than a power of two are the text's own. */
+/**
+ * How many leading backslashes belong to the text and not to the escape. Each level of escaping doubles an escape's
+ * backslashes, so it has a power of two of them.
+ */
 function ownBackslashes(encoded: string): number {
   let count = 0
   while (encoded[count] === '\\') count++

@@ -6,10 +6,13 @@ import { LINE_BREAK, LINE_PREFIX } from './lines.ts'
 import { endOf, JUDGED_LENGTH, type Rule, type SecretSpan } from './spans.ts'
 
 const FENCE = /-----? ?(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}|(Private-Lines): \d+/g
-/** A line of a key has capitals and small letters, which sets it apart from a hash, and no word of a path. */
+/**
+ * A run of base 64. `isKeyLine` then asks for capitals, which a hex hash lacks, and rules out a short run that is a
+ * path.
+ */
 const RUN = /[A-Za-z\d+/=]{16}[A-Za-z\d+/=]*/g
 const isKeyLine = (run: string) => /[A-Z][^]*[A-Z]|AAAA/.test(run) && (run.length >= 40 || !/[a-z]{4}\//.test(run))
-/** The lines of headers that may follow the first fence need the most room. */
+/** The most characters between two lines of a key, and after its BEGIN line, where PEM headers may stand. */
 const [LONGEST_GAP, LONGEST_HEADERS] = [160, 400]
 const LONGEST_KEY = 16_000
 const LAST_LINE = /(?<=[\s"'+:|→-])[A-Za-z\d+/=]{2,15}(?=\r?\\{0,7}["'](?! ?:))/g
@@ -30,7 +33,7 @@ function isNear(text: string, from: number, to: number, longest: number, breaks:
   return to - from <= longest && text.slice(from, to).split(/\r{1,2}\n?|\n/).length <= breaks + 1
 }
 
-/** Pieces are joined across anything but a quote, which may end a JSON string. */
+/** Joins a key's pieces into one span, except across a double quote, which may end a JSON string and must stay. */
 function joined(text: string, pieces: SecretSpan[]): SecretSpan[] {
   const spans: SecretSpan[] = []
   for (const { from, to } of pieces) {
@@ -41,7 +44,7 @@ function joined(text: string, pieces: SecretSpan[]): SecretSpan[] {
   return spans
 }
 
-/** The last line may be short. Between quotes it is a piece of its own. */
+/** Adds a key's END line, and its last line of base 64 if that is quoted and too short for `RUN`. */
 function withFooter(text: string, lines: SecretSpan[], footer: SecretSpan): SecretSpan[] {
   const { to } = lines.at(-1)!
   const short = Array.from(text.slice(to, footer.from).matchAll(LAST_LINE), (match) => ({
@@ -78,7 +81,7 @@ function keyBefore(text: string, footer: SecretSpan, limit: number): SecretSpan[
   return chain.length > 0 ? withFooter(text, chain.reverse(), footer) : []
 }
 
-/** Reads the text between each two fences once, from the first fence on. */
+/** The pattern matches the rest of the text, so `locate` runs once, and finds the keys at all BEGIN and END lines. */
 export const PRIVATE_KEYS: Rule = {
   pattern: /PRIVATE KEY[^]*|Private-Lines[^]*/,
   locate(text) {

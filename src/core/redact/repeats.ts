@@ -6,9 +6,12 @@ import { type Branch, longestAt } from './value-tree.ts'
 
 /** Values are looked up by their first characters. A shorter value stands in too many places by chance. */
 const HEAD = 4
-/** So much of a value is proof enough: it is masked as far as it goes on to agree. */
+/** Once this many characters agree with a secret, the text is masked for as far as it agrees, whatever surrounds it. */
 const COMPARED = 48
-/** Everyone knows these as passwords. Masking them as words would wreck the text, and would tell what the password is. */
+/**
+ * Common words that are not looked for elsewhere, even if one is a password. Masking each would wreck the text, and the
+ * gaps would give the word away.
+ */
 const COMMON = new RegExp(
   `^${oneOf(`password passwd pass secret token admin root user username test testing demo example default guest local
   localhost postgres(?:ql)? mysql redis mongo(?:db)? oracle docker ubuntu debian rabbitmq minio grafana elastic system
@@ -60,7 +63,10 @@ interface Index {
   byHead: Map<number, string[] | Branch>
   /** Most places are ruled out by one look into this table, which is quicker than one into the map. */
   mayBeHead: Uint8Array
-  /** Which characters the values have at which offsets. It rules out most chances that a found secret goes on. */
+  /**
+   * Which characters the values have at which offsets. It mostly rules out that a found span is the start of a longer
+   * value.
+   */
   mayHold: Uint8Array
 }
 

@@ -16,7 +16,10 @@ interface Entry {
   cursor: Cursor
 }
 
-/** Three characters make a slot. `listAt` gives the list of the openings that begin with them, or 0 for the empty one. */
+/**
+ * Finds rules by the next three characters of the text, which are hashed to a slot. `listAt[slot]` is the position in
+ * `lists` of the openings that begin so. Position 0 is the empty list.
+ */
 interface Index {
   listAt: Uint16Array
   lists: Entry[][]
@@ -24,13 +27,15 @@ interface Index {
 
 /** A label at the very end of one secret can introduce the next, so a rule resumes this far before that end. */
 const OVERLAP = 12
-/** A rule that can begin with less than this would be tried too often, and searches the text by itself. */
+/** A rule with a shorter opening would be tried too often, so it is not indexed and searches the text by itself. */
 const SHORTEST_OPENING = 2
 
 const BITS = 6
 const SLOTS = 1 << (3 * BITS)
 
-/** Six bits: the upper half for ASCII letters, whatever their case, and the lower for digits, marks and other scripts. */
+/**
+ * Hashes a character to six bits: 32 to 63 for ASCII letters, whatever their case, and mostly below 32 for the rest.
+ */
 const fold = (code: number) => (code & 31) | (Number(code >> 6 === 1) << 5)
 const roll = (slot: number, code: number) => ((slot << BITS) | fold(code)) & (SLOTS - 1)
 

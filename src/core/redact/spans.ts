@@ -1,6 +1,9 @@
 export const REDACTED_SECRET = '[REDACTED_SECRET]'
 
-/** A value is judged by its start, and its end is only sought once it is a secret, so no text is scanned often. */
+/**
+ * Only this much of a value is read to judge it. Its end is sought once it is known to be a secret, which keeps the
+ * time linear.
+ */
 export const JUDGED_LENGTH = 80
 
 export interface SecretSpan {

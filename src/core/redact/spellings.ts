@@ -6,7 +6,10 @@ const inHtml = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '
 const percentDecoded = (text: string) =>
   text.replace(/%([2-7][\dA-F])/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
 
-/** Gives `add` the `value` as it may stand elsewhere: escaped or not, in an address or a page, out of its sentence, or in parts. */
+/**
+ * Calls `add` with each form in which a secret may stand elsewhere: escaped or not, URL- or HTML-encoded, without a
+ * closing `!` or `?`, or in parts.
+ */
 export function forEachSpelling(value: string, add: (spelling: string) => void): void {
   add(value)
   if (!/[^\w.-]/.test(value)) return

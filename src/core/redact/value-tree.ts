@@ -1,4 +1,7 @@
-/* A radix tree that grows only where it is searched, so a value that is never looked up costs nothing more. */
+/*
+ * A radix tree of the known secrets, to find the longest one at a place in a text. A branch is split only when a search
+ * reaches it, so values that are never looked up cost no more work.
+ */
 
 /** Values that agree in their first `shared` characters. */
 export interface Branch {
@@ -9,10 +12,10 @@ export interface Branch {
   next?: Map<number, Branch>
 }
 
-/** Whether it counts that the first `length` characters of `value` stand at `at`. */
+/** Decides whether a match of the first `length` characters of `value`, at `at` in `text`, is to be masked. */
 export type Accept = (text: string, at: number, value: string, length: number) => boolean
 
-/** So many values are quicker to compare one by one than to split. */
+/** Up to this many values are compared one by one, which is quicker than splitting their branch. */
 const FEW = 8
 
 /** How far `value` and `text` from `at` agree, given that their first `known` characters do. */

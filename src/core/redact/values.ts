@@ -26,16 +26,16 @@ const search = (...sources: string[]) => new RegExp(sources.join('|'))
 export const ENDS = {
   /** A setting on a line of its own holds any punctuation. */
   setting: search(BARE_END, /[\r\v]|[;,&][A-Za-z][a-z_ ]{3,24}=/.source),
-  /** Only another variable follows one of the environment. */
+  /** An environment variable's value ends at a `;` or `,` only if another variable or a command follows. */
   variable: search(BARE_END, /[\r\v]/.source, NEXT_VARIABLE),
-  /** Outside any string, what looks like an escape in a variable is part of it. */
+  /** The same outside any JSON string, where a `\n` in the value is more likely its own text than a line break. */
   rawVariable: search(BARE_END, /\r(?=[\r\n]|$|[\w.-]{2,64}(?:=|: )|[#[ ])/.source, NEXT_VARIABLE),
   word: search(
     BARE_END,
     /[\r\v]|[;,&](?:[A-Za-z][a-z]{2}[a-z_. -]{0,24}(?:[A-Z][a-z]{1,12}){0,2}|[A-Z_]{3,24}|id|db)[=:]|\]\((?:http|[./#])/
       .source,
   ),
-  /** One of several in an address or a connection string. */
+  /** A parameter in a URL's query. `field` is one in a connection string. */
   query: search(BARE_END, /[\r\v]|&[\w.%[\]-]{1,40}=|%2[26]/.source),
   field: search(BARE_END, /[\r\v;]/.source),
   /** ODBC puts a value that holds a `;` in braces. */
@@ -92,7 +92,8 @@ function bareEnd(text: string, from: number, end: RegExp, limit: number): number
   let to = length < 0 ? text.length : from + length
   if (end === ENDS.element || (isOfSetting(end) && matchesAt(ENDS_SETTING, text, to))) return to
   if (to === from || !TRAILING_PUNCTUATION.includes(text[to - 1])) return to
-  // A password with punctuation inside it may end in some too. One mark is left to the sentence or the list.
+  // A generated password with punctuation inside may end in some too. Only a last mark that ends a sentence or a list
+  // is cut.
   const inside = text.slice(from, Math.min(to - 2, from + JUDGED_LENGTH))
   if (/[^\w\s.,+/=-]/.test(inside) && isScrambled(inside))
     return matchesAt(/[,.;](?: |$)|\}[\s"]/y, text, to - 1) ? to - 1 : to
@@ -117,7 +118,7 @@ function backslashesBefore(text: string, at: number): number {
   return at - from
 }
 
-/** A value that is never closed ends with its line, or with the JSON string that holds it. */
+/** Where a quoted value ends. One that is never closed ends with its line, or with the JSON string that holds it. */
 function quotedEnd(text: string, from: number, quote: string, limit: number): number {
   const mark = quote[quote.length - 1]
   const closing = CLOSING_QUOTES[mark] ?? mark

@@ -45,7 +45,10 @@ function withoutStops(text: string, from: number, to: number): SecretSpan {
   return { from, to }
 }
 
-/** A prefix also begins names, as in `hf_hub_download`, so the rest must look generated. Little of it may be left. */
+/**
+ * Judges a match of `KEY`. A vendor's prefix also begins names, as in `hf_hub_download`, so the rest must look
+ * generated. A key that was cut short needs less evidence, since little of it is left.
+ */
 function vendorKey(text: string, match: RegExpExecArray): SecretSpan | undefined {
   const key = withoutStops(text, match.index, endOf(match))
   const prefix = match[1] ?? match[2]
@@ -58,7 +61,9 @@ function vendorKey(text: string, match: RegExpExecArray): SecretSpan | undefined
   return isStump && matchesAt(CUT_SHORT, text, key.to) ? key : undefined
 }
 
-/** For text with its colours still in it: a key that begins where a colour does, straight after a word. */
+/**
+ * Rules for text that still has its colour codes. They find a key that follows a word with only a colour code between.
+ */
 export const COLOURED_KEYS: Rule[] = [
   { pattern: { source: String.raw`(?<=\[[\d;]{0,16}[mK])(?:${KEY})`, flags: '' }, locate: vendorKey },
 ]

@@ -1,4 +1,4 @@
-// Which requests a log holds.
+// Lists and finds the attempts of a log, including those that ended before the log got an entry for them.
 import type { Attempt, Entry, MessageEntry, SessionLog, SurfaceCut } from '../log/index.ts'
 
 export interface AttemptNumbers {
@@ -21,7 +21,7 @@ export function billedOf({ usage }: Attempt): Billed | undefined {
   return { input: usage.inputTokens + cached + (usage.cacheWriteTokens ?? 0), cached }
 }
 
-/** Failures that dsh raises itself, unless they carry an HTTP status. */
+/** The codes with which dsh refuses to send a request. With an HTTP status, the same codes come from the server. */
 const REFUSALS = /^(MISSING_CREDENTIAL|INVALID_CREDENTIAL|INVALID_REQUEST|NO_ADAPTER|UNSUPPORTED_\w+)$/
 
 /** False if dsh gave up before the request left the machine. */
@@ -36,14 +36,17 @@ function silentAttempt(fields: Partial<Attempt> & Pick<Attempt, 'turn' | 'step' 
   return { kind: 'attempt', attempt: 1, outcome: 'streaming', inherited: false, ...times, ...output, ...fields }
 }
 
-/** What the next request starts from. It has no turn yet, so its numbers are 0. */
+/** A stand-in attempt that holds what the session's next request would start from. Its turn, step and number are 0. */
 export function nextAttempt({ surface, requestHeader, requestContext }: SessionLog): Attempt {
   const cut = { nodes: surface, length: surface.length }
   const state = { surface: cut, header: requestHeader, context: requestContext }
   return silentAttempt({ turn: 0, step: 0, attempt: 0, seq: Infinity, ...state })
 }
 
-/** The surface as it was when `last` was the newest message, if `nodes` still shows that. */
+/**
+ * The surface as it was when `last` was the newest message. Undefined if a later replacement has changed that in
+ * `nodes`.
+ */
 function cutAt(nodes: readonly MessageEntry[], last: MessageEntry): SurfaceCut | undefined {
   const earlier = nodes.filter(({ seq }) => seq <= last.seq)
   const isIntact = earlier.some(({ seq }) => seq === last.seq) && nodes[earlier.length - 1] === earlier.at(-1)
@@ -51,8 +54,8 @@ function cutAt(nodes: readonly MessageEntry[], last: MessageEntry): SurfaceCut |
 }
 
 /**
- * Formats 0 and 1 log a call from its first chunk on, so one that was cancelled, cut off or is still waiting before
- * that leaves only the start of its step. This gives each of those an attempt among the logged ones.
+ * The log's attempts, and one more for each that left no entry. Log formats 0 and 1 record an attempt from its first
+ * chunk on, so one that was cancelled, cut off or is still waiting before that leaves only the start of its step.
  */
 function withSilentAttempts(log: SessionLog): Attempt[] {
   const turns = new Map(log.turns.map((turn) => [turn.turn, turn]))
@@ -105,7 +108,7 @@ export function attemptsOf(log: SessionLog): Attempt[] {
   return listed.get(log)!.attempts
 }
 
-/** The latest attempt that fits the numbers given, and one that was sent if any of them was. */
+/** The latest attempt at the position given. One that was sent is preferred to a later one that dsh refused to send. */
 export function findAttempt(log: SessionLog, { turn, step, attempt }: Position): Attempt | undefined {
   const fits = (each: Attempt) =>
     (turn ?? each.turn) === each.turn && (step ?? each.step) === each.step && (attempt ?? each.attempt) === each.attempt

@@ -1,4 +1,4 @@
-// The raw bodies of our own two routes, made by the code that sends them.
+// Rebuilds the body of a Playground or Gemini Mode request, with the same code that made it when it was sent.
 import { type CompletionBody, completionBody } from '../endpoint/body.ts'
 import { GEMINI_ROUTE, PLAYGROUND_ROUTE } from '../ids.ts'
 import { type Attempt, isPrompt, surfaceBefore, textOf } from '../log/index.ts'
@@ -12,7 +12,7 @@ export type CompletionNote = 'prefixAssumed' | 'prefixUnknown' | 'prefixChanged'
 
 export interface Completion {
   body: CompletionBody
-  /** Of a Playground run with a record: the endpoint's name in the config, and its host at the time. */
+  /** For a Playground run that left a record: the endpoint's name in the config, and its host at the time. */
   endpoint?: string
   host?: string
   notes: CompletionNote[]

@@ -4,7 +4,7 @@ import { isDeepSeekRoute, type Layout } from './layouts/proven.ts'
 import { type RebuiltRequest, usedLayout } from './rebuild.ts'
 import type { Selection } from './select.ts'
 
-/** Where a command goes. With no `baseUrl` it is left to the user, as `$BASE_URL`. */
+/** Where a curl command sends its request. Without a `baseUrl`, the command reads `$BASE_URL`. */
 export interface Destination {
   baseUrl?: string
   /** The variable that holds the key, if the server takes one. */
@@ -29,13 +29,14 @@ const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 
 const UNKNOWN: Destination = { keyVariable: 'API_KEY' }
 
-/** A command names no host but the one that served its request, and no key but that host's. */
+/** The command names only the host that served the request, and only a key that belongs to that host. */
 function destinationOf(rebuilt: RebuiltRequest, layout: WireLayout, destinations: Destinations): Destination {
   const { servedBy, gatewayUrl, completion } = destinations
   if (layout === 'completion') return completion ?? UNKNOWN
   if (!isDeepSeekRoute(rebuilt.attempt)) return UNKNOWN
   const gateway = URL.parse(gatewayUrl ?? DEEPSEEK.chat)
-  // Once the route has moved, its key belongs to the new host.
+  // If dsh's DeepSeek route now points at another host, DEEPSEEK_API_KEY is that host's key and must not go to the old
+  // one.
   const hasMoved = !gateway || gateway.origin !== servedBy
   if (hasMoved) return servedBy === DEEPSEEK.chat ? { ...UNKNOWN, baseUrl: DEEPSEEK[layout] } : UNKNOWN
   const keyVariable = 'DEEPSEEK_API_KEY'

@@ -14,11 +14,17 @@ interface Hunk {
   added: number[]
 }
 
-/** Requests of one log share their message objects, while a header repeats its system prompt and tools. */
+/**
+ * What a part is matched by. Requests of one log share their message objects, so a message is its own key. Each request
+ * header has its own copy of the system prompt and tools, so those are matched by their text.
+ */
 const identity = (part: Part): unknown =>
   part.section === 'messages' ? part : `${part.label.name}\n${wholeText(part)}`
 
-/** Linear, as a log never reorders messages. A tool that moved counts as removed and added. */
+/**
+ * The hunks between two requests. One pass is enough, as messages never change order. A tool that moved is removed and
+ * added.
+ */
 function align(before: Part[], after: Part[]): Hunk[] {
   const [oldKeys, newKeys] = [before.map(identity), after.map(identity)]
   const [inOld, inNew] = [new Set(oldKeys), new Set(newKeys)]

@@ -1,3 +1,4 @@
+// Finds where two requests first differ in what the model reads, whatever their log formats and wire layouts.
 import type { Attempt } from '../log/index.ts'
 import { maskerOf } from '../redact/index.ts'
 import { commonPrefixLength } from '../text.ts'
@@ -21,7 +22,7 @@ export interface Parting {
   after?: Part
   /** How many characters the two parts share at their start. */
   offset: number
-  /** The one of the two to name, and its place among the messages. */
+  /** Whichever of `before` and `after` the user is told about. `number` is its place among the messages. */
   subject: Part
   number?: number
 }
@@ -64,7 +65,8 @@ export function findParting(first: Meaning, second: Meaning): Parting | undefine
   if (!before && !after) return undefined
   const offset =
     before && after && isSameKind(before, after) ? commonPrefixLength(wholeText(before), wholeText(after)) : 0
-  // Where one side has moved on to the next section, the part that it lacks is what differs.
+  // If the second request has already reached a later section, or lacks the tool, the difference is the part that it
+  // dropped.
   const isDropped =
     rank(before) < rank(after) || (before?.section === 'tools' && !b.some((part) => isSameKind(part, before)))
   const side = isDropped ? a : b
@@ -79,7 +81,7 @@ export function settingChanges(first: Meaning, second: Meaning): SettingChange[]
     .filter(({ before, after }) => before !== after && (before || !first.isPartial) && (after || !second.isPartial))
 }
 
-/** What the log gives of a request. A Gemini prompt whose prefix is a guess is left out. */
+/** As much of an attempt's request as the log proves. A Gemini prompt whose prefix is a guess is left out. */
 function knownOf(attempt: Attempt): Meaning {
   const completion = completionOf(attempt, undefined)
   if (!completion) {
@@ -99,7 +101,8 @@ function firstDifference(first: Meaning, second: Meaning): RequestDifference | u
   if (!parting) return undefined
   const { before, after, subject, number } = parting
   const { section, label } = subject
-  // Masked before they are cut, since half a secret is no longer recognised. Its label may be in any part of either.
+  // Mask the texts before cutting excerpts, since half a secret is not recognised. The masker reads all parts of both
+  // requests, because the label that gives a secret away may be in any of them.
   const { redact } = maskerOf([...first.parts, ...second.parts].map(wholeText))
   const texts = [before, after].map((part) => (part?.section === section ? redact(wholeText(part)) : ''))
   const offset = commonPrefixLength(texts[0], texts[1])

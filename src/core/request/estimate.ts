@@ -1,4 +1,4 @@
-/** dsh's own meter counts four characters to a token. DeepSeek gives 0.6 for a Chinese character. */
+/** dsh's own estimate is four characters to a token. For a Chinese character, DeepSeek's figure is 0.6 tokens. */
 const TOKENS_PER_NARROW = 0.25
 const TOKENS_PER_WIDE = 0.6
 const FIRST_WIDE = 0x2e80

@@ -1,4 +1,4 @@
-// A request as text that leaves dsh.
+// A request as JSON to copy, download or print, with its secrets masked unless the user asked otherwise.
 import locale from '../../../locale/en.json' with { type: 'json' }
 import { type Masker, maskerOf } from '../redact/index.ts'
 import { unicodeEscape } from '../text.ts'
@@ -29,8 +29,8 @@ export function printJson(value: unknown): string {
 export const noteText = (note: RequestNote): string => locale.preview[`note.${note}`]
 
 /**
- * For `texts` of a request. It knows the secrets of the whole request and of all earlier messages, since one part, or a
- * summary, can repeat a secret without its label.
+ * A masker for `texts`, which come from a request. It also knows the secrets in the rest of the request and in all
+ * earlier messages, since one part, or a summary, can repeat a secret without its label.
  */
 export function requestMasker({ log, attempt, isNext, request, completion }: RebuiltRequest, texts: unknown): Masker {
   const earlier = log.entries.flatMap((entry) =>

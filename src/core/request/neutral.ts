@@ -16,7 +16,7 @@ export interface NeutralRequest {
   messages: Message[]
 }
 
-/** Upstream's test snapshots hold bare names, or one placeholder, where a real log has schemas. */
+/** The tools in a request header. dsh's own test snapshots hold bare names, or one placeholder, in place of schemas. */
 export function toolsOf(header: RequestHeader | undefined): Tool[] {
   if (!Array.isArray(header?.tools)) return []
   return header.tools.map((tool) => (typeof tool?.name === 'string' ? tool : { name: String(tool) }))
@@ -24,7 +24,10 @@ export function toolsOf(header: RequestHeader | undefined): Tool[] {
 
 export const hasSections = ({ role, source }: Message): boolean => role === 'system' && source.sections !== undefined
 
-/** Read, not run: a dsh after 0.2.2 logs one trimmed block for each section, and leaves the separator to the adapter. */
+/**
+ * The text of a system message. A dsh after 0.2.2 logs one trimmed block for each section, and its adapter joins them
+ * with a blank line. We know that from dsh's source only, and have not run such a release.
+ */
 export function systemText(message: Message): string {
   const texts = message.content.flatMap((block) => (block.type === 'text' && block.text ? [block.text] : []))
   return texts.join(hasSections(message) ? '\n\n' : '')

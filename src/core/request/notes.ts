@@ -25,7 +25,7 @@ export type RequestNote =
   | 'extensions'
   | CompletionNote
 
-/** Everything that keeps the body in this layout from being what went on the wire, or may. */
+/** Every reason why the body in this layout differs, or may differ, from what was really sent. */
 export function requestNotes(rebuilt: RebuiltRequest, layout: Layout): RequestNote[] {
   const { attempt, request, isNext, completion } = rebuilt
   const { header } = attempt

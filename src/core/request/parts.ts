@@ -1,11 +1,12 @@
-// A request as one list, in the order in which the model reads it and a prefix cache matches it.
+// A request as one list of parts (the system prompt, each tool, each message), in the order in which the model reads
+// them and a prefix cache matches them.
 import type { ContentBlock, Message } from '../log/index.ts'
 import { toolResultOf } from '../log/messages.ts'
 import type { Completion } from './completion.ts'
 import { estimateTokens } from './estimate.ts'
 import { type NeutralRequest, systemText, type Tool } from './neutral.ts'
 
-/** One block of a part. Any that is not text by nature is given as JSON. */
+/** One content block of a part. A block that is not text, such as an image's reference, is given as JSON. */
 export interface Passage {
   type: string
   text: string
@@ -22,7 +23,7 @@ export interface Label {
   detail?: string
   callId?: string
   isError?: boolean
-  /** An estimate. */
+  /** An estimate of the part's size. */
   tokens: number
 }
 
@@ -41,11 +42,13 @@ export interface Meaning {
   isPartial?: boolean
 }
 
-/** What the chat template spends on each message. */
+/** The tokens that a model's chat template adds around each message. */
 const MESSAGE_OVERHEAD_TOKENS = 4
 const PLAIN_SOURCES = new Set(['user', 'model', 'tool'])
 
-/** Requests of one log share their messages and tools, so each is read once, and equal ones are the same object. */
+/**
+ * The part of each message and tool. Requests of one log share those, so each is read once and compares by identity.
+ */
 const known = new WeakMap<Message | Tool, Part>()
 
 function remembered(key: Message | Tool, create: () => Part): Part {

@@ -14,7 +14,7 @@ export interface Change {
   /** The request does not start with all of the previous one, or goes to another cache. */
   broke: boolean
   isOtherCache: boolean
-  /** Estimates: the previous request, and how much of it this one starts with. */
+  /** Estimated tokens: in the previous request, and in as much of it as this one starts with. */
   previousTokens: number
   keptTokens: number
   /** The first part that differs, and after how many of its characters. */

@@ -1,3 +1,4 @@
+// Rebuilds the request of an attempt from the session log, and gives its body in each wire layout.
 import type { Attempt, Message, SessionLog } from '../log/index.ts'
 import { type Completion, completionOf } from './completion.ts'
 import type { Template } from './gemini/prompt.ts'
@@ -8,14 +9,14 @@ import { readsUpdatesInHistory, withToolUpdates } from './layouts/tool-updates.t
 import { type NeutralRequest, neutralRequest } from './neutral.ts'
 import { completionParts, type Meaning, partsOf } from './parts.ts'
 
-/** One rebuilt request. */
+/** An attempt's request, as far as the log holds it. */
 export interface RebuiltRequest extends Meaning {
   log: SessionLog
   attempt: Attempt
-  /** The history that the next request starts from, and not one that was sent. */
+  /** This is what the session's next request would start from, and not a request that was sent. */
   isNext: boolean
   request: NeutralRequest
-  /** On our own routes. */
+  /** The raw body, for an attempt of Playground Mode or Gemini Mode. */
   completion?: Completion
 }
 
@@ -40,7 +41,10 @@ export function usedLayout({ log, attempt, completion }: RebuiltRequest): { layo
 export const layoutsOf = ({ completion }: RebuiltRequest): Layout[] =>
   completion ? ['neutral', 'chat', 'messages', 'completion'] : ['neutral', 'chat', 'messages']
 
-/** `replayState` is an adapter's own record. It can hold text in pieces, in which no secret could be found and masked. */
+/**
+ * Drops an adapter's private record from a message. It can hold text in pieces, in which the masker would miss a
+ * secret.
+ */
 function withoutReplayState(message: Message): Message {
   const { replayState, ...source } = message.source
   return replayState ? { ...message, source } : message

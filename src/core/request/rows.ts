@@ -12,9 +12,9 @@ export interface RequestRow {
   type: string
   name?: string
   callId?: string
-  /** An `edited` row is only the head of the rows that follow. */
+  /** In a diff, what became of the row. An `edited` row has no text: it heads the rows that show the edit. */
   change?: 'added' | 'removed' | 'edited' | 'same' | 'skipped'
-  /** How many were `skipped`. */
+  /** How many unchanged lines a `skipped` row stands for. */
   lines?: number
   /** The characters that differ from the other side. */
   focus?: [from: number, to: number]

@@ -43,7 +43,8 @@ export function select(log: SessionLog, choice: RequestChoice, template: Templat
   if (!layoutsOf(rebuilt).includes(layout)) {
     throw badChoice('Only a request that Playground Mode or Gemini Mode has made has a completion body.')
   }
-  // A history that is yet to become a raw prompt cannot be compared with one.
+  // In Playground and Gemini Mode the next request is still a list of messages, so it cannot be compared with a raw
+  // prompt.
   const before = rebuilt.isNext && isCompletionRoute(attempt) ? undefined : attemptBefore(log, attempt)
   let previous: RebuiltRequest | undefined
   return { frame: rebuilt, layout, previous: () => before && (previous ??= rebuildRequest(log, before, template)) }

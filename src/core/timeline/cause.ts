@@ -8,7 +8,7 @@ type Unusual = Exclude<Ending, 'normal'>
 
 export interface Explanation {
   cause: Unusual | 'request' | 'sampling' | 'input' | 'unknown'
-  /** For each run: the ending that is the cause, or that keeps one from being named. */
+  /** For each run: the unusual ending that caused the difference, or because of which no cause can be named. */
   endings: Pair<Ending | null>
   /** Where the requests first differ. */
   request?: RequestDifference
@@ -31,10 +31,14 @@ export const SIDES = ['A', 'B']
 
 const isUnusual = (ending: Ending | null): ending is Unusual => ending !== null && ending !== 'normal'
 
-/** `requests` is what `causeOfParting` says of the difference's two calls, if it has any and they were looked at. */
+/**
+ * Names the cause of a difference. `requests` is the result of `causeOfParting` for the two attempts in which the runs
+ * part. Leave it out if there are none, or their requests are not at hand.
+ */
 export function explain({ endings, calls: attempts, inInput }: Difference, requests?: Cause): Explanation {
   const ending = endings.find(isUnusual)
-  // A setting such as the token limit can lie behind an ending. What else the requests held did not end the call.
+  // An unusual ending is the cause. Of the differences between the requests, only a setting such as the token limit can
+  // have led to it, so no other is reported.
   const setting = requests?.request?.section === 'settings' ? requests.request : undefined
   if (ending) return { cause: ending, endings, request: setting }
   if (!attempts || !requests) return { cause: inInput ? 'input' : 'unknown', endings }
@@ -57,7 +61,7 @@ export function endingsText(endings: Pair<Ending | null>, t: CauseWording): stri
   return b ? t('and', { a, b }) : (a ?? '')
 }
 
-/** Empty where the difference itself, or that of the requests, says it all. */
+/** The sentence that states the cause. Empty if the cause is a different input or request, which is shown by itself. */
 export function causeText({ cause, endings, isPartial }: Explanation, t: CauseWording): string {
   if (cause === 'input' || cause === 'request') return ''
   if (cause === 'sampling') return t('sampling')

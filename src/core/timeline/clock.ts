@@ -1,13 +1,19 @@
-/** The even pace of a log without clocks. */
+/** In a log without times, each delta and each whole cue plays this long after the one before. */
 const UNTIMED_DELTA_MS = 30
 export const UNTIMED_CUE_MS = 400
-/** A clock that jumps by more than ten years is broken, and would cost later beats their precision. */
+/**
+ * Longer gaps than ten years are cut to this. They come from a broken clock, and would cost later times their
+ * precision.
+ */
 const MAX_GAP_MS = 10 * 365 * 86_400_000
 
 const NOW = 0
 const LAST_LOGGED = 1
 
-/** Runs for every delta. As a small function of typed arrays, it is compiled early and stays compiled. */
+/**
+ * Writes the tape time of each `logged` time into `into` from `at` on, and tells whether all had a time. This runs for
+ * every delta, and V8 optimises a small function of typed arrays early and keeps it so.
+ */
 function convert(
   state: Float64Array,
   logged: Float64Array,

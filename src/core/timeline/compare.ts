@@ -1,3 +1,4 @@
+// Finds the first difference between two runs, by walking their outlines side by side.
 import { commonPrefixLength } from '../text.ts'
 import type { Ending } from './endings.ts'
 import { type Item, outlineOf } from './outline.ts'
@@ -11,20 +12,20 @@ export interface Side {
   offset: number
   /** The beat that wrote it. */
   beat: number
-  /** The cue is the last that the runs share, and the difference is in what came of it. */
+  /** The cue is the last one that both runs have. They differ in what followed it. */
   isShared: boolean
 }
 
 export interface Difference {
   /**
    * `length`: one run has ended, and that side is null. `status`: only one of two results is an error. `end`: the text
-   * is the same so far, but a call or a turn ended in another way.
+   * is the same so far, but an attempt or a turn ended in another way.
    */
   what: 'text' | 'kind' | 'tool' | 'status' | 'length' | 'end'
   sides: Pair<Side | null>
   /** For each run: the ending that makes this difference, if one does. */
   endings: Pair<Ending | null>
-  /** The model calls in which the runs part. Absent if they part in a prompt or a tool result, or between calls. */
+  /** The attempts in which the runs part. Absent if they part in a prompt or a tool result, or between attempts. */
   calls?: Pair<PartingAttempt>
   /** A run has a prompt or a tool result here. */
   inInput: boolean
@@ -76,7 +77,7 @@ function atNextCue(reader: Reader): Reader {
   return { ...reader, at }
 }
 
-/** Where a run has an ending that the other lacks. */
+/** Where to point in each run when one has an ending that the other lacks. */
 function locateEnding(readers: Pair<Reader>): Pick<Difference, 'what' | 'sides'> {
   const writesOn = (reader: Reader) => (cueOf(reader)?.index ?? -1) >= 0
   const sides = both(readers, (own, other) => {
@@ -88,7 +89,8 @@ function locateEnding(readers: Pair<Reader>): Pick<Difference, 'what' | 'sides'>
 
 function describe(readers: Pair<Reader>): Difference {
   const attempts = partingAttempts(readers)
-  // While one run goes on within a call that the other has completed, what ended the other later is beside the point.
+  // If one run is still writing in an attempt that the other has completed, a later ending of the other is not the
+  // cause.
   const stated = both(readers, (own, other) =>
     withinAttempt(other) && !withinAttempt(own) ? null : (itemOf(own)?.ending ?? null),
   )
@@ -106,7 +108,7 @@ function describe(readers: Pair<Reader>): Difference {
   }
 }
 
-/** Moves on to the next sample of the same call. False if there is none. */
+/** Moves the reader to the next sample of the same attempt. False if there is none. */
 function skipSample(reader: Reader): boolean {
   const { attempt, sample } = itemOf(reader) ?? {}
   while (sample !== undefined && itemOf(reader)?.attempt === attempt && itemOf(reader)?.sample === sample) reader.at++
@@ -114,8 +116,8 @@ function skipSample(reader: Reader): boolean {
 }
 
 /**
- * Compares prompts, text, reasoning, tool names, arguments, results, and how calls and turns ended; never ids, timing
- * or how deltas were cut. What a run may yet write is no difference.
+ * Compares prompts, text, reasoning, tool names, arguments, results, and how attempts and turns ended; never ids,
+ * timing or how deltas were cut. Text that an unfinished run has not written yet does not count as a difference.
  */
 export function compareTapes(a: Tape, b: Tape): Comparison {
   const readers = both([a, b], (tape): Reader => ({ tape, items: outlineOf(tape), at: 0 }))

@@ -1,3 +1,4 @@
+// Cuts a tape down to the turns that the user wants to share, and masks its secrets.
 import { reserve } from '../log/deltas.ts'
 import { type Masker, maskerOf, withMasks } from '../redact/index.ts'
 import { head } from '../text.ts'
@@ -38,8 +39,8 @@ const leftOut: Masked = { text: LEFT_OUT, move: () => LEFT_OUT.length }
 const NAMING_NOTES = new Set(['command', 'approvalAsked', 'approvalDecided', 'codeCall', 'hook', 'turnEnded', 'other'])
 
 /**
- * Whether dsh or a plugin wrote the cue, and so may have made it from earlier turns: a summary, a recap, a list of tasks.
- * No test of the text can tell, since a summary need share no word with its source.
+ * Whether dsh or a plugin wrote the cue, and so may have made it from earlier turns: a summary, a recap, a list of
+ * tasks. This goes by the kind of cue and not by its words, since a summary need share no word with its source.
  */
 function mayRetell({ kind, name, text, index, isError }: Cue): boolean {
   if (text === '' || index >= 0 || isError) return false
@@ -48,7 +49,7 @@ function mayRetell({ kind, name, text, index, isError }: Cue): boolean {
 
 const TITLE_LENGTH = 60
 
-/** The start of the first prompt of a cut tape, which is masked already, or else its turns. */
+/** A title for a cut tape: the start of its first prompt, which is masked already, or else the range of its turns. */
 function titleFrom({ cues }: Tape): string {
   const prompt = cues.find(({ kind, text }) => kind === 'prompt' && text.trim())?.text
   const words = prompt?.replace(/[\s\p{Cc}]+/gu, ' ').trim()
@@ -98,7 +99,8 @@ export function cutTape(tape: Tape, { fromTurn = -Infinity, toTurn = Infinity, m
     stallBeat: Math.max(0, attempt.stallBeat - firstBeat),
   }))
 
-  // The session's title may come from any turn. It is often a prompt's first words, and so can end in half a secret.
+  // The session's own title is kept only if no turn is left out and no prompt holds a secret. It may tell of any turn,
+  // and is often a prompt's first words, which can end in half a secret.
   const hasSecrets = tape.cues.some(({ kind, text }) => kind === 'prompt' && clean(text) !== text)
   const title = omitted.length === 0 && !hasSecrets ? clean(tape.info.title) : ''
   copy.info = { ...tape.info, title: title || titleFrom(copy), open: false }

@@ -36,7 +36,7 @@ export function describeAttempt(attempt: Attempt, measured: Measured): TapeAttem
   }
 }
 
-/** The call that a step ended on, if it was given up before its first chunk and so has no entry in the log. */
+/** The attempt with which a step ended, if it was given up before its first chunk and so has no entry in the log. */
 export function unansweredAttempt(log: SessionLog, stepEnd: Marker): Attempt | undefined {
   const attempts = attemptsOf(log)
   const last = attempts[countWhile(attempts.length, (at) => attempts[at].seq <= stepEnd.seq) - 1]

@@ -3,7 +3,7 @@ import type { Attempt, Outcome } from '../log/index.ts'
 import { isCompletionRoute } from '../request/completion.ts'
 
 /**
- * How a model call, a sample or a turn ended. `normal`: the model ended its answer itself. `other`: the log gives a
+ * How an attempt, a sample or a turn ended. `normal`: the model ended its answer itself. `other`: the log gives a
  * reason that this version does not know. `running` and `cut-off`: the log does not hold the end.
  */
 export type Ending =
@@ -40,7 +40,7 @@ const OF_SAMPLE = new Map<unknown, Ending>([
   ['interrupted', 'interrupted'],
 ])
 
-/** By the name of the note that the end of a turn leaves on the stage. */
+/** How a turn ended, by the name of the note that the tape holds for its end. */
 export const TURN_ENDINGS: ReadonlyMap<string, Ending> = new Map([
   ['aborted', 'stopped'],
   ['error', 'failed'],
@@ -49,7 +49,7 @@ export const TURN_ENDINGS: ReadonlyMap<string, Ending> = new Map([
   ['interrupted', 'interrupted'],
 ])
 
-/** A Playground run writes one text block for each sample. Any other call counts as one sample. */
+/** A Playground run writes one text block for each sample. Any other attempt counts as one sample. */
 export function countSamples(attempt: Attempt): number {
   const { blocks } = attempt
   return blocks.length > 1 && isCompletionRoute(attempt) && blocks.every(({ type }) => type === 'text')
@@ -62,14 +62,16 @@ function endingOfAttempt({ outcome, finish }: Attempt): Ending {
   return OF_FINISH.get(finish?.kind ?? 'stop') ?? 'other'
 }
 
-/** A Playground run tells dsh of a full stop whatever happened. How each sample really ended is in the run's record. */
+/**
+ * How a Playground sample really ended, from the run's record. To dsh, a run reports a normal stop whatever happened.
+ */
 function recordedEnding(attempt: Attempt, sample: number): Ending | undefined {
   const record = attempt.message?.source.replayState?.response
   if (!isCompletionRoute(attempt) || !isRecord(record) || !Array.isArray(record.samples)) return undefined
   return OF_SAMPLE.get(record.samples[sample]?.facts?.end) ?? 'other'
 }
 
-/** One for each sample of the call. */
+/** How each of the attempt's samples ended. */
 export function endingsOf(attempt: Attempt): Ending[] {
   const length = countSamples(attempt)
   return Array.from({ length }, (_, sample) => recordedEnding(attempt, sample) ?? endingOfAttempt(attempt))

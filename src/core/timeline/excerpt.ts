@@ -13,7 +13,7 @@ export type MaskedExcerpt = { text: string; isSecret: boolean }[]
 /** Where a text holds secrets, in order of their starts. Spans may overlap. */
 export type Secrets = (text: string) => Span[]
 
-/** Fewer characters than this end too many ordinary texts. */
+/** A text must end in this many of a secret's first characters to be masked. Fewer would match many ordinary texts. */
 const SHORTEST_START = 4
 const REST_OF_WORD = /[^\s"'`]*/y
 
@@ -49,7 +49,9 @@ function sharedSecrets(text: string, other: string, spans: Span[]): Span[] {
   return spans.filter(({ from }) => from < shared).map(({ from, to }) => ({ from, to: to <= shared ? to : wordEnd }))
 }
 
-/** The start of one of the `known` secrets with which `text` ends, as when its run was stopped there. */
+/**
+ * Where `text` ends in the first part of a `known` secret, as it does when its run was stopped in the middle of one.
+ */
 function brokenOff(text: string, known: ReadonlySet<string>): Span[] {
   return [...known].flatMap((secret) => {
     if (secret.length < SHORTEST_START) return []

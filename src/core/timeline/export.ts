@@ -6,7 +6,10 @@ import type { Tape } from './tape.ts'
 /** The page can run its own script and nothing else: whatever a log holds, it reaches no network. */
 const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
 
-/** The file may be printed, so it holds none of a log's controls or marks that reorder text, which a terminal obeys. */
+/**
+ * Control characters and marks that reorder text. They are kept out of the file, as a terminal that prints it obeys
+ * them.
+ */
 const CONTROLS = /[\p{Control}\p{Bidi_Control}]/gu
 
 const escapeTitle = (text: string) =>

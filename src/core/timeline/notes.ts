@@ -1,3 +1,4 @@
+// Which of a log's other events (commands, approvals, compactions, the ends of turns) appear on the tape as notes.
 import { isRecord } from '../json.ts'
 import { optionalText } from '../log/events.ts'
 import type { Marker } from '../log/index.ts'
@@ -37,7 +38,9 @@ const SHOWN = new Map<string, NoteName>([
   ['tool-workflow/run-end', 'workflowEnded'],
 ])
 
-/** All that is left of these families is dsh's bookkeeping, or what a tool's call and result tell already. */
+/**
+ * Event families that get no note, unless listed above: they are dsh's bookkeeping, or repeat a tool's call and result.
+ */
 const QUIET_FAMILIES = new Set(
   `agent agent-preset approval command compaction deliverables feedback hook job llm model permission request sandbox
   session session-log-deepseek step subagent team todo tool tool-workflow turn web working-directory workspace`.split(

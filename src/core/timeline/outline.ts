@@ -1,4 +1,4 @@
-// What a comparison reads of a run: the cues that carry meaning, and each end that was not a normal one.
+// A run's outline is what a comparison reads of it: the cues that carry meaning, and each ending that was not normal.
 import { type Ending, TURN_ENDINGS } from './endings.ts'
 import type { Cue, Tape } from './tape.ts'
 
@@ -6,11 +6,11 @@ import type { Cue, Tape } from './tape.ts'
 export interface Item {
   cue?: number
   ending?: Ending
-  /** The model call that it belongs to, or else the last one before it. */
+  /** The position in `Tape.takes` of the item's attempt, or else of the last attempt before it. */
   attempt: number
-  /** Which sample of that call it belongs to, from 0. Absent for what the model had no part in. */
+  /** Which sample of that attempt the item belongs to, from 0. Absent if the model did not write it. */
   sample?: number
-  /** The call failed, and the log stops before it shows whether a retry follows. */
+  /** The attempt failed, and the log stops before it shows whether a retry follows. */
   mayRetry?: boolean
 }
 
@@ -19,13 +19,13 @@ function carriesMeaning({ kind, text, sample }: Cue): boolean {
   return kind !== 'note' && kind !== 'context'
 }
 
-/** Why the log may lack the rest of the run, if it may. */
+/** `cut-off` or `running` if the log may lack the rest of the run. */
 function openEnding({ info }: Tape): Ending | undefined {
   if (info.tornAtLine) return 'cut-off'
   return info.open ? 'running' : undefined
 }
 
-/** How a sample ended, in the light of what came after its call. */
+/** How a sample ended. This looks past its attempt, to tell a failure that was retried, or a log that stops there. */
 export function endingOf(tape: Tape, attempt: number, sample: number): Ending {
   const { turn, step, endings, outcome } = tape.takes[attempt]
   const ending = endings[sample] ?? endings[0]
@@ -42,13 +42,15 @@ function mayBeRetried(tape: Tape, attempt: number): boolean {
   )
 }
 
-/** The blocks are taken in stream order, since which of them begins first is a matter of timing. */
+/**
+ * The items of one attempt. Its blocks go by their index in the stream, since which begins first is a matter of timing.
+ */
 function attemptItems(tape: Tape, attempt: number, numbers: number[]): Item[] {
   const { cues } = tape
   const written = numbers.filter((cue) => cues[cue].index >= 0 && carriesMeaning(cues[cue]))
   written.sort((a, b) => cues[a].index - cues[b].index)
   const mayRetry = mayBeRetried(tape, attempt)
-  // A try that wrote nothing and was repeated changes only the timing.
+  // An attempt that wrote nothing and was retried is left out: it changed only the timing.
   if (written.length === 0 && (mayRetry || endingOf(tape, attempt, 0) === 'retried')) return []
   const bySample = Map.groupBy(written, (cue) => Math.max(0, cues[cue].sample - 1))
   return tape.takes[attempt].endings.flatMap((_, sample) => {

@@ -1,4 +1,4 @@
-// What two outlines show about the place at which their runs part.
+// At the first difference between two runs: which attempt each run is in, and whether an unusual ending explains it.
 import type { Ending } from './endings.ts'
 import { endingOf, type Item } from './outline.ts'
 import type { Tape } from './tape.ts'
@@ -16,19 +16,19 @@ export interface Reader {
 export interface PartingAttempt {
   /** The attempt's position in `Tape.takes`, and named after that list. */
   take: number
-  /** Of the sample in which the runs part. Null if this call drew fewer samples than that. */
+  /** The ending of the sample in which the runs part. Null if this attempt has no such sample. */
   ending: Ending | null
   samples: number
 }
 
 const isOfModel = (item: Item | undefined): item is Item & { sample: number } => item?.sample !== undefined
 
-/** Whether the reader's item belongs to the same model call as the one before it. */
+/** Whether the reader's item belongs to the same attempt as the item before it. */
 export function withinAttempt({ items, at }: Reader): boolean {
   return isOfModel(items[at]) && isOfModel(items[at - 1]) && items[at].attempt === items[at - 1].attempt
 }
 
-/** The call that the reader's item begins, or else one just before the item that wrote nothing. */
+/** The attempt that the reader's item begins, or else one that came just before the item and wrote nothing. */
 function nextAttemptOf({ tape, items, at }: Reader): number | undefined {
   const item = items.at(at)
   if (isOfModel(item)) return item.attempt
@@ -52,8 +52,8 @@ export function partingAttempts(readers: Pair<Reader>): Pair<PartingAttempt> | u
 }
 
 /**
- * The ending that accounts for the reader's cue, which first differs from the other run's at `offset`: the one that
- * broke off its text just there, the retry that threw it away, or the stop that made its tool fail.
+ * The ending that explains why the reader's cue differs from the other run's at `offset`, if one does: an ending that
+ * broke its text off just there, a retry that discarded it, or a stop that made its tool fail.
  */
 export function cutShortBy({ tape, items, at }: Reader, offset: number): Ending | null {
   const item = items.at(at)

@@ -1,4 +1,5 @@
-// A tape travels as patches: from the host to the page as it grows, and whole inside an export.
+// A patch is a stretch of a tape as JSON. The host sends patches to the page as a session grows, and an exported replay
+// holds its whole tape as one.
 import { reserve } from '../log/deltas.ts'
 import { addBeat, countWhile, type Cue, lengthAt, type Tape, type TapeAttempt, type TapeInfo } from './tape.ts'
 
@@ -7,7 +8,10 @@ export interface Patch {
   info: TapeInfo
   /** The cues that grew, by number. `text` holds only what is new. */
   cues: [number: number, cue: Cue][]
-  /** The takes from this position on. */
+  /**
+   * `takes` holds the tape's attempts from position `firstTake` on. Both names are fixed by the JSON of the `tape`
+   * route.
+   */
   firstTake: number
   takes: TapeAttempt[]
   /** For each beat: the time since the one before, and how many characters it adds. */
@@ -17,7 +21,7 @@ export interface Patch {
   runs: number[]
 }
 
-/** What a reader who has `from` beats needs in order to have `to`. */
+/** The patch that extends a copy of the tape from `from` beats to `to` beats. */
 export function patchFrom(tape: Tape, from: number, to = tape.beats.length): Patch {
   const { times, blocks, ends } = tape.beats
   const spans = new Map<number, { from: number; to: number }>()
@@ -36,7 +40,7 @@ export function patchFrom(tape: Tape, from: number, to = tape.beats.length): Pat
     runs.push(number, beat - runStart)
   }
   const attemptsBefore = (beat: number) => countWhile(tape.takes.length, (at) => tape.takes[at].firstBeat < beat)
-  // The take in progress at `from` may have changed since.
+  // The attempt that was in progress at `from` is sent again, since it may have changed.
   const firstAttempt = Math.max(0, attemptsBefore(from) - 1)
   return {
     format: 1,

@@ -53,7 +53,7 @@ export class Player {
     this.seek(0)
   }
 
-  /** The caller scales the time that has passed by the speed. */
+  /** Plays on by `playMs`: the time that has passed, multiplied by the speed. */
   advance(playMs: number): void {
     if (this.state !== 'playing') return
     this.seek(this.time + playMs)

@@ -1,4 +1,5 @@
-// What is drawn along the scrubber. Both are laid out in play time, so they follow the compression of pauses.
+// The marks and the graph of output speed along the scrubber. Both are laid out in play time, with long pauses
+// shortened.
 import type { Pace } from './pace.ts'
 import { beatsAt, type Cue, cuesAt, type Tape } from './tape.ts'
 
@@ -22,7 +23,7 @@ function partEnds(tape: Tape, pace: Pace, count: number): number[] {
   return Array.from({ length: count }, (_, part) => beatsAt(tape, pace.toReal(pace.duration * ((part + 1) / count))))
 }
 
-/** At most `count` marks: where several fall together, the most telling one. */
+/** At most `count` marks. Where several fall into one part of the rail, the kind that is latest in `RANKED` wins. */
 export function marksOf(tape: Tape, pace: Pace, count: number): Mark[] {
   const { cues } = tape
   const marks: Mark[] = []

@@ -24,7 +24,7 @@ const BLOCK_KINDS = new Map<string, CueKind>([
 /** Turns a log into a tape, and keeps up as the log grows. */
 export class Recorder {
   readonly tape = createTape()
-  /** The model call behind each of the tape's takes. */
+  /** The log's attempt for each entry of `tape.takes`. */
   readonly attempts: Attempt[] = []
   readonly #log: SessionLog
   #entriesRead = 0
@@ -32,10 +32,10 @@ export class Recorder {
   readonly #clock = new Clock()
   #inherited = false
   #inTurn = false
-  /** A step or a retry has begun, and its model call has left nothing in the log yet. */
+  /** A step or a retry has begun, and its attempt has left nothing in the log yet. */
   #awaitsAttempt = false
   #attempt: Attempt | undefined
-  /** For the attempt in hand: the cue of each block, by the block's number. */
+  /** The cue of each block of the current attempt, by the block's number. */
   readonly #blockCues = new Map<number, number>()
   readonly #runningTools = new Map<unknown, string>()
   #toolsTimedUntil = 0

@@ -1,12 +1,12 @@
-// The stage as a list of rows, of which only a window is ever made. A long cue is many rows, so no row is costly to
-// lay out, and a window costs the same wherever it lies and however long the session is.
+// The Theater's stage as a list of rows, of which only those around the viewport are made. A long cue is split into
+// many rows, so each is quick to lay out, and drawing costs the same anywhere in a session of any length.
 import { splitsPair } from '../text.ts'
 import { type Cue, cuesAt, lengthAt, type Tape } from './tape.ts'
 
 const ROW_CHARACTERS = 1500
 const FOLD_CHARACTERS = 480
 const FOLD_LINES = 6
-/** A rough guess, good enough to know that a window fills the screen. */
+/** A guess at the characters in a line on screen. It only decides how many rows are enough to fill the viewport. */
 const LINE_CHARACTERS = 100
 
 export interface RowPlace {
@@ -30,12 +30,15 @@ export interface StageView {
   unfolded: ReadonlySet<number>
 }
 
-/** Where a row starts: after a line if possible, else after a word. It depends on no later text. */
+/**
+ * Where row `part` of a text starts: after a line if possible, else after a word. More text never moves an earlier
+ * start.
+ */
 function partStart(text: string, part: number): number {
   const limit = part * ROW_CHARACTERS
   if (part === 0 || limit >= text.length) return Math.min(limit, text.length)
   const before = text.slice(limit - ROW_CHARACTERS + 1, limit)
-  // A forward search rules a character out many times faster than a backward one.
+  // `includes` comes first because it finds that a character is absent many times faster than `lastIndexOf`.
   const breaker = before.includes('\n') ? '\n' : before.includes(' ') && ' '
   const kept = breaker ? before.lastIndexOf(breaker) + 1 : 0
   if (kept > 0) return limit - before.length + kept
@@ -51,7 +54,7 @@ export function foldedLength({ kind, text, index }: Cue): number {
     .slice(0, FOLD_CHARACTERS * scale)
     .split('\n', FOLD_LINES * scale)
     .join('\n')
-  // Hiding less than it shows would not be worth a click.
+  // A cue is not folded if that would hide less than it shows.
   if (text.length < length * 2 + FOLD_LINES) return text.length
   return splitsPair(text, length) ? length - 1 : length
 }

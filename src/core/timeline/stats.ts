@@ -10,13 +10,13 @@ export interface Totals {
   outputTokens: number | null
   /** The time in the session's own turns. Waits between turns, and what a fork copied, are left out. */
   durationMs: number | null
-  /** The median over model calls. */
+  /** The median over the attempts. */
   firstTokenMs: number | null
   streamMs: number | null
   tokensPerSecond: number | null
   deltasPerSecond: number | null
   toolMs: number | null
-  /** The model calls with the longest stalls, longest first. */
+  /** The attempts with the longest stalls, longest first. */
   stalls: TapeAttempt[]
 }
 
@@ -24,7 +24,9 @@ export function countDeltas({ text, reasoning, tools }: DeltaCounts): number {
   return text + reasoning + tools
 }
 
-/** Over the calls that have both a count and a duration, so that a failed call without usage skews nothing. */
+/**
+ * A rate over the attempts that have both a count and a duration, so that a failed one without usage does not skew it.
+ */
 function perSecond(attempts: readonly TapeAttempt[], count: (attempt: TapeAttempt) => number | null): number | null {
   let [total, ms] = [0, 0]
   for (const attempt of attempts) {
@@ -43,7 +45,7 @@ export function ratesOf(attempts: readonly TapeAttempt[]): Pick<Totals, 'tokensP
   }
 }
 
-/** Each turn counts from its first beat to its last. */
+/** The time spent in the session's own turns, each from its first beat to its last. */
 function ownDuration({ cues, beats: { times } }: Tape): number | null {
   let total: number | null = null
   let [turn, countedUntil] = [NaN, 0]

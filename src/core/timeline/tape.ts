@@ -1,3 +1,5 @@
+// A tape is a session laid out for replay. Its cues are the things that the Theater's stage shows: prompts, blocks of
+// model output, tool results and notes. Its beats are the moments at which a cue appears or grows.
 import { createDeltas, reserve } from '../log/deltas.ts'
 import type { Deltas, Outcome } from '../log/index.ts'
 import type { Ending } from './endings.ts'
@@ -11,11 +13,14 @@ export interface Cue {
   name: string
   text: string
   turn: number
-  /** Its position in `Tape.takes`: the model call that wrote it, or the last one before it. -1 before the first. */
+  /**
+   * The position in `Tape.takes` of the attempt that wrote the cue, or else of the last one before it. -1 before the
+   * first attempt. The name is fixed by the JSON of the `tape` route.
+   */
   take: number
   /** Its index in the model's stream. -1 if the model did not write it. */
   index: number
-  /** From 1, if its model call wrote several samples side by side. Otherwise 0. */
+  /** The number of the cue's sample, from 1, if its attempt wrote several side by side. Otherwise 0. */
   sample: number
   /** It came during a turn that this session ran itself: not between turns, and not copied by a fork. */
   inOwnTurn: boolean
@@ -32,13 +37,13 @@ export interface DeltaCounts {
   tools: number
 }
 
-/** One model call and the tools that it ran. Durations are milliseconds, and null where the log has no clock. */
+/** One attempt and the tools that it ran. Durations are milliseconds, and null where the log has no clock. */
 export interface TapeAttempt {
   turn: number
   step: number
   attempt: number
   outcome: Outcome
-  /** One for each sample. */
+  /** How each of the attempt's samples ended. */
   endings: Ending[]
   model: string
   firstBeat: number
@@ -62,7 +67,7 @@ export interface TapeInfo {
   tornAtLine: number | null
   /** The last turn has not ended. */
   open: boolean
-  /** The last turn ended because dsh did. */
+  /** The last turn ended because dsh exited. */
   interrupted: boolean
 }
 
@@ -70,6 +75,7 @@ export interface TapeInfo {
 export interface Tape {
   info: TapeInfo
   cues: Cue[]
+  /** The attempts, in order. The name is fixed by the JSON of the `tape` route and of exported replays. */
   takes: TapeAttempt[]
   /** A row for each delta and each whole cue. `blocks` holds cue numbers; `times` starts at 0 and never falls. */
   beats: Deltas
@@ -97,7 +103,7 @@ export function runEnd(blocks: Uint32Array, from: number, limit: number): number
   return row
 }
 
-/** How many positions from 0 pass `test`, given that all that do come first. */
+/** How many positions from 0 pass `test`, by binary search. All positions that pass must come before all that fail. */
 export function countWhile(length: number, test: (position: number) => boolean): number {
   let [low, high] = [0, length]
   while (low < high) {

@@ -86,7 +86,8 @@ export function wordDiff(a: Tape, b: Tape, { sides, what }: Difference, secrets:
   })
   const parts = diffWords(left, right)
   if (parts.at(-1)?.text !== ELLIPSIS) return parts
-  // Two excerpts of one length end at different places once a run has added words. That is no difference.
+  // Both excerpts have the same length, so where one run added words they end at different places. Drop the tail after
+  // the last shared words, which would look like a difference.
   const lastMatch = parts.slice(0, -1).findLastIndex((part) => part.side === 'both')
   return lastMatch > 0 ? [...parts.slice(0, lastMatch + 1), { side: 'both', text: ELLIPSIS }] : parts
 }

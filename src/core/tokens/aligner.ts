@@ -11,7 +11,7 @@ export interface Placed {
   continues: boolean
 }
 
-/** Counted from the cursor. */
+/** A stretch of text, in offsets from the aligner's cursor. */
 type Range = [from: number, to: number]
 
 /** How far a token is looked for past text that came without one. Bounded, so that mismatches take linear time. */
@@ -31,10 +31,11 @@ function spelledLength(tokens: string[][], text: string): number {
 }
 
 /**
- * Finds each reported token's place in the text, which is the truth where the two differ.
+ * Finds where each reported token stands in the streamed text. Servers do not always spell a token as it appears there,
+ * and then the text wins.
  *
- * A token owns the characters whose first byte it holds, so ranges never overlap or split a character. It waits until
- * its text begins to arrive, may also come after that text, and once placed it never moves.
+ * A token owns the characters whose first byte it holds, so ranges never overlap or split a character. A token may be
+ * reported before or after its text. It is placed once that text begins to arrive, and never moves.
  */
 export class Aligner {
   #waiting: ReportedToken[] = []
@@ -45,7 +46,7 @@ export class Aligner {
   #rest = ''
   /** The last token placed may have left a character unfinished. */
   #isOpen = false
-  /** That character, if the token which began it was spelled U+FFFD. */
+  /** The unfinished character, if the token that began it was spelled U+FFFD. */
   #openCharacter = ''
 
   /** Takes one chunk and returns the tokens that can now be placed. */
@@ -63,19 +64,24 @@ export class Aligner {
       placed.push(next)
     }
     this.#waiting.splice(0, placed.length)
-    // U+FFFD does not say whether it finishes its character, but a chunk's text always ends on a whole one.
+    // A token spelled U+FFFD may or may not finish its character. At the end of a chunk it does, as chunks hold whole
+    // ones.
     if (this.#waiting.length === 0 && placed.at(-1)?.token.token.includes('\ufffd')) this.#isOpen = false
     return placed
   }
 
-  /** Whether a chunk's tokens are those of earlier text that came without any. If not, that text never gets one. */
+  /**
+   * Whether a chunk's tokens belong to earlier text that came without any. If they do not, that text stays without
+   * tokens.
+   */
   #areLate(tokens: readonly ReportedToken[], text: string): boolean {
     if (!this.#rest) return false
     const readings = tokens.slice(0, SEARCH).map(({ token }) => readingsOf(token))
     const late = this.#rest + text
     const [lateLength, ownLength] = [late, text].map((candidate) => spelledLength(readings, candidate))
     if (lateLength > 0 || ownLength > 0) return lateLength > ownLength
-    // The first token can be spelled unlike its text. Then it tells that there are more than this chunk has room for.
+    // The first token matches neither text. The tokens are still late if they outnumber this chunk's characters, and
+    // one of them stands in the earlier text.
     const earlier = this.#rest.slice(0, SEARCH)
     return tokens.length > text.length && readings.flat().some((reading) => reading.trim() && earlier.includes(reading))
   }
@@ -91,8 +97,8 @@ export class Aligner {
   }
 
   /**
-   * llama.cpp reports only the last fragment of a character. Given the earlier bytes that one is all but certain, which
-   * says nothing about the character, so the text gets a token with no probability.
+   * Places a token that ends a character whose earlier tokens were never reported, as happens with llama.cpp. Its
+   * probability is near 1 and says nothing about the character, so the text gets a token with no probability.
    */
   #placeOrphan(following: ReportedToken | undefined): Placed | undefined {
     if (!this.#rest) return undefined
@@ -100,7 +106,9 @@ export class Aligner {
     return this.#claim({ token: this.#rest.slice(0, length), logprob: NaN, top: [] }, [0, length], false)
   }
 
-  /** Of the reading that fits the text, or else of the spelling as it stands. */
+  /**
+   * The shape of the spelling's first reading that fits the text. If none fits, that of the spelling taken literally.
+   */
   #shapeOf(spelling: string): Shape {
     const rest = this.#rest
     if (spelling && this.#isOpen && spelling === this.#openCharacter && !rest.startsWith(spelling)) {
@@ -136,7 +144,9 @@ export class Aligner {
     return [from, opens && to < rest.length ? to + widthAt(rest, to) : to]
   }
 
-  /** Where its spelling is no guide, a token owns whatever comes before the next one. */
+  /**
+   * How far off the `following` token's text is. A token whose spelling is not in the text owns everything up to there.
+   */
   #distanceTo(following: ReportedToken | undefined): number {
     if (!following) return this.#rest.length
     const ahead = this.#rest.slice(0, SEARCH)

@@ -10,7 +10,7 @@ const STARTS_BYTE_LEVEL = /^[ĠĊ]/
  * the sampled tokens compare with their text, and failing that on the look of the alternatives.
  */
 export class Dialect {
-  /** What a sampled token has proved. */
+  /** The tokenizer's style of spelling, once a sampled token and its text have shown it. */
   #proved: 'plain' | 'sentencePiece' | 'byteLevel' | undefined
   #hasPlainAlternative = false
   #hasByteLevelAlternative = false

@@ -3,7 +3,7 @@ import { codePointSign } from '../text.ts'
 const SYMBOLS: Record<string, string> = { ' ': '␣', '\n': '↵', '\t': '⇥', '\x7f': '␡' }
 const CONTROL_PICTURES = 0x2400
 
-/** Whatever draws nothing or reorders its neighbours. A joiner or variation selector inside an emoji is part of it. */
+/** Characters that draw nothing or reorder their neighbours, except a joiner or variation selector inside an emoji. */
 const INVISIBLE =
   /(?!(?<=\p{Extended_Pictographic}\ufe0f?)(?:\ufe0f|\u200d\p{Extended_Pictographic}))[\p{Z}\p{Cc}\p{Cs}\p{DI}]/gu
 

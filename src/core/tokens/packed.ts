@@ -1,3 +1,4 @@
+// A compact JSON form of a text's token probabilities, in which they are stored in the log and sent to the page.
 import * as v from 'valibot'
 import { MAX_CANDIDATES, type Ranking, UNKNOWN } from './surprisal.ts'
 

@@ -6,14 +6,17 @@ const MAX_PARTS = 3
 
 const ownsNothing = (rows: TokenRows, index: number): boolean => rows.starts.at(index) === rows.ends.at(index)
 
-/** A later fragment, after the one that began the character and owns it. */
+/** Whether the token holds later bytes of a character that an earlier token began, and so owns. */
 const trails = (rows: TokenRows, index: number): boolean =>
   index < rows.count && rows.continues(index) && ownsNothing(rows, index)
 
 const isBlank = (rows: TokenRows, index: number): boolean =>
   ownsNothing(rows, index) && rows.sampledSpelling(index) === ''
 
-/** An early fragment that is spelled as nothing, as vLLM does. The last one is then spelled as the whole character. */
+/**
+ * Whether the token holds early bytes of a character that a later token owns. vLLM spells such tokens as nothing, and
+ * the last one as the whole character.
+ */
 function leads(rows: TokenRows, index: number): boolean {
   if (index < 0) return false
   let owner = index

@@ -33,7 +33,9 @@ class Vocabulary {
   readonly #spellings: string[] = []
   readonly #ids = new Map<string, number>()
 
-  /** Runs mostly use the same words, so all tables share one vocabulary. It is freed with the last of them. */
+  /**
+   * The one vocabulary that all tables share, since runs mostly use the same words. It is freed with the last table.
+   */
   static shared(): Vocabulary {
     const vocabulary = Vocabulary.#shared?.deref() ?? new Vocabulary()
     Vocabulary.#shared = new WeakRef(vocabulary)

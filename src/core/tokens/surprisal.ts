@@ -4,7 +4,7 @@ import type { ReportedToken } from './reported.ts'
 const STEPS_PER_NAT = 1000
 /** The surprisal of a token that has no probability. It sorts last. */
 export const UNKNOWN = 0xffff
-/** More than any endpoint is asked for. */
+/** The most candidates that are kept for one position. No endpoint is asked for as many. */
 export const MAX_CANDIDATES = 64
 /** At and below this, a logprob is a stand-in for "none": -9999, the lowest float, or minus infinity. */
 const STAND_IN = -9999

@@ -30,10 +30,10 @@ export class TokenTable {
   #text = ''
   readonly #rows = new TokenRows()
   readonly #aligner = new Aligner()
-  /** The endpoint has given a real probability, so it does not flatten them. */
+  /** The endpoint has reported a real probability, so a logprob of 0 from it means certainty. See `rank`. */
   #trustsZero = false
   readonly #dialect = new Dialect()
-  /** How many rows the dialect has been shown. */
+  /** How many rows `#dialect` has learned from. */
   #studied = 0
 
   get text(): string {
@@ -80,7 +80,7 @@ export class TokenTable {
     return index < this.count && this.start(index) <= offset ? index : -1
   }
 
-  /** Of the text that the token owns. Good to 0.001, down to -65. NaN when unknown. */
+  /** The logprob of the text that the token owns, exact to 0.001 and no lower than -65. NaN when unknown. */
   logprob(index: number): number {
     if (isPart(this.#rows, index)) return NaN
     const [first, last] = coauthorsOf(this.#rows, index)
@@ -103,7 +103,10 @@ export class TokenTable {
     return others.toSpliced(place, 0, whole)
   }
 
-  /** In nats. A lower bound, since all unlisted tokens count as one outcome. NaN when no probability is known. */
+  /**
+   * The entropy at a token, in nats. It is a lower bound, since all unlisted tokens count as one outcome. NaN when no
+   * probability is known.
+   */
   entropy(index: number): number {
     if (isPart(this.#rows, index)) return NaN
     const known = this.#rows
@@ -129,8 +132,8 @@ export class TokenTable {
   }
 
   /**
-   * What a reader lacks that has the first `from` tokens, as lossless JSON. Give the length of its text as `textFrom`
-   * where that is known, or text that has no tokens is sent again each time.
+   * The tokens from `from` on and their text, as lossless JSON, for a reader that has the earlier ones. If the length
+   * of the reader's text is known, pass it as `textFrom`. Otherwise text that has no tokens is sent again each time.
    */
   pack(from = 0, textFrom = from === 0 ? 0 : this.start(from - 1)): PackedTokens {
     const passage = { textFrom, text: this.#text.slice(textFrom) }

@@ -49,7 +49,7 @@ for (const format of [0, 4]) {
   })
 }
 
-test('sampling takes two calls that ended normally on equal requests', () => {
+test('sampling takes two attempts that ended normally on equal requests', () => {
   expect(answered(FULL), answered('One two'), ['sampling'])
   expect(answered(FULL), retried('', 'Uno'), ['sampling'])
   expect(
@@ -64,7 +64,7 @@ test('sampling takes two calls that ended normally on equal requests', () => {
   expect(answered(FULL), answered('Uno').replace('"kind":"stop"', '"kind":"filtered"'), ['unknown', null, 'other'])
 })
 
-test('a run that goes on within a call is compared with that call, not with what the other run did next', () => {
+test('a run that goes on within an attempt is compared with that attempt, not with what the other run did next', () => {
   const said = { type: 'text', parts: ['Hi'] }
   const calling = oneTurn((log) => log.reply([said, CALL]))
   const goingOn = oneTurn((log) => {
@@ -82,7 +82,7 @@ test('a run that goes on within a call is compared with that call, not with what
     )
 })
 
-test('a stop or a failure between calls is named too', () => {
+test('a stop or a failure between attempts is named too', () => {
   const withTool = (result, isError, end) =>
     oneTurn((log) => (log.reply([CALL]), log.runTool(CALL, result, 10, isError), end))
   expect(withTool('ok', false), withTool('aborted', true, 'aborted'), ['stopped', null, 'stopped'])

@@ -64,7 +64,7 @@ for (const format of [0, 4]) {
     assert.equal([recorder.attempts.map(({ turn }) => turn), cues.at(-1).take], [[1, 2, 3], 2])
   })
 
-  test(`format ${format}: so is a retry that was cancelled that early, but not a step that failed before any call`, () => {
+  test(`format ${format}: so is a retry that was cancelled that early, but not a step that failed before any attempt`, () => {
     const outcomes = (script) =>
       tapeOf(oneTurn(script, { format })).takes.map(({ attempt, outcome }) => `${attempt} ${outcome}`)
     assert.equal(

@@ -1,3 +1,5 @@
+// Gemini Mode sends a chat to a completion endpoint as one text. A round of it is a `User` line and the user's
+// messages, then a `Gemini` line and the answer. This reads a session's messages as such rounds.
 import type { Message } from '../../log/index.ts'
 import { isPrompt } from '../../log/messages.ts'
 import { type GeminiRecord, readGeminiRecord } from './record.ts'
@@ -12,7 +14,7 @@ export interface Conversation {
   question: string
   /** The record of the latest answer that has one. */
   latest?: GeminiRecord
-  /** The prefix of that answer. */
+  /** The prompt's prefix under which the latest answer was written. */
   prefix?: string
 }
 
@@ -25,7 +27,10 @@ function blocksOf({ content }: Message, type: string): string {
 
 export const hasRoleLine = (text: string): boolean => text.search(ROLE_LINE) >= 0
 
-/** A line that is only a role name is put in quotes, so that it cannot start a round. */
+/**
+ * The user's side of a round. A line of theirs that is only a role name is put in quotes, so that it cannot start a
+ * round.
+ */
 function questionOf(messages: Message[]): string {
   const text = messages.map((message) => blocksOf(message, 'text')).join('\n\n')
   return `User\n${text.replace(ROLE_LINE, '$1"$2"')}\n`

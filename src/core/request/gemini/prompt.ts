@@ -9,7 +9,7 @@ export interface Template {
 
 export type Sampling = Pick<CompletionParams, 'model' | 'maxTokens' | 'stops'>
 
-/** No tokenizer is at hand, so this is high for most models: 3 ASCII characters to a token, and 1 of any other. */
+/** A high estimate of a text's tokens, as we have no tokenizer: 3 ASCII characters to a token, and 1 of any other. */
 export function tokensAtMost(text: string): number {
   let thirds = text.length
   for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) > 127) thirds += 2
@@ -23,8 +23,9 @@ function excess(sizes: number[], room: number): number {
 }
 
 /**
- * How many of the oldest rounds to leave out of a prompt of at most `budget` tokens. The count stays what it was while
- * the rest fits, then jumps to free half of the room: each change of it costs the provider's whole cache.
+ * How many of the oldest rounds to leave out of a prompt of at most `budget` tokens. Dropping a round changes the
+ * prompt's start, which loses the provider's cache. So the count stays as it was while the rest fits, and then jumps
+ * far enough to free half of the room.
  */
 export function roundsToDrop({ rounds, question, latest }: Conversation, template: Template, budget: number): number {
   const dropped = Math.min(latest?.dropped ?? 0, rounds.length)

@@ -1,4 +1,5 @@
-// A log holds a reference to each image and file. What stood for it on the wire is not there, so it gets a marked gap.
+// A log holds only a reference to each image and file, and not the bytes or text that dsh sent for it. A rebuilt body
+// has a "[not in the log: …]" marker in their place.
 import type { ContentBlock } from '../../log/index.ts'
 
 interface Reference {

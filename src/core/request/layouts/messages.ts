@@ -14,13 +14,18 @@ interface WireMessage {
   content: WireBlock[]
 }
 
-/** The Messages adapter leaves its name on every reply that it completes. */
+/**
+ * Whether a reply came by the Messages API. dsh's adapter for it puts its name in each completed reply's `replayState`.
+ */
 export function cameByMessages(message: Message | undefined): boolean {
   const response = message?.source.replayState?.response
   return isRecord(response) && response.kind === 'deepseek-messages'
 }
 
-/** By block position. A signature goes back only to the model that made it, and only if all of the record fits. */
+/**
+ * The signatures of a reply's reasoning, by block position. dsh sends them back only to the model that made them, and
+ * only if the stored list matches the reply's blocks.
+ */
 function signaturesOf(message: Message, model: string | undefined): unknown[] {
   if (!cameByMessages(message) || message.source.kind !== 'model' || message.source.model !== model) return []
   const { response, blocks } = message.source.replayState as { response: Record<string, unknown>; blocks?: unknown }
@@ -32,7 +37,7 @@ function signaturesOf(message: Message, model: string | undefined): unknown[] {
   return blocks.length === message.content.length && blocks.every(fits) ? blocks.map((block) => block.signature) : []
 }
 
-/** Arguments that are not a JSON object go as an empty one. */
+/** A tool call's arguments. dsh sends an empty object for those that are not a JSON object. */
 const callInput = (text: string): object => asRecord(parseJson(text))
 
 function replyBlocks(message: Message, model: string | undefined): WireBlock[] {
@@ -66,7 +71,7 @@ function userBlocks(message: Message): WireBlock[] {
 function conversation(request: NeutralRequest, updatesInHistory: boolean): { system: string; messages: WireMessage[] } {
   let { system } = request
   const messages: WireMessage[] = []
-  /** dsh logs an update ahead of the user's turn, and sends it after that turn. */
+  /** System and tool updates that are yet to be placed. dsh logs one before the user's message, but sends it after. */
   const updates: WireMessage[] = []
   function append(role: string, content: WireBlock[]): void {
     const last = messages.at(-1)
@@ -95,7 +100,7 @@ function conversation(request: NeutralRequest, updatesInHistory: boolean): { sys
   return { system, messages: [...messages, ...updates] }
 }
 
-/** `request` has been through `withToolUpdates`. */
+/** Pass a `request` to which `withToolUpdates` has been applied. */
 export function messagesBody(request: NeutralRequest, updatesInHistory: boolean): object {
   const { model, maxTokens, reasoningEffort: effort = 'high', temperature, stop } = request.config
   const { system, messages } = conversation(request, updatesInHistory)

@@ -1,3 +1,4 @@
+// Which wire layout an attempt's request was sent in, as far as the log proves it.
 import type { Attempt, SessionLog } from '../../log/index.ts'
 import { cameByMessages } from './messages.ts'
 
@@ -14,7 +15,9 @@ export const isDeepSeekRoute = ({ header }: Attempt): boolean => DEEPSEEK_ROUTES
 const isReply = (attempt: Attempt): boolean => attempt.outcome === 'completed' && isDeepSeekRoute(attempt)
 const layoutOf = ({ message }: Attempt) => (cameByMessages(message) ? 'messages' : 'chat')
 
-/** dsh logs a `resume` header when a new process takes a session up, and only a new process can be another release. */
+/**
+ * Whether dsh may have been upgraded between two attempts. That takes a restart, after which it logs a `resume` header.
+ */
 function hasResumeBetween({ entries }: SessionLog, from: Attempt, to: Attempt): boolean {
   return entries.some(
     (entry) => entry.seq > from.seq && entry.seq < to.seq && entry.kind === 'marker' && entry.data.reason === 'resume',
@@ -22,13 +25,14 @@ function hasResumeBetween({ entries }: SessionLog, from: Attempt, to: Attempt): 
 }
 
 /**
- * The protocol by which a call to DeepSeek went, if the log shows that. dsh converts an old log to its newest format, so
- * there the replies tell: each that came by Messages says so, and no session goes back from Messages to chat.
+ * The protocol by which an attempt went to DeepSeek, if the log shows it. The log's format is not proof of Messages,
+ * since dsh converts old logs to its newest format. So the replies around the attempt decide: each that came by
+ * Messages says so, and no session goes back from Messages to chat.
  */
 export function provenLayout(log: SessionLog, attempt: Attempt): 'chat' | 'messages' | undefined {
   if (isReply(attempt)) return layoutOf(attempt)
   if (log.header.version < MESSAGES_FORMAT) return 'chat'
-  // A call that is under way, or still to come, is made by the dsh that writes this log.
+  // An attempt that is under way, or still to come, is made by the dsh that writes this format, which uses Messages.
   if (attempt.outcome === 'streaming') return 'messages'
   const before = log.attempts.findLast((each) => each.seq < attempt.seq && isReply(each))
   if (before && (layoutOf(before) === 'messages' || !hasResumeBetween(log, before, attempt))) return layoutOf(before)

@@ -1,8 +1,9 @@
-// From dsh 0.1.7 on, a tool that appears in mid-session can be announced in the history, so that the prefix survives.
+// From 0.1.7 on, dsh can announce a tool that appears in mid-session in a `developer` message, so that the start of the
+// request stays the same and stays cached. This works out which tools and announcements a request then held.
 import type { Attempt, Message, RequestHeader, SessionLog } from '../../log/index.ts'
 import { type NeutralRequest, type Tool, toolsOf } from '../neutral.ts'
 
-/** The declarations since dsh last started over with a whole list. */
+/** The tools declared since dsh last sent a fresh, whole list of them. */
 interface Series {
   declared: Map<string, Tool>
   /** The tools that are on offer without an announcement. */
@@ -56,7 +57,10 @@ const isDeveloper = ({ role }: Message): boolean => role === 'developer'
 export const hasToolUpdates = ({ messages, tools }: NeutralRequest): boolean =>
   messages.some(isDeveloper) || tools.some(({ deferLoading }) => deferLoading)
 
-/** A log does not say how a model takes new tools. In dsh's catalog, those that read system updates read additions. */
+/**
+ * Whether the model accepts system updates and new tools in mid-history. The log states only the first, but in dsh's
+ * catalog the same models accept both.
+ */
 export const readsUpdatesInHistory = ({ context }: Attempt): boolean => context?.systemPromptUpdate === 'in-history'
 
 /** The request with the tools and announcements that its model gets. */
