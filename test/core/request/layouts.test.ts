@@ -104,7 +104,7 @@ test('system sections add up, and the guessed separator is named', () => {
     user('2'),
     reply(),
   )
-  const { body, notes } = answerOf(log)
+  const { body, notes } = answerOf(log, { as: 'messages' })
   assert.deepEqual([body.system, body.messages.at(-1).content], ['A\n\nB', [text('C')]])
   assert.ok(notes.includes('sections'))
 })
