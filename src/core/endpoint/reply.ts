@@ -9,6 +9,9 @@ import { CompletionError } from './failure.ts'
 import { DONE, type EventFrame } from './frames.ts'
 import { LogprobReader } from './logprobs.ts'
 import { quote, type Target } from './target.ts'
+<<<<<<< HEAD
+=======
+>>>>>>> core
 
 export type CompletionEvent =
   /** `text` may be empty while `tokens` is not, and the reverse: `TokenTable` lines them up. */
