@@ -51,23 +51,24 @@ function rowLines({ head, type, name, change, lines, text }: RequestRow): string
   return [...heading, change === 'added' ? paint('green', signed('+ ')) : paint('red', signed('- '))]
 }
 
-function diffLines({ frame, previous }: Selection, masked: boolean): string[] {
+function diffLines({ frame: rebuilt, previous }: Selection, masked: boolean): string[] {
   const before = previous()
-  const clean = masked ? requestMasker(frame, before?.parts.map(wholeText)).redact : String
-  const change = before && changeBetween(before, frame)
-  const billed = billedOf(frame.attempt)
-  const place = frame.isNext ? 'the next request' : placeOf(frame.attempt)
+  const clean = masked ? requestMasker(rebuilt, before?.parts.map(wholeText)).redact : String
+  const change = before && changeBetween(before, rebuilt)
+  const billed = billedOf(rebuilt.attempt)
+  const place = rebuilt.isNext ? 'the next request' : placeOf(rebuilt.attempt)
   return [
     change ? `From ${placeOf(change.previous)} to ${place}` : `There is nothing to compare ${place} with.`,
     ...(change ? verdictLines(change).map(clean) : []),
     ...(billed ? [`Billed: ${billed.input} input tokens, ${billed.cached} of them from the cache.`] : []),
     '',
-    ...diffRows(before?.parts ?? [], frame.parts, clean).flatMap(rowLines),
+    ...diffRows(before?.parts ?? [], rebuilt.parts, clean).flatMap(rowLines),
   ]
 }
 
 function print(selection: Selection, asDiff: boolean, masked: boolean): Promise<void> {
-  // Offline, "the configured prefix" is only the shipped one.
+  // The CLI does not read dsh's config, so `prefixChanged` would only compare with the shipped prefix. That note is
+  // left out.
   for (const note of requestNotes(selection.frame, selection.layout)) if (note !== 'prefixChanged') warn(noteText(note))
   if (asDiff) return write(`${diffLines(selection, masked).join('\n')}\n`)
   const { body } = requestAnswer(selection, masked)

@@ -1,12 +1,13 @@
-// How sessions come to be, and whether one is still there. dsh announces no deletion.
+// Tells when a session is forked, when its log changes, and whether it has been deleted. dsh announces no deletion.
 import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { newestLog, type SessionHeader } from '../core/log/index.ts'
-import { type Context, requireService } from './context.ts'
+import { newestLog, sessionFolderName, type SessionHeader } from '../core/log/index.ts'
+import type { Context } from './context.ts'
 import { namesIn } from './safe-writes.ts'
+import { listHeaders } from './session-list.ts'
 import { liveSession, type LiveSession } from './session-source.ts'
 
-/** dsh announces a session also when it resumes one, so only one that is this young has just been forked. */
+/** dsh emits `session/created` also when it resumes a session. A fork counts as new only if it is younger than this. */
 const JUST_FORKED_MS = 30_000
 
 const isFork = ({ parentSession, origin }: SessionHeader): boolean =>
@@ -20,23 +21,21 @@ export function onFork(ctx: Context, listener: (forkId: string, parentId: string
 }
 
 export async function forkIds(ctx: Context): Promise<string[]> {
-  const query = requireService<{ listSessions(): Promise<{ header: SessionHeader }[]> }>(ctx, 'sessionQuery')
-  return (await query.listSessions()).filter(({ header }) => isFork(header)).map(({ header }) => header.id)
+  return (await listHeaders(ctx)).filter(isFork).map(({ id }) => id)
 }
 
 /** The folder of all session logs. Undefined where sessions are not files. */
 const logRoot = (ctx: Context): string | undefined => ctx.get<{ root?: string }>('sessionPersistence')?.root
 
-/** As dsh spells an id in a path. */
-const folderNameOf = (id: string): string =>
-  id.replace(/[^\w.-]/g, (char) => `~${char.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`)
-
-/** Rejects when it cannot tell. dsh's own look-up will not do: it gives nothing also for a damaged log or a missing disk. */
+/**
+ * The path of a session's log, or undefined if it has none. Rejects when that cannot be told. dsh's own look-up also
+ * finds nothing for a damaged log or an unmounted disk, so it cannot prove a deletion.
+ */
 async function findLog(root: string, id: string): Promise<string | undefined> {
   const projects: string[] = []
   for (const name of await readdir(root)) if ((await stat(join(root, name))).isDirectory()) projects.push(name)
   if (projects.length === 0) throw new Error(`${root} is empty, as the folder of a disk that is not mounted would be.`)
-  for (const folder of projects.map((project) => join(root, project, folderNameOf(id)))) {
+  for (const folder of projects.map((project) => join(root, project, sessionFolderName(id)))) {
     const name = newestLog(await namesIn(folder))
     if (name) return join(folder, name)
   }
@@ -56,7 +55,10 @@ export async function rootHolding(ctx: Context, id: string): Promise<string | un
   return (await logStamp(ctx, id)) && logRoot(ctx)
 }
 
-/** True only if dsh still keeps its logs in `seenIn`, where this session's once was, and that was searched without a fault. */
+/**
+ * Whether a session has been deleted. `seenIn` is the folder of all logs where its log once was. True only if dsh still
+ * uses that folder, and a search of it ended without an error and without the log.
+ */
 export async function isGone(ctx: Context, id: string, seenIn: string | undefined): Promise<boolean> {
   if (seenIn === undefined || seenIn !== logRoot(ctx) || liveSession(ctx, id)) return false
   return findLog(seenIn, id).then(

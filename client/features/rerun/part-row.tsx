@@ -1,5 +1,5 @@
 import type { JSX } from '@solidjs/web'
-import { For, Show } from 'solid-js'
+import { createEffect, For, Show, untrack } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { type AttemptPlace, type PartRow, rerunTextsRoute } from '../../../src/features/rerun/routes.ts'
 import { createLatest } from '../../api/latest.ts'
@@ -22,11 +22,17 @@ function captionOf({ type, name = '' }: { type: string; name?: string }): string
   return type === 'reasoning' ? t('reasoning') : t(type === 'schema' ? 'description' : 'text')
 }
 
-function PartTexts(props: PartProps & { part: number }): JSX.Element {
-  const { part } = props
+function PartTexts(props: PartProps): JSX.Element {
+  const { part } = untrack(() => props.row)
   const texts = createLatest((signal) => call(rerunTextsRoute, { ...props.place, part }, signal))
+  let element!: HTMLDivElement
+  // A row that the user has just opened has the focus. One that only scrolled back into the list must not move it.
+  createEffect(texts.value, () => {
+    const row = element.parentElement
+    if (row?.contains(document.activeElement)) requestAnimationFrame(() => row.scrollIntoView({ block: 'nearest' }))
+  })
   return (
-    <div class="pl-rerun-texts">
+    <div ref={element} class="pl-rerun-texts">
       <Show when={texts.error()}>
         <Notice tone="error" action={<Button onClick={texts.reload}>{t('retry')}</Button>}>
           {errorMessage(texts.error())}
@@ -76,8 +82,8 @@ export function PartRowView(props: PartProps & { isGone: boolean; isOpen: boolea
           {t(isDropped() ? 'keep' : 'drop')}
         </Button>
       </div>
-      <Show when={props.isOpen && props.row} keyed>
-        {(row) => <PartTexts place={props.place} row={row} part={row.part} editor={props.editor} />}
+      <Show when={props.isOpen}>
+        <PartTexts place={props.place} row={props.row} editor={props.editor} />
       </Show>
     </div>
   )

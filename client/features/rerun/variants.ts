@@ -1,7 +1,7 @@
 // The variants that the user is editing. They are kept for the browser tab, so closing the dialog or reloading loses none.
 import { type Accessor, createEffect, createMemo, createSignal } from 'solid-js'
 import * as v from 'valibot'
-import { parseJson } from '../../../src/core/endpoint/json.ts'
+import { parseJson } from '../../../src/core/json.ts'
 import { dropPart, type RequestEdit, type SettingEdits, splicedText } from '../../../src/core/trial/edit.ts'
 import type { EditableText } from '../../../src/core/trial/editable.ts'
 import { type AttemptPlace, Variant, VARIANT_NAMES } from '../../../src/features/rerun/routes.ts'

@@ -1,7 +1,7 @@
 // The events of the chat and Messages protocols. Each reader adds one event to an answer.
+import { asArray, asRecord, asString } from '../json.ts'
 import type { AnswerBuilder } from './answer.ts'
 import { asCount, readUsage } from './chunk.ts'
-import { asArray, asRecord, asString } from './json.ts'
 
 type Json = Record<string, unknown>
 

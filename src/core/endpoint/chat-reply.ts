@@ -1,3 +1,4 @@
+import { asRecord, parseJson } from '../json.ts'
 import { AnswerBuilder, type ModelAnswer } from './answer.ts'
 import type { EventReader } from './chat-events.ts'
 import { type Complaint, findComplaint, readComplaint } from './complaint.ts'
@@ -5,7 +6,6 @@ import { endedEarly, incompleteFinish, malformed, reportedFailure } from './diag
 import { CompletionError } from './failure.ts'
 import { finishOf } from './finish.ts'
 import { DONE, type EventFrame } from './frames.ts'
-import { asRecord, parseJson } from './json.ts'
 import { quote, type Target } from './target.ts'
 
 /** Follows the frames of one 200 reply in the chat or the Messages protocol. */

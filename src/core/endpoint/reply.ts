@@ -1,3 +1,4 @@
+import { parseJson } from '../json.ts'
 import type { Usage } from '../log/index.ts'
 import { Allowance, type Delta } from './allowance.ts'
 import type { CompletionBody } from './body.ts'
@@ -5,11 +6,12 @@ import { type CompletionChunk, readChunk } from './chunk.ts'
 import { type Complaint, findComplaint, readComplaint } from './complaint.ts'
 import { endedEarly, incompleteFinish, malformed, reportedFailure } from './diagnose.ts'
 import { CompletionError } from './failure.ts'
-import { finishOf } from './finish.ts'
 import { DONE, type EventFrame } from './frames.ts'
-import { parseJson } from './json.ts'
 import { LogprobReader } from './logprobs.ts'
 import { quote, type Target } from './target.ts'
+<<<<<<< HEAD
+=======
+>>>>>>> core
 
 export type CompletionEvent =
   /** `text` may be empty while `tokens` is not, and the reverse: `TokenTable` lines them up. */
@@ -18,13 +20,30 @@ export type CompletionEvent =
       kind: 'end'
       reason: 'stop' | 'length'
       usage?: Usage
-      /** As the endpoint names the one that answered. */
+      /** The model that answered, as the endpoint names it. */
       model?: string
       /** A finish reason that we do not know. Empty if the endpoint ended its reply without one. */
       unknownReason?: string
       /** The endpoint wrote past `max_tokens`, and was cut off. */
       overran?: true
     }
+
+/** Only `interrupted` and `filtered` mean that the text is incomplete. */
+type Finish = 'stop' | 'length' | 'interrupted' | 'filtered'
+
+/** Finish reasons in lower case, without `_` and `-`. */
+const REASONS: [Finish, RegExp][] = [
+  ['stop', /^(?:stop|stop(?:sequence|string|word)(?:found)?|eos|eostoken|eosfound|endturn|endoftext|completed?)$/],
+  ['length', /^(?:(?:max|model)?length|max(?:new|output|predicted)?tokens(?:reached)?|(?:token)?limit)$/],
+  ['interrupted', /^(?:insufficientsystemresource|abort(?:ed)?|cancell?ed|error|failed|timeout)$/],
+  ['filtered', /^(?:contentfilter(?:ed)?|safety)$/],
+]
+
+/** Undefined for a reason that we do not know. */
+function finishOf(reason: string): Finish | undefined {
+  const name = reason.toLowerCase().replaceAll(/[_-]/g, '')
+  return REASONS.find(([, pattern]) => pattern.test(name))?.[0]
+}
 
 const CONNECTION_FAULTS = ['TRANSPORT', 'TIMEOUT']
 
@@ -52,8 +71,8 @@ export class Reply {
   }
 
   /**
-   * Whether the text is whole in spite of a fault, so that a retry would only pay for it again. Without a finish reason
-   * that is so for a connection that fails after the last token, but not where the endpoint itself objects to the text.
+   * Whether the text is complete in spite of an error, so that a retry would only pay for it again. If no finish reason
+   * came, that is so only when the connection failed after all the tokens that were asked for.
    */
   survives({ code }: CompletionError): boolean {
     if (code === 'ABORTED') return false
@@ -61,13 +80,13 @@ export class Reply {
     return this.#allowance.isUsedUp && CONNECTION_FAULTS.includes(code)
   }
 
-  /** At most the token counts are still to come. */
+  /** The text is complete: at most the token counts are still to come. */
   get isClosing(): boolean {
     return this.#reason !== '' && !this.#writesOn
   }
 
-  /** Throws a `CompletionError` for a frame that ends the reply badly, after yielding any text in that frame. */
-  *take({ kind, data }: EventFrame, contentType: string): Generator<CompletionEvent> {
+  /** Reads one frame and yields its text. If the frame ends the reply badly, it then throws a `CompletionError`. */
+  *read({ kind, data }: EventFrame, contentType: string): Generator<CompletionEvent> {
     if (data === DONE) return void (this.isOver = true)
     if (kind === 'error') throw this.#reported(readComplaint(data))
     if (kind === 'oversized') throw this.#malformed('an event of more than 16 MiB')
@@ -77,11 +96,11 @@ export class Reply {
     const chunk = readChunk(payload, this.#logprobs)
     if (kind === 'aside' && !chunk?.hasChoices) return
     this.#firstData ||= data
-    if (chunk) yield* this.#takeText(chunk)
+    if (chunk) yield* this.#readText(chunk)
     const complaint = findComplaint(payload)
     if (complaint) throw this.#reported(complaint)
     if (!chunk) throw this.#malformed('an event that is no completion chunk', data)
-    this.#takeReason(chunk.finishReason)
+    this.#readReason(chunk.finishReason)
   }
 
   /** The last event. Throws unless the endpoint said, one way or another, that the text is complete. */
@@ -98,8 +117,9 @@ export class Reply {
     return { kind: 'end', reason, ...facts, unknownReason: quote(this.#reason, this.#target) }
   }
 
-  *#takeText(chunk: CompletionChunk): Generator<CompletionEvent> {
-    // A gateway may echo the name that it was asked for until its provider has answered.
+  *#readText(chunk: CompletionChunk): Generator<CompletionEvent> {
+    // A gateway may echo the model name that it was asked for until its provider answers, so a later name replaces that
+    // one.
     if (chunk.model && (!this.#model || this.#model === this.#askedModel)) {
       this.#model = chunk.model === this.#askedModel ? chunk.model : quote(chunk.model, this.#target)
     }
@@ -112,7 +132,7 @@ export class Reply {
     if (delta.text || delta.tokens.length > 0) yield { kind: 'text', ...delta, ...this.#served() }
   }
 
-  #takeReason(reason: string): void {
+  #readReason(reason: string): void {
     if (!reason) return
     const finish = finishOf(reason)
     if (finish === 'interrupted' || finish === 'filtered') {

@@ -11,8 +11,8 @@ export type { CompletionEvent }
 
 const MAX_ERROR_BODY = 64 * 1024
 
-/** A body that breaks off still leaves the status to go by. */
-export async function refusal(target: Target, exchange: Exchange, response: Response): Promise<CompletionError> {
+/** The error for a reply whose status is not 2xx. If its body cannot be read, the status alone is used. */
+async function refusal(target: Target, exchange: Exchange, response: Response): Promise<CompletionError> {
   let body = ''
   exchange.setClosing(true)
   try {
@@ -46,7 +46,7 @@ export async function* streamCompletion(
     for await (const frames of framesIn(exchange.read(response))) {
       for (const frame of frames) {
         exchange.throwIfAborted()
-        for (const event of reply.take(frame, contentType)) yield event
+        for (const event of reply.read(frame, contentType)) yield event
         if (reply.isOver) break
       }
       if (reply.isOver) break

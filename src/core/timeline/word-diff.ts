@@ -1,10 +1,10 @@
 import { type ChangeObject, diffArrays } from 'diff'
 import { REDACTED_SECRET } from '../redact/index.ts'
+import { codePointSign } from '../text.ts'
 import type { Difference } from './compare.ts'
 import { type MaskedExcerpt, maskedExcerpt, type Secrets } from './excerpt.ts'
 import type { Pair } from './parting.ts'
 import type { Tape } from './tape.ts'
-import { markUnseen } from './unseen.ts'
 
 export interface DiffPart {
   /** Which run has these words. */
@@ -35,6 +35,22 @@ function wordsAround(text: string, offset: number, secrets: Secrets): Word[] {
   if (from > 0) words.unshift(plain(ELLIPSIS))
   if (to < text.length) words.push(plain(ELLIPSIS))
   return words
+}
+
+const SIGNS: Record<string, string> = { '\n': '↵\n', '\r': '␍', '\t': '⇥', ' ': '·' }
+
+/** White space but for a lone space, and characters with no shape that are not part of an emoji. */
+const UNSEEN = /[^\S ]| (?= )|(?<= ) |(?<!\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?)\p{DI}/gu
+const SHAPELESS = /[\s\p{DI}]/gu
+const SHAPELESS_OR_ACCENT = /[\s\p{DI}\p{Mark}]/gu
+
+const shapeOf = (text: string) => text.replace(SHAPELESS, '').normalize()
+
+const signOf = (character: string): string => SIGNS[character] ?? codePointSign(character)
+
+/** `text`, which a diff shows in place of `other`, with a sign for each character that a reader would not see. */
+function markUnseen(text: string, other: string): string {
+  return text.replace(shapeOf(text) === shapeOf(other) ? SHAPELESS_OR_ACCENT : UNSEEN, signOf)
 }
 
 /** One removal and one addition for each stretch of change. A shared space inside a stretch does not end it. */
@@ -70,7 +86,8 @@ export function wordDiff(a: Tape, b: Tape, { sides, what }: Difference, secrets:
   })
   const parts = diffWords(left, right)
   if (parts.at(-1)?.text !== ELLIPSIS) return parts
-  // Two excerpts of one length end at different places once a run has added words. That is no difference.
+  // Both excerpts have the same length, so where one run added words they end at different places. Drop the tail after
+  // the last shared words, which would look like a difference.
   const lastMatch = parts.slice(0, -1).findLastIndex((part) => part.side === 'both')
   return lastMatch > 0 ? [...parts.slice(0, lastMatch + 1), { side: 'both', text: ELLIPSIS }] : parts
 }

@@ -1,8 +1,8 @@
 // A check: a request, an outcome and the rate that is expected, in a file that can be shared. It names no host and no key.
 import * as v from 'valibot'
 import type { WireRequest } from '../endpoint/fetch-answer.ts'
-import { isRecord, parseJson } from '../endpoint/json.ts'
 import { PROTOCOLS } from '../endpoint/protocols.ts'
+import { isRecord, parseJson } from '../json.ts'
 import { REDACTED_SECRET } from '../redact/index.ts'
 import { printJson, requestMasker } from '../request/export.ts'
 import { isDeepSeekRoute } from '../request/layouts/proven.ts'

@@ -1,4 +1,4 @@
-import { requestNotes, type RequestNote } from '../../core/request/notes.ts'
+import { type RequestNote, requestNotes } from '../../core/request/notes.ts'
 import { applyEdits } from '../../core/trial/apply-edits.ts'
 import { printCheck } from '../../core/trial/check-file.ts'
 import { textsOfPart, wireRequest } from '../../core/trial/editable.ts'
@@ -12,9 +12,9 @@ import type { Scope } from '../../harness/scope.ts'
 import { RouteError } from '../../wire/route.ts'
 import { planVariant } from './plan.ts'
 import { ORIGINAL, Reruns } from './reruns.ts'
-import * as routes from './routes.ts'
 import { hostThatServed, providersFor, recordedSettings } from './senders.ts'
 import { pageOfParts, readAttempt } from './subject.ts'
+import * as routes from './routes.ts'
 
 /** The notes that concern a rerun in the page. The others are about a wire layout, which dsh itself makes here. */
 const TELLING_NOTES = new Set<RequestNote>([
