@@ -41,7 +41,7 @@ export function isCode(text: string, label: SecretLabel, value: Value, separator
   if (BOASTS.test(word)) return false
   const isTight = separator === '='
   if (isTight && name === name.toUpperCase()) return READS_SETTING.test(word)
-  if (TYPE_NAME.test(word) && !isTight) return true
+  if (!isTight && TYPE_NAME.test(word)) return true
   if (/^[A-Za-z_$]+\d?[?!]?$/.test(word)) return isName(text, label, value, separator)
   const maySet = isTight || (separator[0] === ':' && label.strength === 'password')
   return EXPRESSION.test(word) && !CHOSEN.test(word) && !isSetting(text, label, value, maySet)

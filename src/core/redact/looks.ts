@@ -69,12 +69,13 @@ export function isScrambled(value: string): boolean {
   return inWords <= value.length * (/\d/.test(value) ? 0.5 : 0.34)
 }
 
-const MIXED = /^(?=[^]*[A-Za-z])(?=[^]*(?:\d|[!@#$%^&*+=?~][^!?]|[@#$%^&*+=~]$))|^\d{4}\d*$/
+const DIGIT_OR_SYMBOL = /\d|[!@#$%^&*+=?~][^!?]|[@#$%^&*+=~]$/
 const TECHNICAL =
   /^(?:(?:sha|md|aes|rsa|utf|base|pbkdf|argon|oauth|hs|rs|es|ed|x|u?int|u|ipv|v|pkcs|iso|rfc|tls)[-#]?[\d.]+[a-z]{0,2}(?:-\w+)*|\d+(?:[-+][\w-]*|[a-z]{1,5})|\d+(?:\.\d+)+|0x[\da-f]{1,8})$/i
 
 /** Letters with digits or symbols, or digits alone: what people choose as a password, and no sentence holds. */
-export const isMixed = (value: string): boolean => value.length >= 4 && MIXED.test(value) && !TECHNICAL.test(value)
+export const isMixed = (value: string): boolean =>
+  value.length >= 4 && DIGIT_OR_SYMBOL.test(value) && /[A-Za-z]|^\d+$/.test(value) && !TECHNICAL.test(value)
 
 const FUNCTION_WORDS = oneOf(`the an? your my our their its this that these is are was be been has have must should can
   cannot will may not no to of for in on at by with from and or if when as it you we please only same see enter use`)
@@ -92,15 +93,14 @@ export function isPassphrase(start: string): boolean {
   return /^(?![a-z]+(?:ed|ing|[^f]ly) )[a-z]+(?: [a-z]+){3,} ?$/.test(words) && !isProse(words) && !COMMAND.test(words)
 }
 
-const CHINESE_CAPTION =
-  /^(?![^]*[A-Za-z]\d)[^]*(?:密[码碼钥鑰]|口令|令牌|[请請]|[输輸]入|不能|必[须填]|パスワード|비밀번호)/
+const CHINESE_CAPTION = /密[码碼钥鑰]|口令|令牌|[请請]|[输輸]入|不能|必[须填]|パスワード|비밀번호/
 const SENTENCE =
   /^(?:\p{Lu}|(?:must|is|can|should|the|please|enter|invalid|required|at|a)\b)[\p{L}\d\s,.'’:!?…(){}|/-]*$/u
 const RULES_OF_A_FIELD = /^(?:required|nullable|sometimes)\b|^(?:current|new)-password$/
 
 /** Whether a quoted value is text for a person to read, as in a file of translations. */
 export function isCaption(value: string): boolean {
-  if (CHINESE_CAPTION.test(value) || RULES_OF_A_FIELD.test(value)) return true
+  if ((CHINESE_CAPTION.test(value) && !/[A-Za-z]\d/.test(value)) || RULES_OF_A_FIELD.test(value)) return true
   if (!SENTENCE.test(value) || /\p{L}\d|\d\p{L}/u.test(value)) return false
   return value.includes(' ')
     ? isProse(value) || /[.?…:]$/.test(value)

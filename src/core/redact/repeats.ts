@@ -72,8 +72,12 @@ interface Index {
 
 /** Offsets wrap around at 32, and all characters beyond ASCII count as one. */
 const PLACES = 32 * 128
-const placeOf = (offset: number, code: number) => (offset % 32) * 128 + (code < 127 ? code : 127)
+const placeOf = (offset: number, code: number) => (offset & 31) * 128 + (code < 127 ? code : 127)
 const slotOf = (hash: number, { length }: Uint8Array) => (hash ^ (hash >> 9)) & (length - 1)
+
+function markPlaces(mayHold: Uint8Array, value: string): void {
+  for (let at = 0; at < value.length; at++) mayHold[placeOf(at, value.charCodeAt(at))] = 1
+}
 
 function indexOf(values: Iterable<string>): Index {
   const byHead = new Map<number, string[]>()
@@ -82,7 +86,7 @@ function indexOf(values: Iterable<string>): Index {
     if (value.length < HEAD) return
     const head = headAt(value, 0)
     if (!byHead.get(head)?.push(value)) byHead.set(head, [value])
-    for (let at = 0; at < value.length; at++) mayHold[placeOf(at, value.charCodeAt(at))] = 1
+    markPlaces(mayHold, value)
   }
   for (const value of values) forEachSpelling(value, add)
   const mayBeHead = new Uint8Array(Math.min(1 << HASH_BITS, 256 << (32 - Math.clz32(byHead.size))))

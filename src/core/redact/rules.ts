@@ -63,9 +63,11 @@ const LABEL_AFTER_VALUE = captured(
   'i',
 )
 
+// The next two rules stop at a later label, whose own match reads on from there, so a run of labels costs little.
+
 /** `A temporary password is generated for root@localhost: V`. */
 const ANNOUNCED = followedBy(
-  [/password [\w .@'/-]{1,64}: (?=\S{8})/],
+  [/password (?:(?!password [^:])[\w .@'/-]){1,64}: (?=\S{8})/],
   (secret) => isScrambled(secret) || (isChosen(secret) && /\d.*[!@#$%]|[!@#$%].*\d/.test(secret)),
 )
 
@@ -75,7 +77,7 @@ const CHOSEN_WORD = /^(?=.*(?:[A-Za-z]{4}_?\d\d|[A-Za-z][@#$%&*!]+[\dA-Za-z]|\d[
 /** The first word of a sentence about a password that could be one, however the sentence is built. */
 const NEAR_LABEL = followedBy(
   [
-    /(?:password|api key)[ ,][a-z ,']{0,48}?(?<= )(?=["'`]?[a-z_]{0,24}[\d@#$%&*])/,
+    /(?:password|api key)[ ,](?:(?!password[ ,]|api key[ ,])[a-z ,']){0,48}?(?<= )(?=["'`]?[a-z_]{0,24}[\d@#$%&*])/,
     /password from \S{4,64} to /,
     /\bpass(?: is |(?<=, pass) )/,
     /密[码碼钥鑰][\u4e00-\u9fff】，： -]{1,16}(?=[!-~]{8})/,

@@ -70,7 +70,7 @@ function advance(cursor: Cursor, text: string, at: number, spans: SecretSpan[]):
 function tryEntries(entries: Entry[], text: string, at: number, spans: SecretSpan[]): void {
   for (let k = 0; k < entries.length; k++) {
     const { opening, cursor } = entries[k]
-    if (opensAt(text, at, opening) && at >= cursor.resumeAt) advance(cursor, text, at, spans)
+    if (at >= cursor.resumeAt && opensAt(text, at, opening)) advance(cursor, text, at, spans)
   }
 }
 

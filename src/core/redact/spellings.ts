@@ -1,7 +1,8 @@
 import { isMixed, looksRandom } from './looks.ts'
 import { JUDGED_LENGTH } from './spans.ts'
 
-const escaped = (text: string) => text.replace(/["\\]/g, '\\$&')
+// A constant replacement is several times quicker than one with `$&` or `$1`.
+const escaped = (text: string) => text.replace(/\\/g, '\\\\').replace(/"/g, '\\"')
 const inHtml = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
 const percentDecoded = (text: string) =>
   text.replace(/%([2-7][\dA-F])/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
@@ -14,8 +15,9 @@ export function forEachSpelling(value: string, add: (spelling: string) => void):
   add(value)
   if (!/[^\w.-]/.test(value)) return
   if (/["\\]/.test(value)) {
-    const bare = value.replace(/\\{1,16}(["\\])/g, '$1')
-    for (const spelling of [bare, escaped(bare), escaped(escaped(bare))]) if (spelling !== value) add(spelling)
+    const bare = value.replace(/\\{1,16}(?=["\\])/g, '')
+    const once = escaped(bare)
+    for (const spelling of [bare, once, escaped(once)]) if (spelling !== value) add(spelling)
   }
   if (value.length < 6) return
   if (value.length <= JUDGED_LENGTH && !/[^ -~]/.test(value)) add(encodeURIComponent(value))
