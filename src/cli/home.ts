@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { newestLog } from '../core/log/index.ts'
+import { newestLog, sessionFolderName } from '../core/log/index.ts'
 
 export const dshHome = (): string => process.env.DSH_HOME || join(homedir(), '.dsh')
 export const sessionsRoot = (): string => join(dshHome(), 'sessions')
@@ -17,9 +17,8 @@ export function sessionFolders(): string[] {
 }
 
 export function folderOfSession(id: string): string | undefined {
-  const name = id.replace(/[^\w.-]/g, (unit) => `~${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`)
   return foldersIn(sessionsRoot())
-    .map((project) => join(project, name))
+    .map((project) => join(project, sessionFolderName(id)))
     .find(existsSync)
 }
 

@@ -1,7 +1,7 @@
 // Tells when a session is forked, when its log changes, and whether it has been deleted. dsh announces no deletion.
 import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { newestLog, type SessionHeader } from '../core/log/index.ts'
+import { newestLog, sessionFolderName, type SessionHeader } from '../core/log/index.ts'
 import type { Context } from './context.ts'
 import { namesIn } from './safe-writes.ts'
 import { listHeaders } from './session-list.ts'
@@ -27,10 +27,6 @@ export async function forkIds(ctx: Context): Promise<string[]> {
 /** The folder of all session logs. Undefined where sessions are not files. */
 const logRoot = (ctx: Context): string | undefined => ctx.get<{ root?: string }>('sessionPersistence')?.root
 
-/** The name of a session's folder, with its id escaped as dsh does it. */
-const folderNameOf = (id: string): string =>
-  id.replace(/[^\w.-]/g, (char) => `~${char.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`)
-
 /**
  * The path of a session's log, or undefined if it has none. Rejects when that cannot be told. dsh's own look-up also
  * finds nothing for a damaged log or an unmounted disk, so it cannot prove a deletion.
@@ -39,7 +35,7 @@ async function findLog(root: string, id: string): Promise<string | undefined> {
   const projects: string[] = []
   for (const name of await readdir(root)) if ((await stat(join(root, name))).isDirectory()) projects.push(name)
   if (projects.length === 0) throw new Error(`${root} is empty, as the folder of a disk that is not mounted would be.`)
-  for (const folder of projects.map((project) => join(root, project, folderNameOf(id)))) {
+  for (const folder of projects.map((project) => join(root, project, sessionFolderName(id)))) {
     const name = newestLog(await namesIn(folder))
     if (name) return join(folder, name)
   }

@@ -10,3 +10,7 @@ export function newestLog(names: string[]): string | undefined {
   const formatOf = (name: string) => Number(LOG_NAME.exec(name)?.[1] ?? 0)
   return names.filter(isLogName).sort((a, b) => formatOf(b) - formatOf(a))[0]
 }
+
+/** The name of a session's folder: its id, escaped as dsh does it. */
+export const sessionFolderName = (id: string): string =>
+  id.replace(/[^\w.-]/g, (unit) => `~${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`)
