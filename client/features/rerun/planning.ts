@@ -1,6 +1,11 @@
 // What a press on Run would send, as the host reckons it for the variants being edited.
 import { type Accessor, createMemo } from 'solid-js'
-import { type AttemptPlace, rerunPlanRoute, type Variant, type VariantPlan } from '../../../src/features/rerun/routes.ts'
+import {
+  type AttemptPlace,
+  rerunPlanRoute,
+  type Variant,
+  type VariantPlan,
+} from '../../../src/features/rerun/routes.ts'
 import { createLatest, type Latest } from '../../api/latest.ts'
 import { call } from '../../api/transport.ts'
 import { isChanged, type VariantEditor } from './variants.ts'

@@ -1,12 +1,9 @@
 // Reads one event of a completion stream. It goes member by member, and not by a schema, so that a malformed logprob
 // loses that one value and never the text.
-<<<<<<< HEAD
 import { asArray, asRecord, asString, isRecord } from '../json.ts'
 import type { Usage } from '../log/index.ts'
 import type { ReportedToken } from '../tokens/reported.ts'
 import type { LogprobReader } from './logprobs.ts'
-=======
->>>>>>> core
 
 /** One event of the stream. A string that the event lacks is empty. */
 export interface CompletionChunk {

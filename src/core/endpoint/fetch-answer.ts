@@ -1,4 +1,3 @@
-import { refusal } from '../../../dev/endpoint/rules.ts'
 import { type AnswerListener, emptyAnswer, type ModelAnswer } from './answer.ts'
 import type { CompletionBody } from './body.ts'
 import { readChatEvent, readMessagesEvent } from './chat-events.ts'
@@ -6,7 +5,7 @@ import { ChatReply } from './chat-reply.ts'
 import { Exchange } from './exchange.ts'
 import { framesIn } from './frames.ts'
 import { messagesHeaders, type Protocol, protocolPath } from './protocols.ts'
-import { streamCompletion } from './stream.ts'
+import { refusal, streamCompletion } from './stream.ts'
 import { completionsUrl, requestHeaders, type Target } from './target.ts'
 
 /** A request as it goes over HTTP. */

@@ -3,9 +3,6 @@ import { asArray, asRecord, asString } from '../json.ts'
 import { spellBytes } from '../tokens/pieces.ts'
 import type { ReportedCandidate, ReportedToken } from '../tokens/reported.ts'
 import { MAX_CANDIDATES } from '../tokens/surprisal.ts'
-<<<<<<< HEAD
-=======
->>>>>>> core
 
 const asLogprob = (value: unknown): number => (typeof value === 'number' ? value : NaN)
 

@@ -9,9 +9,6 @@ import { CompletionError } from './failure.ts'
 import { DONE, type EventFrame } from './frames.ts'
 import { LogprobReader } from './logprobs.ts'
 import { quote, type Target } from './target.ts'
-<<<<<<< HEAD
-=======
->>>>>>> core
 
 export type CompletionEvent =
   /** `text` may be empty while `tokens` is not, and the reverse: `TokenTable` lines them up. */
@@ -40,7 +37,7 @@ const REASONS: [Finish, RegExp][] = [
 ]
 
 /** Undefined for a reason that we do not know. */
-function finishOf(reason: string): Finish | undefined {
+export function finishOf(reason: string): Finish | undefined {
   const name = reason.toLowerCase().replaceAll(/[_-]/g, '')
   return REASONS.find(([, pattern]) => pattern.test(name))?.[0]
 }

@@ -12,7 +12,7 @@ export type { CompletionEvent }
 const MAX_ERROR_BODY = 64 * 1024
 
 /** The error for a reply whose status is not 2xx. If its body cannot be read, the status alone is used. */
-async function refusal(target: Target, exchange: Exchange, response: Response): Promise<CompletionError> {
+export async function refusal(target: Target, exchange: Exchange, response: Response): Promise<CompletionError> {
   let body = ''
   exchange.setClosing(true)
   try {

@@ -1,6 +1,7 @@
+import { DEEPSEEK_URLS, messagesHeaders, type Protocol, protocolPath } from '../endpoint/protocols.ts'
 import { redact } from '../redact/index.ts'
 import { printJson, requestAnswer } from './export.ts'
-import { isDeepSeekRoute, type Layout } from './layouts/proven.ts'
+import { isDeepSeekRoute } from './layouts/proven.ts'
 import { type RebuiltRequest, usedLayout } from './rebuild.ts'
 import type { Selection } from './select.ts'
 
@@ -20,44 +21,37 @@ export interface Destinations {
   completion?: Destination
 }
 
-type WireLayout = Exclude<Layout, 'neutral'>
-
-const DEEPSEEK = { chat: 'https://api.deepseek.com', messages: 'https://api.deepseek.com/anthropic' }
-const TOOL_CHANGES_BETA = 'mid-conversation-tool-changes-2026-07-01'
-
 const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 
 const UNKNOWN: Destination = { keyVariable: 'API_KEY' }
 
 /** The command names only the host that served the request, and only a key that belongs to that host. */
-function destinationOf(rebuilt: RebuiltRequest, layout: WireLayout, destinations: Destinations): Destination {
+function destinationOf(rebuilt: RebuiltRequest, layout: Protocol, destinations: Destinations): Destination {
   const { servedBy, gatewayUrl, completion } = destinations
   if (layout === 'completion') return completion ?? UNKNOWN
   if (!isDeepSeekRoute(rebuilt.attempt)) return UNKNOWN
-  const gateway = URL.parse(gatewayUrl ?? DEEPSEEK.chat)
+  const gateway = URL.parse(gatewayUrl ?? DEEPSEEK_URLS.chat)
   // If dsh's DeepSeek route now points at another host, DEEPSEEK_API_KEY is that host's key and must not go to the old
   // one.
   const hasMoved = !gateway || gateway.origin !== servedBy
-  if (hasMoved) return servedBy === DEEPSEEK.chat ? { ...UNKNOWN, baseUrl: DEEPSEEK[layout] } : UNKNOWN
+  if (hasMoved) return servedBy === DEEPSEEK_URLS.chat ? { ...UNKNOWN, baseUrl: DEEPSEEK_URLS[layout] } : UNKNOWN
   const keyVariable = 'DEEPSEEK_API_KEY'
-  if (servedBy === DEEPSEEK.chat) return { baseUrl: DEEPSEEK[layout], keyVariable }
+  if (servedBy === DEEPSEEK_URLS.chat) return { baseUrl: DEEPSEEK_URLS[layout], keyVariable }
   const isUsable = layout === usedLayout(rebuilt).layout
   return { baseUrl: isUsable ? redact(gateway.origin + gateway.pathname) : undefined, keyVariable }
 }
 
-function addressOf(layout: WireLayout, baseUrl: string | undefined): string {
+function addressOf(layout: Protocol, baseUrl: string | undefined): string {
   const root = baseUrl?.replace(/\/+$/, '')
-  const messages = root?.endsWith('/v1') ? '/messages' : '/v1/messages'
-  const path = { chat: '/chat/completions', messages, completion: '/completions' }[layout]
+  const path = protocolPath(layout, root)
   return root === undefined ? `"$BASE_URL${path}"` : quote(root + path)
 }
 
-function headersOf(layout: WireLayout, keyVariable: string | undefined, json: string): string[] {
+function headersOf(layout: Protocol, keyVariable: string | undefined, body: object): string[] {
   const headers = ['Content-Type: application/json']
   if (keyVariable) headers.push(`${layout === 'messages' ? 'x-api-key:' : 'Authorization: Bearer'} $${keyVariable}`)
-  if (layout === 'messages') headers.push('anthropic-version: 2023-06-01')
-  if (json.includes('"type": "tool_addition"')) headers.push(`anthropic-beta: ${TOOL_CHANGES_BETA}`)
-  return headers
+  const ofProtocol = Object.entries(layout === 'messages' ? messagesHeaders(body) : {})
+  return [...headers, ...ofProtocol.map(([name, value]) => `${name}: ${value}`)]
 }
 
 /**
@@ -68,11 +62,11 @@ export function curlCommand(selection: Selection, masked: boolean, destinations:
   const wanted = selection.layout === 'neutral' ? usedLayout(selection.frame).layout : selection.layout
   const layout = wanted === 'neutral' ? 'chat' : wanted
   const { baseUrl, keyVariable } = destinationOf(selection.frame, layout, destinations)
-  const json = printJson(requestAnswer({ ...selection, layout }, masked).body)
+  const { body } = requestAnswer({ ...selection, layout }, masked)
   const lines = [
     `curl --no-buffer --globoff ${addressOf(layout, baseUrl)}`,
-    ...headersOf(layout, keyVariable, json).map((header) => `-H "${header}"`),
+    ...headersOf(layout, keyVariable, body).map((header) => `-H "${header}"`),
     `--data-binary @- <<'JSON'`,
   ]
-  return `${lines.join(' \\\n  ')}\n${json}\nJSON\n`
+  return `${lines.join(' \\\n  ')}\n${printJson(body)}\nJSON\n`
 }

@@ -4,9 +4,6 @@ import type { Ending } from './endings.ts'
 import { type Item, outlineOf } from './outline.ts'
 import { cutShortBy, type Pair, type PartingAttempt, partingAttempts, type Reader, withinAttempt } from './parting.ts'
 import { beatOfLength, type Tape } from './tape.ts'
-<<<<<<< HEAD
-=======
->>>>>>> core
 
 /** Where one run stands at the first difference. */
 export interface Side {

@@ -3,7 +3,15 @@ import type { Message } from '../log/index.ts'
 import type { NeutralRequest, Tool } from '../request/neutral.ts'
 import { editMessages, type PartChange } from './edit-messages.ts'
 import { EditError, type RequestEdit, type SettingEdits, type Splice, splicedText } from './edit.ts'
-import { type EditableChat, editableCompletion, type EditableCompletion, type EditableRequest, editableTexts, textsOfPart, withNeutral } from './editable.ts'
+import {
+  type EditableChat,
+  editableCompletion,
+  type EditableCompletion,
+  type EditableRequest,
+  editableTexts,
+  textsOfPart,
+  withNeutral,
+} from './editable.ts'
 
 function newText(request: EditableRequest, splices: Splice[]): string {
   const { part, passage } = splices[0]

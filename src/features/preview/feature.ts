@@ -1,7 +1,5 @@
 import { curlCommand } from '../../core/request/curl.ts'
 import { printJson, requestAnswer, requestFile, requestMasker } from '../../core/request/export.ts'
-import type { Template } from '../../core/request/gemini/prompt.ts'
-import { configuredTemplate } from '../../core/request/gemini/template.ts'
 import { wholeText } from '../../core/request/parts.ts'
 import { startRows } from '../../core/request/rows.ts'
 import { select, type Selection } from '../../core/request/select.ts'
@@ -9,7 +7,7 @@ import type { Feature } from '../../harness/feature.ts'
 import { openHosts } from '../../harness/hosts.ts'
 import { HTTP_SERVICES, serve } from '../../harness/http.ts'
 import { readSession } from '../../harness/read-session.ts'
-import type { Scope } from '../../harness/scope.ts'
+import { readTemplate } from '../../harness/read-template.ts'
 import { SESSION_SERVICES } from '../../harness/sessions.ts'
 import { isRunning } from '../../harness/turns.ts'
 import { RouteError } from '../../wire/route.ts'
@@ -27,18 +25,6 @@ import {
   viewRoute,
 } from './routes.ts'
 import { asStopped, rowsOf, summarizeAttempts, viewOf } from './view.ts'
-
-/**
- * Gemini Mode's configured template. Undefined for a mistake in the `completion` section, which the features that send
- * completions report. The preview then works without it.
- */
-function readTemplate({ config }: Scope): Template | undefined {
-  try {
-    return configuredTemplate(config('completion'))
-  } catch {
-    return undefined
-  }
-}
 
 const unknownRow = (row: number) => new RouteError(404, 'unknown-row', `This request has no row ${row}.`)
 

@@ -1,13 +1,12 @@
 // The attempt that is rerun: its request, and that request's parts as the page lists them.
 import type { Position } from '../../core/request/attempts.ts'
-import type { Template } from '../../core/request/gemini/prompt.ts'
-import { configuredTemplate } from '../../core/request/gemini/template.ts'
 import { numbered, type Part, wholeText } from '../../core/request/parts.ts'
 import type { RebuiltRequest } from '../../core/request/rebuild.ts'
 import { headOf } from '../../core/request/rows.ts'
 import { select } from '../../core/request/select.ts'
 import { type EditableRequest, editableRequest } from '../../core/trial/editable.ts'
 import { readSession } from '../../harness/read-session.ts'
+import { readTemplate } from '../../harness/read-template.ts'
 import type { Scope } from '../../harness/scope.ts'
 import { RouteError } from '../../wire/route.ts'
 import { type PartRow, PARTS_PER_PAGE } from './routes.ts'
@@ -21,15 +20,6 @@ const EXCERPT_LENGTH = 200
 /** How much of an excerpt comes before a match. */
 const LEAD_LENGTH = 20
 
-/** A mistake in the `completion` section must not keep a chat from being rerun. A raw completion reports it when sent. */
-function templateOf({ config }: Scope): Template | undefined {
-  try {
-    return configuredTemplate(config('completion'))
-  } catch {
-    return undefined
-  }
-}
-
 export async function readAttempt(
   scope: Scope,
   { sessionId, messageId, ...numbers }: Position & { sessionId: string; messageId?: string },
@@ -38,7 +28,7 @@ export async function readAttempt(
   const position = messageId === undefined ? numbers : log.attempts.find(({ message }) => message?.id === messageId)
   if (!position) throw new RouteError(404, 'unknown-request', 'No model call of this session wrote that message.')
   const { turn, step, attempt } = position
-  const rebuilt = select(log, { turn, step, attempt }, templateOf(scope)).frame
+  const rebuilt = select(log, { turn, step, attempt }, readTemplate(scope)).frame
   return { rebuilt, request: editableRequest(rebuilt) }
 }
 

@@ -6,9 +6,28 @@ import { bodyOf, usedLayout } from '../../../src/core/request/rebuild.ts'
 import { applyEdits, replacementEdits } from '../../../src/core/trial/apply-edits.ts'
 import { STAND_IN_TEXT } from '../../../src/core/trial/edit-messages.ts'
 import { cutRange, dropPart, EditError } from '../../../src/core/trial/edit.ts'
-import { editableCompletion, editableRequest, editableTexts, sharedPrefixTokens, wireRequest } from '../../../src/core/trial/editable.ts'
+import {
+  editableCompletion,
+  editableRequest,
+  editableTexts,
+  sharedPrefixTokens,
+  wireRequest,
+} from '../../../src/core/trial/editable.ts'
 import { makeLog } from '../../rig/make-log.ts'
-import { call, developer, header, inHistory, logOf, reply, result, selectIn, system, text, tool, user } from '../request/support.ts'
+import {
+  call,
+  developer,
+  header,
+  inHistory,
+  logOf,
+  reply,
+  result,
+  selectIn,
+  system,
+  text,
+  tool,
+  user,
+} from '../request/support.ts'
 
 const signed = {
   replayState: {

@@ -6,7 +6,15 @@ import { startEndpoint } from '../../../dev/endpoint/index.ts'
 import { BROKEN_BUILD, GUESSES, NO_QUESTIONS } from '../../../dev/endpoint/varied-voice.ts'
 import { until } from '../../../dev/until.ts'
 import { parseCheck } from '../../../src/core/trial/check-file.ts'
-import { accessibilityFaults, clickSession, narrowWindow, openSession, openTab, screenshot, startBrowser } from '../../rig/browser.ts'
+import {
+  accessibilityFaults,
+  clickSession,
+  narrowWindow,
+  openSession,
+  openTab,
+  screenshot,
+  startBrowser,
+} from '../../rig/browser.ts'
 import { startDsh } from '../../rig/dsh.ts'
 import { makeLog } from '../../rig/make-log.ts'
 import { plantSession, storedLog } from '../../rig/stored-sessions.ts'
