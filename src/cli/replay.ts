@@ -15,7 +15,7 @@ const ONLY_KINDS = { text: 'text', reasoning: 'reasoning', tools: 'call' }
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000 }
 const FLUSH_CHARACTERS = 2 ** 16
 
-/** What one cue gained in a stretch of beats. */
+/** Formats the text that one cue gained in a stretch of beats. */
 type Render = (cue: Cue, text: string) => string
 
 function speedOf({ speed = '1' }: Flags): number {
@@ -50,7 +50,10 @@ function transcript(tape: Tape): Render {
   }
 }
 
-/** Writes each stretch of beats once `dueAt` its first has passed. A character is never written in halves. */
+/**
+ * Writes each stretch of beats when its first beat is due, by `dueAt`. A surrogate pair is never split between two
+ * writes.
+ */
 async function play(tape: Tape, include: (cue: Cue) => boolean, render: Render, dueAt: (beat: number) => number) {
   const { length, blocks, ends } = tape.beats
   const written = new Uint32Array(tape.cues.length)
@@ -73,7 +76,8 @@ async function play(tape: Tape, include: (cue: Cue) => boolean, render: Render, 
   await write(output)
 }
 
-async function listFrames(tape: Tape, include: (cue: Cue) => boolean, count: number, timeOf: (beat: number) => number) {
+/** Prints the first `count` beats with their times. `--frames` is the public name of this. */
+async function listBeats(tape: Tape, include: (cue: Cue) => boolean, count: number, timeOf: (beat: number) => number) {
   const { length, blocks, ends } = tape.beats
   const starts = new Uint32Array(tape.cues.length)
   let output = ''
@@ -108,16 +112,17 @@ export const replay: Command = {
     ['--instant', 'Do not wait'],
   ],
   async run([name], flags) {
-    const [speed, maxPause, frames] = [speedOf(flags), maxPauseOf(flags), wholeNumber(flags, 'frames')]
+    const [speed, maxPause, listed] = [speedOf(flags), maxPauseOf(flags), wholeNumber(flags, 'frames')]
     const only = choiceOption(flags, 'only', ['text', 'reasoning', 'tools'])
     const tape = record(await openLog(name))
     const pace = new Pace(tape, maxPause)
     const timeOf = (beat: number) => pace.timeOf(beat) / speed
-    // Into a pipe, only deltas; a person also wants the blocks that came whole.
+    // With `--only`, a pipe gets exactly the logged deltas. A terminal also gets the blocks that arrived without
+    // deltas.
     const exact = only !== undefined && !process.stdout.isTTY
     const include = (cue: Cue) => !only || (cue.kind === ONLY_KINDS[only] && !(exact && cue.whole))
     if (tape.info.clockless && !flags.instant) warn(`${CLOCKLESS}, so they play at an even pace.`)
-    if (frames !== undefined) return listFrames(tape, include, frames, timeOf)
+    if (listed !== undefined) return listBeats(tape, include, listed, timeOf)
     await play(tape, include, exact ? (_, text) => text : transcript(tape), flags.instant ? () => 0 : timeOf)
     if (!exact) await write('\n')
   },

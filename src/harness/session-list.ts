@@ -1,17 +1,18 @@
 import { existsSync } from 'node:fs'
 import type { SessionHeader, SessionLog } from '../core/log/index.ts'
-import { report } from './session-mirror.ts'
-import { liveSession, type LiveSession, type SessionsContext } from './session-source.ts'
+import { type Context, requireService } from './context.ts'
+import { reportFollowFailure } from './session-mirror.ts'
+import { liveSession, type LiveSession } from './session-source.ts'
 
 export interface SessionSummary {
   id: string
   title?: string
-  /** The last prompt, else the creation: the order of dsh's own list. */
+  /** When the last prompt was sent, or else when the session was created. dsh's own list is in this order. */
   updatedAt: number
   cwd?: string
   archived: boolean
   subagent: boolean
-  /** Known to have had no turn. */
+  /** The session is known to have had no turn. */
   blank: boolean
 }
 
@@ -31,20 +32,21 @@ interface ProjectionCache {
 /** What dsh has already worked out about a stored session, read as its own list reads it. */
 function cached(cache: ProjectionCache, header: SessionHeader): Projected | undefined {
   const takesCount = cache.cachedPredecessorTitle?.length === 2
-  // No header holds that number for a fork, and with a wrong one the cache finds nothing.
+  // A fork's header lacks the number of inherited events. With 0 in its place the cache finds nothing, and the log is
+  // read instead.
   const count = takesCount ? 0 : undefined
   return cache.cachedSnapshot(header, count) ?? cache.cachedPredecessorTitle?.(header, count)
 }
 
-function projected(ctx: SessionsContext, header: SessionHeader): Projected['values'] | undefined {
+function projected(ctx: Context, header: SessionHeader): Projected['values'] | undefined {
   const live = liveSession(ctx, header.id)
-  const projections = ctx.get('sessionProjections') as { snapshot(session: LiveSession): Projected } | undefined
-  const cache = ctx.get('sessionProjectionCache') as ProjectionCache | undefined
+  const projections = ctx.get<{ snapshot(session: LiveSession): Projected }>('sessionProjections')
+  const cache = ctx.get<ProjectionCache>('sessionProjectionCache')
   try {
     return (live ? projections?.snapshot(live) : cache && cached(cache, header))?.values
   } catch (error) {
     // One session's damaged record must not empty the list.
-    report(error)
+    reportFollowFailure(error)
     return undefined
   }
 }
@@ -65,11 +67,11 @@ function summarize(header: SessionHeader, values: Projected['values'], archived:
   }
 }
 
-/** How many logs one list reads, of sessions that dsh has no record of. The next list goes on from there. */
+/** How many logs one call of `list` reads, for sessions that dsh's cache lacks. The next call reads the next ones. */
 const MAX_LOGS_READ = 20
 
 export interface SessionList {
-  /** Newest first. dsh opens every session's file for this, so it is not for each turn. */
+  /** All sessions, newest first. dsh opens every session's file for this, so do not call it on each turn. */
   list(): Promise<SessionSummary[]>
   /** Those of `ids` that have not been deleted, at a cost that does not grow with the number of other sessions. */
   existing(ids: readonly string[]): Promise<Set<string>>
@@ -82,23 +84,31 @@ interface Persistence {
   locate?(header: SessionHeader): { path: string } | undefined
 }
 
-export function createSessionList(
-  ctx: SessionsContext,
-  read: (id: string) => Promise<SessionLog | undefined>,
-): SessionList {
-  /** For sessions that dsh's cache cannot give: every fork on 0.1.5, and after an upgrade each that it has not opened. */
+export function archivedSessionIds(ctx: Context): ReadonlySet<string> {
+  return new Set(ctx.get<{ archivedSessionIds?: readonly string[] }>('workspaceRegistry')?.archivedSessionIds)
+}
+
+export async function listHeaders(ctx: Context): Promise<SessionHeader[]> {
+  const query = requireService<{ listSessions(): Promise<{ header: SessionHeader }[]> }>(ctx, 'sessionQuery')
+  return (await query.listSessions()).map(({ header }) => header)
+}
+
+export function createSessionList(ctx: Context, read: (id: string) => Promise<SessionLog | undefined>): SessionList {
+  /**
+   * Titles and times read from the logs, for sessions that dsh's cache lacks: every fork on 0.1.5, and after an upgrade
+   * each session that dsh has not opened yet.
+   */
   const fromLogs = new Map<string, Projected['values']>()
-  /** As last listed. A header never changes. */
+  /** The headers from the last listing. A header never changes, so they can be reused. */
   let headers = new Map<string, SessionHeader>()
 
   async function readHeaders(): Promise<typeof headers> {
-    const query = ctx.get('sessionQuery') as { listSessions(): Promise<{ header: SessionHeader }[]> } | undefined
-    const records = (await query?.listSessions()) ?? []
-    return (headers = new Map(records.map(({ header }) => [header.id, header])))
+    const listed = ctx.get('sessionQuery') ? await listHeaders(ctx) : []
+    return (headers = new Map(listed.map((header) => [header.id, header])))
   }
 
   async function existing(ids: readonly string[]): Promise<Set<string>> {
-    const persistence = ctx.get('sessionPersistence') as Persistence | undefined
+    const persistence = ctx.get<Persistence>('sessionPersistence')
     let listed: ReturnType<typeof readHeaders> | undefined
     async function exists(id: string): Promise<boolean> {
       if (liveSession(ctx, id)) return true
@@ -107,14 +117,13 @@ export function createSessionList(
       const path = header && persistence?.locate?.(header)?.path
       return path ? existsSync(path) : (await (listed ??= readHeaders())).has(id)
     }
-    // One that dsh cannot look at is not known to exist.
+    // A session that dsh fails to look up is left out, since it is not known to exist.
     const verdicts = await Promise.all(ids.map((id) => exists(id).catch(() => false)))
     return new Set(ids.filter((_, at) => verdicts[at]))
   }
 
   async function list(): Promise<SessionSummary[]> {
-    const registry = ctx.get('workspaceRegistry') as { archivedSessionIds?: readonly string[] } | undefined
-    const archived = new Set(registry?.archivedSessionIds)
+    const archived = archivedSessionIds(ctx)
     const summaries: SessionSummary[] = []
     let logsRead = 0
     for (const header of (await readHeaders()).values()) {

@@ -1,10 +1,15 @@
 import type { LogEvent } from '../core/log/events.ts'
 import type { SessionLog } from '../core/log/index.ts'
+import type { Context } from './context.ts'
+import type { ServiceName } from './services.ts'
 import { createSessionList, type SessionList, type SessionSummary } from './session-list.ts'
-import { report, SessionMirror, type StreamFrame } from './session-mirror.ts'
-import type { LiveSession, SessionsContext } from './session-source.ts'
+import { reportFollowFailure, SessionMirror, type StreamFrame } from './session-mirror.ts'
+import type { LiveSession } from './session-source.ts'
 
 export type { SessionSummary }
+
+/** The services that a feature needs in order to read sessions. */
+export const SESSION_SERVICES: ServiceName[] = ['sessions']
 
 export interface Following {
   log: SessionLog
@@ -34,11 +39,14 @@ export interface Sessions extends SessionList {
 /** How many sessions that nobody follows stay in memory. */
 const CACHED_SESSIONS = 4
 
-/** Its listeners last as long as `ctx` does. */
-export function createSessions(ctx: SessionsContext): Sessions {
+/** Creates the one reader that all features share. It listens to dsh for as long as `ctx` lives. */
+export function createSessions(ctx: Context): Sessions {
   /** Least recently used first. */
   const mirrors = new Map<string, SessionMirror>()
-  /** Kept for everyone, because someone who starts to follow in mid-attempt has no other way to its beginning. */
+  /**
+   * The stream frames of each attempt under way. They are kept also while nobody follows the session, because dsh
+   * cannot replay them for a follower who joins in mid-attempt.
+   */
   const framesInFlight = new Map<string, StreamFrame[]>()
   const turnEndListeners = new Set<(end: TurnEnd) => void>()
 
@@ -66,7 +74,7 @@ export function createSessions(ctx: SessionsContext): Sessions {
       try {
         listener({ sessionId: session.id, turn, reason: reason.kind, subagent: session.header.origin === 'subagent' })
       } catch (error) {
-        report(error)
+        reportFollowFailure(error)
       }
     }
   }

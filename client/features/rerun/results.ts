@@ -2,12 +2,12 @@
 import { type Accessor, createSignal, onSettled } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import type { NamedOutcome } from '../../../src/core/trial/outcome.ts'
-import * as routes from '../../../src/features/rerun/routes.ts'
 import type { AttemptPlace, Rerun, RerunLine, RerunOrder, RerunSummary } from '../../../src/features/rerun/routes.ts'
 import { call, fetchRoute, follow } from '../../api/transport.ts'
 import { download } from '../../ui/download.ts'
 import { mountWhile } from '../../ui/mount-while.ts'
 import { t } from './strings.ts'
+import * as routes from '../../../src/features/rerun/routes.ts'
 
 export interface RerunResults {
   /** Undefined until it has been read. */

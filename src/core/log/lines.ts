@@ -1,20 +1,17 @@
+import { isRecord, parseJson } from '../json.ts'
 import { LogBuilder } from './builder.ts'
 import { LogError } from './error.ts'
-import { isFields, type LogEvent } from './events.ts'
+import type { LogEvent } from './events.ts'
 import type { SessionHeader, SessionLog } from './model.ts'
 
 const NEWEST_FORMAT = 4
 
 function parseRow(line: string): LogEvent | undefined {
-  try {
-    const row: unknown = JSON.parse(line)
-    return isFields(row) && typeof row.type === 'string' ? (row as unknown as LogEvent) : undefined
-  } catch {
-    return undefined
-  }
+  const row = parseJson(line)
+  return isRecord(row) && typeof row.type === 'string' ? (row as unknown as LogEvent) : undefined
 }
 
-/** Reads a log line by line. A line that does not parse is a torn tail if it is the last, and damage if it is not. */
+/** Reads a log line by line. An unreadable last line means that the file was cut off; anywhere else it is damage. */
 export class LineParser {
   lineCount = 0
   #builder: LogBuilder | undefined
@@ -26,11 +23,11 @@ export class LineParser {
 
   add(line: string): void {
     this.lineCount++
-    // This also takes off a byte order mark.
+    // `trim` also removes a byte order mark.
     const json = line.trim()
     if (json === '') return
     const row = parseRow(json)
-    if (!row) return this.#setAside('it is not a JSON event')
+    if (!row) return this.#noteUnreadable('it is not a JSON event')
     if (!this.#builder) return this.#readHeader(row)
     this.#refuseDamage()
     try {
@@ -43,10 +40,10 @@ export class LineParser {
   /** Counts a line that could not even be decoded. */
   skip(fault: string): void {
     this.lineCount++
-    this.#setAside(fault)
+    this.#noteUnreadable(fault)
   }
 
-  /** The builder, for a log that may still grow. */
+  /** Ends the input, and gives the builder so that the caller can go on adding the events of a live session. */
   end(): LogBuilder {
     if (!this.#builder) throw new LogError('empty', 'The file is empty.')
     return this.#builder
@@ -69,7 +66,7 @@ export class LineParser {
     this.#builder = new LogBuilder(header)
   }
 
-  #setAside(fault: string): void {
+  #noteUnreadable(fault: string): void {
     if (!this.#builder) throw this.#notALog(fault)
     this.#refuseDamage()
     this.#unreadable = { line: this.lineCount, fault }

@@ -6,9 +6,12 @@ import { type Branch, longestAt } from './value-tree.ts'
 
 /** Values are looked up by their first characters. A shorter value stands in too many places by chance. */
 const HEAD = 4
-/** So much of a value is proof enough: it is masked as far as it goes on to agree. */
+/** Once this many characters agree with a secret, the text is masked for as far as it agrees, whatever surrounds it. */
 const COMPARED = 48
-/** Everyone knows these as passwords. Masking them as words would wreck the text, and would tell what the password is. */
+/**
+ * Common words that are not looked for elsewhere, even if one is a password. Masking each would wreck the text, and the
+ * gaps would give the word away.
+ */
 const COMMON = new RegExp(
   `^${oneOf(`password passwd pass secret token admin root user username test testing demo example default guest local
   localhost postgres(?:ql)? mysql redis mongo(?:db)? oracle docker ubuntu debian rabbitmq minio grafana elastic system
@@ -60,14 +63,21 @@ interface Index {
   byHead: Map<number, string[] | Branch>
   /** Most places are ruled out by one look into this table, which is quicker than one into the map. */
   mayBeHead: Uint8Array
-  /** Which characters the values have at which offsets. It rules out most chances that a found secret goes on. */
+  /**
+   * Which characters the values have at which offsets. It mostly rules out that a found span is the start of a longer
+   * value.
+   */
   mayHold: Uint8Array
 }
 
 /** Offsets wrap around at 32, and all characters beyond ASCII count as one. */
 const PLACES = 32 * 128
-const placeOf = (offset: number, code: number) => (offset % 32) * 128 + (code < 127 ? code : 127)
+const placeOf = (offset: number, code: number) => (offset & 31) * 128 + (code < 127 ? code : 127)
 const slotOf = (hash: number, { length }: Uint8Array) => (hash ^ (hash >> 9)) & (length - 1)
+
+function markPlaces(mayHold: Uint8Array, value: string): void {
+  for (let at = 0; at < value.length; at++) mayHold[placeOf(at, value.charCodeAt(at))] = 1
+}
 
 function indexOf(values: Iterable<string>): Index {
   const byHead = new Map<number, string[]>()
@@ -76,7 +86,7 @@ function indexOf(values: Iterable<string>): Index {
     if (value.length < HEAD) return
     const head = headAt(value, 0)
     if (!byHead.get(head)?.push(value)) byHead.set(head, [value])
-    for (let at = 0; at < value.length; at++) mayHold[placeOf(at, value.charCodeAt(at))] = 1
+    markPlaces(mayHold, value)
   }
   for (const value of values) forEachSpelling(value, add)
   const mayBeHead = new Uint8Array(Math.min(1 << HASH_BITS, 256 << (32 - Math.clz32(byHead.size))))

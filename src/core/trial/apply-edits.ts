@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from '../endpoint/json.ts'
+import { isRecord, parseJson } from '../json.ts'
 import type { Message } from '../log/index.ts'
 import type { NeutralRequest, Tool } from '../request/neutral.ts'
 import { editMessages, type PartChange } from './edit-messages.ts'

@@ -1,8 +1,8 @@
 // What counts as "it did it", and whether an answer did.
 import * as v from 'valibot'
 import type { AnsweredCall, ModelAnswer } from '../endpoint/answer.ts'
-import { parseJson } from '../endpoint/json.ts'
 import { PLAYGROUND_ROUTE } from '../ids.ts'
+import { parseJson } from '../json.ts'
 import type { Attempt } from '../log/index.ts'
 
 export function isPattern(source: string): boolean {

@@ -1,6 +1,6 @@
 // Counts and groups the samples of a trial.
 import type { AnsweredCall, ModelAnswer } from '../endpoint/answer.ts'
-import { isRecord, parseJson } from '../endpoint/json.ts'
+import { isRecord, parseJson } from '../json.ts'
 import type { Failure } from '../log/index.ts'
 import { meetsOutcome, type NamedOutcome } from './outcome.ts'
 import type { Proportion } from './statistics.ts'

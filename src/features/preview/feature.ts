@@ -1,7 +1,5 @@
 import { curlCommand } from '../../core/request/curl.ts'
 import { printJson, requestAnswer, requestFile, requestMasker } from '../../core/request/export.ts'
-import type { Template } from '../../core/request/gemini/prompt.ts'
-import { configuredTemplate } from '../../core/request/gemini/template.ts'
 import { wholeText } from '../../core/request/parts.ts'
 import { startRows } from '../../core/request/rows.ts'
 import { select, type Selection } from '../../core/request/select.ts'
@@ -9,8 +7,9 @@ import type { Feature } from '../../harness/feature.ts'
 import { openHosts } from '../../harness/hosts.ts'
 import { HTTP_SERVICES, serve } from '../../harness/http.ts'
 import { readSession } from '../../harness/read-session.ts'
-import { isRunning } from '../../harness/running.ts'
-import type { Scope } from '../../harness/scope.ts'
+import { readTemplate } from '../../harness/read-template.ts'
+import { SESSION_SERVICES } from '../../harness/sessions.ts'
+import { isRunning } from '../../harness/turns.ts'
 import { RouteError } from '../../wire/route.ts'
 import { destinationsOf } from './destinations.ts'
 import { excerptOf, searchRows } from './excerpts.ts'
@@ -27,26 +26,17 @@ import {
 } from './routes.ts'
 import { asStopped, rowsOf, summarizeAttempts, viewOf } from './view.ts'
 
-/** A mistake in the `completion` section is reported by the features that send completions. Here it only leaves gaps. */
-function readTemplate({ config }: Scope): Template | undefined {
-  try {
-    return configuredTemplate(config('completion'))
-  } catch {
-    return undefined
-  }
-}
-
 const unknownRow = (row: number) => new RouteError(404, 'unknown-row', `This request has no row ${row}.`)
 
-function partText({ frame }: Selection, row: number, masked: boolean): string {
-  const part = frame.parts[startRows(frame.parts).indexOf(row)]
+function partText({ frame: request }: Selection, row: number, masked: boolean): string {
+  const part = request.parts[startRows(request.parts).indexOf(row)]
   if (!part) throw unknownRow(row)
   const text = wholeText(part)
-  return masked ? requestMasker(frame, text).redact(text) : text
+  return masked ? requestMasker(request, text).redact(text) : text
 }
 
 export const preview: Feature = {
-  needs: [...HTTP_SERVICES, 'sessions'],
+  needs: [...HTTP_SERVICES, ...SESSION_SERVICES],
   viewsRoute: previewViewsRoute,
   mount(scope) {
     const { ctx, sessions } = scope
@@ -63,7 +53,7 @@ export const preview: Feature = {
     serve(ctx, searchRoute, async (query) => searchRows(rowsOf(await open(query), query.tab), query.query))
 
     serve(ctx, attemptsRoute, async ({ sessionId }) => {
-      // Asked first: a turn that ends during the read is then polled once more.
+      // This is asked before the log is read, so that the page polls once more for a turn that ends during the read.
       const wasRunning = isRunning(ctx, sessionId)
       const attempts = await summarizeAttempts(await readSession(sessions, sessionId), template)
       if (wasRunning || isRunning(ctx, sessionId)) return { attempts, isRunning: true }

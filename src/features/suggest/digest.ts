@@ -1,4 +1,3 @@
-import * as v from 'valibot'
 import { isPrompt, type Message, type SessionLog, textOf, type Turn } from '../../core/log/index.ts'
 import { type Masker, maskerOf } from '../../core/redact/index.ts'
 import { type ServedBy, soleHost } from '../../harness/hosts.ts'
@@ -13,18 +12,21 @@ export interface QuotedTurn {
   host?: string
   user: string
   assistant: string
-  /** Found in the rest of the turn, such as a tool's result. A reply may repeat one without its label. */
+  /**
+   * Secrets found outside the turn's prompts, as in a tool's result. A reply may repeat one without the label that
+   * reveals it.
+   */
   secrets?: string[]
 }
 
 /** In a subagent's session the prompts look like a person's, but the parent agent wrote them. */
 export const isConversation = (log: SessionLog): boolean => log.header.origin !== 'subagent' && !isRawMode(log.presetId)
 
-export function exchangesOf(log: SessionLog, servedBy: ServedBy): QuotedTurn[] {
-  return log.turns.filter(({ attempts }) => attempts.length > 0).map((turn) => exchangeOf(turn, servedBy))
+export function quotedTurnsOf(log: SessionLog, servedBy: ServedBy): QuotedTurn[] {
+  return log.turns.filter(({ attempts }) => attempts.length > 0).map((turn) => quoteTurn(turn, servedBy))
 }
 
-/** A message never changes, so a long session is not read again for each suggestion. */
+/** Cached by message, which never changes, so that a long session is not searched again for each suggestion. */
 const secretsByMessage = new WeakMap<Message, string[]>()
 
 function secretsIn(message: Message): string[] {
@@ -32,7 +34,7 @@ function secretsIn(message: Message): string[] {
   return secretsByMessage.get(message)!
 }
 
-function exchangeOf({ startTime, attempts, messages }: Turn, servedBy: ServedBy): QuotedTurn {
+function quoteTurn({ startTime, attempts, messages }: Turn, servedBy: ServedBy): QuotedTurn {
   const said = messages.map(({ message }) => message)
   const prompts = said.filter(isPrompt).map(({ content }) => textOf(content))
   const reply = said.findLast(({ role, content }) => role === 'assistant' && textOf(content).trim())
@@ -46,41 +48,40 @@ function exchangeOf({ startTime, attempts, messages }: Turn, servedBy: ServedBy)
 }
 
 /** A masker for `texts` and for the turns of a session, which knows the secrets of all of them. */
-export function sessionMasker(exchanges: readonly QuotedTurn[], texts: unknown = []): Masker {
-  const said = exchanges.map(({ user, assistant }) => [user, assistant])
+export function sessionMasker(quotedTurns: readonly QuotedTurn[], texts: unknown = []): Masker {
+  const said = quotedTurns.map(({ user, assistant }) => [user, assistant])
   return maskerOf(
     [said, texts],
-    exchanges.flatMap(({ secrets = [] }) => secrets),
+    quotedTurns.flatMap(({ secrets = [] }) => secrets),
   )
 }
 
-/** A sample of someone's style needs no more. */
+/** The size to which a prompt is cut, which is enough to show someone's style. */
 export const SAMPLE_BYTES = 600
 const KEPT_PROMPTS = 24
 
 /** What an earlier session contributes, small enough to keep in memory. */
-export const Digest = v.object({
-  sessionId: v.string(),
-  /** The hosts of its turns. `null` stands for a turn that has no single, known host. */
-  hosts: v.array(v.nullable(v.string())),
+export interface Digest {
+  sessionId: string
+  /** The hosts that served the session's turns. `null` stands for a turn that has no single, known host. */
+  hosts: (string | null)[]
   /** Whether a secret was found anywhere in the session. Its value is never stored. */
-  hasSecrets: v.boolean(),
+  hasSecrets: boolean
   /** The latest human prompts, masked, oldest first. */
-  prompts: v.array(v.object({ text: v.string(), host: v.string(), at: v.number() })),
-})
-export type Digest = v.InferOutput<typeof Digest>
+  prompts: { text: string; host: string; at: number }[]
+}
 
 export function digestOf(
   sessionId: string,
-  exchanges: readonly QuotedTurn[],
+  quotedTurns: readonly QuotedTurn[],
   forgottenAt: number,
-  masker = sessionMasker(exchanges),
+  masker = sessionMasker(quotedTurns),
 ): Digest {
-  const prompts = exchanges
+  const prompts = quotedTurns
     .flatMap(({ user, host, at }) => (user && host && at > forgottenAt ? [{ text: user, host, at }] : []))
     .slice(-KEPT_PROMPTS)
     .map((prompt) => ({ ...prompt, text: maskAndCut(masker, prompt.text, SAMPLE_BYTES) }))
-  const hosts = [...new Set(exchanges.map(({ host }) => host ?? null))]
+  const hosts = [...new Set(quotedTurns.map(({ host }) => host ?? null))]
   return { sessionId, hosts, hasSecrets: masker.secrets.size > 0, prompts }
 }
 

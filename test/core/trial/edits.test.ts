@@ -14,8 +14,20 @@ import {
   wireRequest,
 } from '../../../src/core/trial/editable.ts'
 import { makeLog } from '../../rig/make-log.ts'
-import { call, developer, header, inHistory, logOf, reply, result, selectIn } from '../request/support.ts'
-import { system, text, tool, user } from '../request/support.ts'
+import {
+  call,
+  developer,
+  header,
+  inHistory,
+  logOf,
+  reply,
+  result,
+  selectIn,
+  system,
+  text,
+  tool,
+  user,
+} from '../request/support.ts'
 
 const signed = {
   replayState: {
