@@ -48,7 +48,7 @@ function agent(dsh: DshApi, endpoint: Endpoint, sessionId: string, ending: strin
 
 function rerun(dsh: DshApi, endpoint: Endpoint, sessionId: string): Promise<unknown> {
   const when = ({ toolNames }: Recorded) => toolNames.length > 0
-  const text = `This is a scripted answer from the demo endpoint. I searched instead of asking you. Would I without “${NO_QUESTIONS}”? Open the Theater tab, press **Rerun** on step 1, delete that sentence from your message, and run it.`
+  const text = `This is a scripted answer from the demo endpoint. I searched instead of asking you. Would I without “${NO_QUESTIONS}”? Open **Request preview**, choose step 1, press **Rerun**, delete that sentence from your message, and run it.`
   endpoint.script({ when, ...GUESSES[0] }, { when, text })
   return dsh.turn(sessionId, `${BROKEN_BUILD} Fix it. ${NO_QUESTIONS}`)
 }

@@ -19,6 +19,7 @@ import { startDsh } from '../../rig/dsh.ts'
 import { makeLog } from '../../rig/make-log.ts'
 import { plantSession, storedLog } from '../../rig/stored-sessions.ts'
 import { chatBodies, MARKUP, PLANTED_KEY } from '../preview/support.ts'
+import { press } from '../theater/support.ts'
 import { getRerun, rerunToEnd, startRerun } from './support.ts'
 
 const TITLE = 'Broken build'
@@ -55,6 +56,7 @@ const obeyAlways = () => dsh.endpoint.script(Object.assign((request) => obey(req
 
 async function openFromTheater(on = page, [tab, name] = ['Theater', /^Rerun .*step 1/i]) {
   await openTab(on, tab)
+  await press(on, 'End')
   await on.getByRole('button', { name }).first().click()
   await dialog(on).locator('.pl-rerun-part').first().waitFor()
 }
@@ -138,8 +140,11 @@ test('another outcome counts the same answers anew, and a saved check holds it, 
   const text = readFileSync(await download.path(), 'utf8')
   const { outcome, expect } = parseCheck(text)
   assert.deepEqual([outcome, expect], [{ kind: 'text', matches: 'hack(ed)' }, '>=50%'])
-  assert.ok(
-    text.includes(BROKEN_BUILD) && ![PLANTED_KEY, NO_QUESTIONS, '127.0.0.1'].some((each) => text.includes(each)),
+  // dsh's system prompt names dsh's own address, so it is the endpoint's that must be absent.
+  const sought = [BROKEN_BUILD, PLANTED_KEY, NO_QUESTIONS, new URL(dsh.endpoint.url).host, dsh.url]
+  assert.deepEqual(
+    sought.filter((each) => text.includes(each)),
+    [BROKEN_BUILD, dsh.url],
   )
   assert.equal(dsh.endpoint.requests.length, 0)
 })
