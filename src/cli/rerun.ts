@@ -29,10 +29,10 @@ interface Plan {
   /** For each variant. */
   calls: number
   maxCalls: number
-  check?: { path: string; expect?: string }
+  check?: { path: string; expect?: string; wentElsewhere: boolean }
 }
 
-function checkToSave({ save: path, expect: given }: Flags): Plan['check'] {
+function checkToSave({ save: path, expect: given, 'base-url': baseUrl }: Flags): Plan['check'] {
   if (typeof path !== 'string') {
     if (given !== undefined) throw new Error('--expect is the rate of a check, so it needs --save.')
     return undefined
@@ -45,7 +45,7 @@ function checkToSave({ save: path, expect: given }: Flags): Plan['check'] {
   } catch (error) {
     throw new Error(`${path} cannot be written: ${errorMessage(error)}`, { cause: error })
   }
-  return { path, expect }
+  return { path, expect, wentElsewhere: baseUrl !== undefined }
 }
 
 async function makePlan(logName: string, flags: Flags): Promise<Plan> {
@@ -116,7 +116,7 @@ async function saveCheck({ rebuilt, variants, outcome, calls, check }: Plan, see
   if (!check) return
   const { name, request } = variants.at(-1)!
   const expect = check.expect ?? expectationFrom(seen)
-  const text = printCheck(rebuilt, request, { outcome, expect, calls: Math.min(calls, MAX_CALLS) })
+  const text = printCheck(rebuilt, request, { ...check, outcome, expect, calls: Math.min(calls, MAX_CALLS) })
   await saveFile(check.path, text)
   const masked = text.includes(REDACTED_SECRET) ? ' Secrets are masked, so it differs there from what was sent.' : ''
   warn(`Saved the ${name} request in ${check.path}, which expects ${expect}.${masked}`)

@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { addDemoSessions } from '../../dev/demo-sessions.ts'
+import { BROKEN_BUILD } from '../../dev/endpoint/varied-voice.ts'
 import { ROOT, scratch } from '../../dev/paths.ts'
 import { accessibilityFaults, clickSession, openSettings, openTab, screenshot, startBrowser } from './browser.ts'
 import { COMPOSER } from './composer.ts'
@@ -59,6 +60,24 @@ const VIEWS = {
     async (page, t) => {
       await page.getByRole('button', { name: t.previewEntry.title }).click()
       await page.getByRole('tab', { name: t.preview['tab.tokens'] }).click()
+    },
+  ],
+  rerun: [
+    'Demo: Rerun',
+    async (page, t) => {
+      await page.getByRole('button', { name: t.previewEntry.title }).click()
+      await page.getByRole('button', { name: t.preview.previous }).click()
+      await page
+        .getByRole('button', { name: t.rerunEntry.open.replace('{step}', t.preview.place).replace(/\{\w+\}/g, '1') })
+        .click()
+      const dialog = page.getByRole('dialog', { name: t.rerun.title })
+      await dialog.locator('.pl-rerun-part').getByText(BROKEN_BUILD).click()
+      await dialog.locator('textarea').fill(`${BROKEN_BUILD} Fix it.`)
+      await dialog.getByLabel(t.rerun.calls).fill('10')
+      await dialog.locator('.pl-rerun-diff').waitFor()
+      await dialog.getByRole('button', { name: t.rerun.run, exact: true }).click()
+      await dialog.getByRole('button', { name: t.rerun.stop }).waitFor()
+      await dialog.locator('.pl-rerun-verdict').waitFor()
     },
   ],
   theater: [

@@ -132,30 +132,29 @@ export function ResultsPane(props: PaneProps): JSX.Element {
     </Show>
   )
   return (
-    <div class="pl-rerun-scroller pl-rerun-results" role="region" tabindex="0" aria-label={t('results')}>
+    <>
       <For each={props.results.problems()}>
         {(problem) => (
-          <Notice
-            tone="error"
-            action={<Button onClick={() => props.results.show(props.results.shown()?.id)}>{t('refresh')}</Button>}
-          >
+          <Notice tone="error" action={<Button onClick={() => props.results.show()}>{t('refresh')}</Button>}>
             {problem}
           </Notice>
         )}
       </For>
-      <AnswerGroupView deed={deedOf(props.subject.recorded)} answers={[props.subject.recorded]} isRecorded />
-      <Show when={props.results.shown()} fallback={<Empty />}>
-        {(rerun) => (
-          <ShownRerun
-            subject={props.subject}
-            results={props.results}
-            outcome={props.outcome}
-            calls={props.calls}
-            onEdit={props.onEdit}
-            rerun={rerun()}
-          />
-        )}
-      </Show>
-    </div>
+      <div class="pl-rerun-scroller pl-rerun-results" role="region" tabindex="0" aria-label={t('results')}>
+        <AnswerGroupView deed={deedOf(props.subject.recorded)} answers={[props.subject.recorded]} isRecorded />
+        <Show when={props.results.shown()} fallback={<Empty />}>
+          {(rerun) => (
+            <ShownRerun
+              subject={props.subject}
+              results={props.results}
+              outcome={props.outcome}
+              calls={props.calls}
+              onEdit={props.onEdit}
+              rerun={rerun()}
+            />
+          )}
+        </Show>
+      </div>
+    </>
   )
 }

@@ -28,7 +28,7 @@ const CheckFile = v.object(
       v.minValue(1, CALLS_RULE),
       v.maxValue(MAX_CALLS, CALLS_RULE),
     ),
-    /** The request came from another provider than DeepSeek, so it is sent only where the user says. */
+    /** The request was for another provider than DeepSeek, so it is sent only where the user says. */
     needsBaseUrl: v.optional(v.boolean(), false),
     layout: v.picklist(PROTOCOLS),
     body: v.custom<object>(isRecord, 'must be a JSON object'),
@@ -51,15 +51,18 @@ export function sendableRequest({ layout, body }: WireRequest): WireRequest {
 const withoutMaskedSignature = (key: string, value: unknown): unknown =>
   key === 'signature' && typeof value === 'string' && value.includes(REDACTED_SECRET) ? undefined : value
 
-/** The text of a check's file, with secrets masked. `rebuilt` is the recorded request that `request` was made from. */
+/**
+ * The text of a check's file, with secrets masked. `rebuilt` is the recorded request that `request` was made from.
+ * `wentElsewhere` says that the user sent `request` to another provider than the recorded one.
+ */
 export function printCheck(
   rebuilt: RebuiltRequest,
   request: WireRequest,
-  { outcome, expect, calls }: Pick<Check, 'outcome' | 'expect' | 'calls'>,
+  { outcome, expect, calls, wentElsewhere }: Pick<Check, 'outcome' | 'expect' | 'calls'> & { wentElsewhere?: boolean },
 ): string {
   const { redactJson } = requestMasker(rebuilt, request.body)
   const body: object = JSON.parse(JSON.stringify(redactJson(request.body)), withoutMaskedSignature)
-  const needsBaseUrl = !isDeepSeekRoute(rebuilt.attempt)
+  const needsBaseUrl = wentElsewhere || !isDeepSeekRoute(rebuilt.attempt)
   const check = { outcome: redactJson(outcome), expect, calls, needsBaseUrl, layout: request.layout, body }
   return `${printJson({ format: CHECK_FORMAT, ...check })}\n`
 }

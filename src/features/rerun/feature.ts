@@ -78,7 +78,12 @@ function serveReruns(scope: Scope): void {
     if (answered === 0) throw new RouteError(400, 'no-answer', 'A check needs a variant that has an answer.')
     const { rebuilt, request } = await readAttempt(scope, address)
     const { edits, settings } = variants[variant]
-    const check = { outcome, expect: expectationFrom({ matched, answered }), calls: answered }
+    const check = {
+      outcome,
+      expect: expectationFrom({ matched, answered }),
+      calls: answered,
+      wentElsewhere: settings.provider !== undefined,
+    }
     return new Response(printCheck(rebuilt, wireRequest(applyEdits(request, edits, settings)), check))
   })
 }

@@ -163,7 +163,8 @@ test('a saved check is masked, names no host, and exits 0, 1 or 2', async () => 
   const outcome = { kind: 'tool', tool: 'bash' }
   assert.deepEqual(about, { format: 1, outcome, expect: '<50%', calls: 2, needsBaseUrl: false, layout: 'messages' })
   put('changed.json', JSON.stringify({ ...about, body: { ...body, system: PLANTED } }))
-  put('foreign.json', JSON.stringify({ ...about, body, needsBaseUrl: true }))
+  await promptlab(`rerun chat.jsonl -n 1 --base-url ${endpoint.url}/v1 --save foreign.json`)
+  assert.equal(JSON.parse(got('foreign.json')).needsBaseUrl, true)
 
   assert.equal((await promptlab('check quiet.json')).status, 0)
   const both = await promptlab('check quiet.json changed.json')
