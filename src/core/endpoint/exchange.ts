@@ -19,7 +19,7 @@ export class Exchange {
   }
 
   async post(
-    body: object,
+    json: BodyInit,
     url = completionsUrl(this.#target.baseUrl),
     headers = requestHeaders(this.#target),
   ): Promise<Response> {
@@ -31,7 +31,7 @@ export class Exchange {
       fetch(url, {
         method: 'POST',
         headers,
-        body: JSON.stringify(body),
+        body: json,
         // A redirect would take the prompt to a server that the user never named.
         redirect: 'manual',
         signal: this.#closed.signal,

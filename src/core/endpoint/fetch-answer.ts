@@ -8,7 +8,7 @@ import { messagesHeaders, type Protocol, protocolPath } from './protocols.ts'
 import { refusal, streamCompletion } from './stream.ts'
 import { completionsUrl, requestHeaders, type Target } from './target.ts'
 
-/** A request as it goes over HTTP. */
+/** A request as it goes over HTTP. It must not be changed once it has been sent. */
 export interface WireRequest {
   layout: Protocol
   body: object
@@ -19,10 +19,34 @@ export interface CallOptions {
   onProgress?: AnswerListener
 }
 
-function headersFor(target: Target, { layout, body }: WireRequest): Record<string, string> {
-  if (layout !== 'messages') return requestHeaders(target)
+interface Encoded {
+  json: BodyInit
+  protocolHeaders: Record<string, string>
+}
+
+/** A trial sends one request many times, and encoding a long one costs more than sending it. */
+const encodings = new WeakMap<WireRequest, Encoded>()
+
+function encode(request: WireRequest): Encoded {
+  let encoded = encodings.get(request)
+  if (!encoded) {
+    const protocolHeaders = request.layout === 'messages' ? messagesHeaders(request.body) : {}
+    encodings.set(
+      request,
+      (encoded = { json: new TextEncoder().encode(JSON.stringify(request.body)), protocolHeaders }),
+    )
+  }
+  return encoded
+}
+
+function headersFor(target: Target, request: WireRequest): Record<string, string> {
+  if (request.layout !== 'messages') return requestHeaders(target)
   const { authorization, ...headers } = requestHeaders(target)
-  return { ...headers, ...messagesHeaders(body), ...(authorization && { 'x-api-key': target.apiKey!.trim() }) }
+  return {
+    ...headers,
+    ...encode(request).protocolHeaders,
+    ...(authorization && { 'x-api-key': target.apiKey!.trim() }),
+  }
 }
 
 async function fetchChat(target: Target, request: WireRequest, options: CallOptions): Promise<ModelAnswer> {
@@ -30,7 +54,7 @@ async function fetchChat(target: Target, request: WireRequest, options: CallOpti
   const reply = new ChatReply(target, request.layout === 'messages' ? readMessagesEvent : readChatEvent)
   try {
     const url = completionsUrl(target.baseUrl, protocolPath(request.layout, target.baseUrl))
-    const response = await exchange.post(request.body, url, headersFor(target, request))
+    const response = await exchange.post(encode(request).json, url, headersFor(target, request))
     if (!response.ok) throw await refusal(target, exchange, response)
     const contentType = response.headers.get('content-type') ?? 'an untyped reply'
     for await (const frames of framesIn(exchange.read(response))) {

@@ -39,7 +39,7 @@ export async function* streamCompletion(
   const exchange = new Exchange(target, signal)
   const reply = new Reply(target, body)
   try {
-    const response = await exchange.post(body)
+    const response = await exchange.post(JSON.stringify(body))
     if (!response.ok) throw await refusal(target, exchange, response)
     if (body.suffix && response.headers.get('server') === 'llama.cpp') throw new CompletionError(suffixIgnored(target))
     const contentType = response.headers.get('content-type') ?? 'an untyped reply'

@@ -10,6 +10,7 @@ import { REDACTED_SECRET } from '../../../src/core/redact/index.ts'
 import { DEFAULT_SETTINGS } from '../../../src/core/request/playground/settings.ts'
 import { API_KEY, startDsh } from '../../rig/dsh.ts'
 import { storedLog } from '../../rig/stored-sessions.ts'
+import { rerunBodies } from '../rerun/support.ts'
 import {
   attemptsOf,
   cancelledTurn,
@@ -116,6 +117,10 @@ test('it gives the latest request by default, and labels the next one', async ()
   assert.deepEqual(codesOf(await get(dsh, 'frame', { sessionId, as: 'chat' })), ['otherLayout'])
 })
 
+test('a rerun of each attempt of the eventful session sends the body that the session sent', async () => {
+  assert.deepEqual(await rerunBodies(dsh, sessionId), sent)
+})
+
 test('a tool that joins in mid-session, and one that leaves, are rebuilt as dsh announced them', async () => {
   const id = await dsh.createSession()
   const toolsAre = (rows, isOn) =>
@@ -142,6 +147,7 @@ test('a tool that joins in mid-session, and one that leaves, are rebuilt as dsh 
   const command = await exported({ sessionId: id, what: 'curl', turn: 2, exact: 1 })
   const { headers } = dsh.endpoint.requests.filter(({ kind }) => kind === 'chat')[1]
   assert.ok(command.includes(`anthropic-beta: ${headers['anthropic-beta']}`))
+  assert.deepEqual(await rerunBodies(dsh, id), bodies)
 })
 
 test('a request that is still waiting for its first chunk is the latest', async () => {

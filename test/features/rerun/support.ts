@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
 import { until } from '../../../dev/until.ts'
+import { attemptsOf, chatBodies } from '../preview/support.ts'
 
 const NO_TOOL = { kind: 'first-tool', tool: null }
 
@@ -19,4 +20,13 @@ export async function rerunToEnd(dsh, place, order?) {
   const { id, error } = await (await startRerun(dsh, place, order)).json()
   assert.ok(id, error?.message)
   return rerunEnd(dsh, { ...place, id })
+}
+
+/** Reruns every attempt of a session once, unedited, and gives the bodies that the endpoint got for that. */
+export async function rerunBodies(dsh, sessionId) {
+  dsh.endpoint.reset()
+  for (const { turn, step, attempt } of await attemptsOf(dsh, sessionId)) {
+    await rerunToEnd(dsh, { sessionId, turn, step, attempt })
+  }
+  return chatBodies(dsh)
 }
