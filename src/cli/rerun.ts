@@ -126,7 +126,8 @@ async function carryOut(plan: Plan, flags: Flags): Promise<void> {
   const { rebuilt, variants, outcome, calls, maxCalls } = plan
   const send = endpointSender(plan.target)
   const signal = interruptSignal()
-  if (!flags.json) await write(planText(plan))
+  if (flags.json) warn(planText(plan).trimEnd())
+  else await write(planText(plan))
   const requests = variants.map(({ request }) => request)
   const { samples, halt, sent } = await runWithProgress({ send, requests, calls, maxCalls, signal })
   const named = variants.map(({ name }, at) => ({ name, samples: samples[at] }))
