@@ -1,5 +1,5 @@
 // What a search found, in terms of the session: texts and places, and not numbers of pieces.
-import { isRecord, parseJson } from '../../endpoint/json.ts'
+import { isRecord, parseJson } from '../../json.ts'
 import type { Attempt, MessageEntry } from '../../log/index.ts'
 import { surfaceBefore } from '../../log/surface.ts'
 import { type Masker, withMasks } from '../../redact/index.ts'

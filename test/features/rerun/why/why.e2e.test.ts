@@ -15,6 +15,7 @@ import {
   startBrowser,
 } from '../../../rig/browser.ts'
 import { startDsh } from '../../../rig/dsh.ts'
+import { press } from '../../theater/support.ts'
 
 const GLOB_FIRST = { kind: 'first-tool', tool: 'glob' }
 let dsh, browser, page, place
@@ -35,11 +36,12 @@ function obey(times = Infinity) {
 async function openWhy(on = page, [tab, name] = ['Theater', /^Why\? .*step 7/i]) {
   await clickSession(on, WHY_DEMO_TITLE)
   await openTab(on, tab)
+  await press(on, 'End')
   await on.getByRole('button', { name }).first().click()
   await dialog(on).locator('.pl-why-strip').waitFor()
 }
 
-async function press(name) {
+async function pressTwice(name) {
   await dialog().locator('[data-variant=primary][aria-disabled=false]', { hasText: name }).dblclick()
 }
 
@@ -60,7 +62,7 @@ test('it shows the cost first, and a server that refuses ends the search with it
   assert.equal(dsh.endpoint.requests.length, 0)
 
   dsh.endpoint.script({ status: 402, message: 'Insufficient Balance', times: Infinity })
-  await press('Search')
+  await pressTwice('Search')
   await shows('Calls failed before a cause was confirmed')
   await shows(/1 failed, not counted: .*Insufficient Balance/)
   await screenshot(page, 'why-failed')
@@ -71,7 +73,7 @@ test('a search survives a reload, a stop and a restart, and then names the sente
   const events = (await dsh.events(place.sessionId)).length
   obey(16)
   dsh.endpoint.script({ text: 'Slow.', hold: { after: 0 }, times: 4 })
-  await press('Go on')
+  await pressTwice('Go on')
   await until(() => dsh.endpoint.requests.length === 20, 'four calls to be held')
   assert.equal((await start()).status, 409)
   await page.reload()
@@ -79,7 +81,7 @@ test('a search survives a reload, a stop and a restart, and then names the sente
   await shows(/\d+ of \d+ pieces are suspect/)
   await screenshot(page, 'why-running')
 
-  await press('Stop')
+  await pressTwice('Stop')
   await shows('Stopped before a cause was confirmed')
   await shows(/Left: \d+ of \d+ pieces/)
   await screenshot(page, 'why-stopped')
@@ -87,7 +89,7 @@ test('a search survives a reload, a stop and a restart, and then names the sente
   obey()
   await page.reload()
   await openWhy()
-  await press('Go on')
+  await pressTwice('Go on')
   await shows('Found the cause')
   assert.equal(await dialog().locator('mark').textContent(), PLANTED_SENTENCE)
   await shows('Turn 1, step 4 · result of read · notes/radio.md · line 3')
@@ -120,7 +122,7 @@ test('the cause is saved as a check, and opens in Rerun, ready to reword or drop
   obey()
   await button('Drop in Rerun').click()
   await shows('15 calls')
-  await press('Run')
+  await pressTwice('Run')
   await shows('Calls made: 15')
   assert.deepEqual(await dialog().locator('.pl-rerun-rate strong').allTextContents(), ['5 of 5', '0 of 5', '0 of 5'])
   await page.keyboard.press('Escape')
