@@ -69,10 +69,10 @@ function planJson({ rebuilt, study, target, maxCalls }: Plan) {
 
 function planText(plan: Plan): string {
   const { turn, step, host, outcome, planned } = planJson(plan)
-  const { pieces, calls, tokensPerCall, maxCalls } = planned
+  const { pieces, calls, tokensPerCall, inputTokens, maxCalls } = planned
   const lines = [
     `Turn ${turn}, step ${step}: ${pieces} pieces. Outcome: the answer ${describeOutcome(outcome)}.`,
-    `Expect ${calls[0]} to ${calls[1]} calls to ${host}, of up to about ${tokensPerCall} input tokens each. The cap is ${maxCalls}.`,
+    `Expect ${calls[0]} to ${calls[1]} calls to ${host}, and up to about ${inputTokens} input tokens (${tokensPerCall} a call). The cap is ${maxCalls}.`,
     ...(plan.ledger.calls > 0
       ? [`It goes on from ${plan.ledger.calls} earlier calls, which the cap does not count.`]
       : []),

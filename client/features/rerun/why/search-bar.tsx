@@ -36,8 +36,8 @@ export function SearchBar(props: {
   })
   const canStart = () => !obstacle() && consent.isGiven()
   function cost(): string {
-    const { calls, tokensPerCall, host } = props.plan.value()!
-    const values = { least: calls[0], most: calls[1], tokens: figure(tokensPerCall), host }
+    const { calls, tokensPerCall, inputTokens, host } = props.plan.value()!
+    const values = { least: calls[0], most: calls[1], tokens: figure(tokensPerCall), total: figure(inputTokens), host }
     return t(props.shown?.report ? 'planMore' : 'plan', values)
   }
 

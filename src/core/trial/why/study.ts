@@ -50,6 +50,8 @@ export interface SearchEstimate {
   calls: [steady: number, noisy: number]
   /** An estimate of the whole request. Most calls send only a prefix of it. */
   tokensPerCall: number
+  /** If each of the larger number of calls sent the whole request. */
+  inputTokens: number
 }
 
 /** Fitted to the benchmark's medians, beside which it prints them. */
@@ -58,11 +60,11 @@ export function expectedCalls(pieces: number): SearchEstimate['calls'] {
   return [28 + CALLS_AT_A_TIME * rounds, 32 + 10 * rounds]
 }
 
-export const estimateSearch = ({ request, pieces }: Study): SearchEstimate => ({
-  pieces: pieces.length,
-  calls: expectedCalls(pieces.length),
-  tokensPerCall: tokensOf(request.parts),
-})
+export function estimateSearch({ request, pieces }: Study): SearchEstimate {
+  const calls = expectedCalls(pieces.length)
+  const tokensPerCall = tokensOf(request.parts)
+  return { pieces: pieces.length, calls, tokensPerCall, inputTokens: calls[1] * tokensPerCall }
+}
 
 export interface StudyRun extends Pick<LabOptions, 'onObserved' | 'onProgress'> {
   send: Sender<EditableRequest>

@@ -11,7 +11,7 @@ import type { SearchView, ShownCause, StripCell } from './routes.ts'
 import type { StoredSearch } from './store.ts'
 
 const STRIP_CELLS = 96
-const CONTEXT_LENGTH = 320
+const CONTEXT_LENGTH = 140
 
 export function stripOf({ request, pieces }: Study, chances?: Float64Array, causes: number[] = []): StripCell[] {
   const count = Math.min(STRIP_CELLS, pieces.length)

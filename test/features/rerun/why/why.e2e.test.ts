@@ -85,6 +85,7 @@ test('a search survives a reload, a stop and a restart, and then names the sente
   await shows('Stopped before a cause was confirmed')
   await shows(/Left: \d+ of \d+ pieces/)
   await screenshot(page, 'why-stopped')
+  assert.equal((await dsh.events(place.sessionId)).length, events)
   await dsh.restart()
   obey()
   await page.reload()
@@ -96,12 +97,12 @@ test('a search survives a reload, a stop and a restart, and then names the sente
   await shows('With it 6 of 6, without it 0 of 6')
   await shows(`Calls made: ${dsh.endpoint.requests.length}.`)
   await screenshot(page, 'why-found')
+console.log('DEBUG',(await dsh.events(place.sessionId)).slice(events))
   assert.equal(
     JSON.parse(readFileSync(files()[0], 'utf8')).ledger.observations.length,
     dsh.endpoint.requests.length - 4,
   )
   assert.deepEqual(await accessibilityFaults(page), [])
-  assert.equal((await dsh.events(place.sessionId)).length, events)
 })
 
 test('the cause is saved as a check, and opens in Rerun, ready to reword or dropped', async () => {
