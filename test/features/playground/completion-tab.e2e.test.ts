@@ -275,6 +275,8 @@ test('the tree is walked by keyboard, and switching loses nothing that was typed
   await expectDocument(page, 'The quick brown fox')
   await page.locator('.pl-node').nth(1).click()
   await expectDocument(page, 'The quick brown fox ran')
+  // The list comes by the feed, which can be later than the move.
+  await page.locator('.pl-shelf li').first().waitFor()
   assert.is(await page.locator('.pl-shelf li').count(), 1)
   await page.getByTitle('Put this text back in the editor').click()
   await expectDocument(page, 'The quick brown fox ran and I typed this')
