@@ -121,7 +121,7 @@ test('a damaged or later file of set-aside texts is named and kept, and the sess
   await expectDocument(page, 'Begin. One Two')
   writeFileSync(file, intact)
   await page.getByText(file).waitFor({ state: 'detached' })
-  assert.equal(await page.locator('.pl-shelf bdi').allTextContents(), ['Theirs', 'From before'])
+  assert.equal(await page.locator('.pl-set-aside bdi').allTextContents(), ['Theirs', 'From before'])
 })
 
 test('a damaged or later run spec is named and kept, and its run is never sent with other settings', async () => {
@@ -191,7 +191,8 @@ test("markup in an endpoint's error, a model's name, a stop or a set-aside text 
   await completeRun(dsh, sessionId, 1, 'Begin.', { model: MARKUP, stops: [MARKUP] })
   await dsh.route('shelve', { sessionId, document: { text: MARKUP, spans: [] } })
   await openEditor(page, dsh, sessionId)
-  for (const part of ['[role=alert]', '.pl-status-line', '.pl-shelf']) await expectAsText(page.locator(`.pl ${part}`))
+  for (const part of ['[role=alert]', '.pl-status-line', '.pl-set-aside'])
+    await expectAsText(page.locator(`.pl ${part}`))
   await page
     .locator('.pl input[type=file]')
     .setInputFiles({ name: `${MARKUP}.txt`, mimeType: 'text/plain', buffer: Buffer.of(0xff) })

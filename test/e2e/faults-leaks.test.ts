@@ -7,7 +7,7 @@ import { faultsIn } from '../../dev/dsh-process.ts'
 import { PLAYGROUND, postRun } from '../../dev/post-run.ts'
 import { until } from '../../dev/until.ts'
 import { FEATURE_NAMES } from '../../src/config.ts'
-import { openSession, openTab, startBrowser } from '../rig/browser.ts'
+import { openSession, openTab, startBrowser, withPageState } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { answeredSession, feedLines, PROBE, probe, USES } from './faults-support.ts'
 
@@ -94,7 +94,10 @@ test('fifty live flips leave no listener, route, style or timer behind', async (
   async function flip(isOn) {
     await switchAll(isOn)
     await page.evaluate(() => window.dispatchEvent(new Event('focus')))
-    await page.getByRole('tab', { name: 'Theater' }).waitFor({ state: isOn ? 'attached' : 'detached' })
+    await page
+      .getByRole('tab', { name: 'Theater' })
+      .waitFor({ state: isOn ? 'attached' : 'detached' })
+      .catch(withPageState(page))
   }
 
   async function showThenFlipOff(round) {

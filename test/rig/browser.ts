@@ -43,6 +43,14 @@ export async function startBrowser() {
   return { newPage, close: () => browser.close() }
 }
 
+/** For a `catch`: adds what the page shows, and its errors, since a timeout alone does not say what went wrong. */
+export const withPageState = (page) => async (error) => {
+  const shown = await page.locator('body').innerText({ timeout: 2000 }).catch(String)
+  throw new Error(
+    `${error.message}\nErrors: ${JSON.stringify(page.errors)}\nThe page shows: ${JSON.stringify(shown.slice(0, 1500))}`,
+  )
+}
+
 /** Opens a session that has had a turn. It gets `title`, as sessions have no address and are found in the sidebar. */
 export async function openSession(page, dsh, sessionId, title = `Session ${sessionId.slice(-6)}`) {
   await dsh.rpc('session.rename', { sessionId, title })
@@ -62,9 +70,7 @@ export async function sessionRow(page, title) {
     const opener = more.or(closedGroup).first()
     // The list may be redrawn under the click, which is then tried again.
     if (await opener.isVisible()) await opener.click({ timeout: 2000 }).catch(() => {})
-  }, `the session "${title}" in the sidebar`).catch(async (error) => {
-    throw new Error(`${error.message}. The page shows:\n${await page.locator('body').innerText()}`)
-  })
+  }, `the session "${title}" in the sidebar`).catch(withPageState(page))
   return row
 }
 
@@ -74,7 +80,7 @@ export async function clickSession(page, title) {
   await page.locator('header nav').getByText(title, { exact: true }).waitFor()
 }
 
-export const openTab = (page, name) => page.getByRole('tab', { name, exact: true }).click()
+export const openTab = (page, name) => page.getByRole('tab', { name, exact: true }).click().catch(withPageState(page))
 
 /** dsh slides its sidebar shut at this width. Until it has, text wraps anew and dialogs are drawn wrongly. */
 export async function narrowWindow(page, height = 700) {

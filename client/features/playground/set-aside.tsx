@@ -93,7 +93,7 @@ export function SetAsideList(props: { workbench: Workbench }): JSX.Element {
   const { setAside } = props.workbench
   return (
     <Show when={setAside().length > 0}>
-      <details class="pl-shelf" open>
+      <details class="pl-set-aside" open>
         <summary>{t('setAside', { count: setAside().length })}</summary>
         <ul>
           <For each={setAside()} keyed={(item) => item.id}>

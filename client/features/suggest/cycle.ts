@@ -36,12 +36,12 @@ export function originOf(draft: string, offer?: Offer): SuggestionOutcome['origi
 const draftOf = (session: Session) => session.input()?.draft ?? ''
 
 export function createCycle(sessionId: string) {
-  const [offer, setOffer] = createSignal<Offer>()
+  const [offer, setOffer] = createSignal<Offer | undefined>(undefined, { ownedWrite: true })
   // Always notifies: a suggestion can be asked for and fall due again within one update.
-  const [isDue, setIsDue] = createSignal(false, { equals: false })
-  const [isAsking, setIsAsking] = createSignal(false)
+  const [isDue, setIsDue] = createSignal(false, { equals: false, ownedWrite: true })
+  const [isAsking, setIsAsking] = createSignal(false, { ownedWrite: true })
   /** Why the last explicit request put nothing in the draft. */
-  const [problem, setProblem] = createSignal<string>()
+  const [problem, setProblem] = createSignal<string | undefined>(undefined, { ownedWrite: true })
   let skipped: Suggestion[] = []
   let pending = new AbortController()
 

@@ -57,8 +57,8 @@ export function OfferView(props: Props): JSX.Element {
   const announcer = (<div class="pl-visually-hidden" role="status" />) as HTMLElement
   const isInSight = watchIsInSight(announcer)
   const isPlanning = watchPlanMode(session.id)
-  const [isComposing, setIsComposing] = createSignal(false)
-  const [tooTall, setTooTall] = createSignal<string>()
+  const [isComposing, setIsComposing] = createSignal(false, { ownedWrite: true })
+  const [tooTall, setTooTall] = createSignal<string | undefined>(undefined, { ownedWrite: true })
   const draft = createMemo(() => session.input()?.draft ?? '')
 
   const isOpen = createMemo(() => {

@@ -10,7 +10,7 @@ export function createSessionState(sessionId: string) {
   const cycle = createCycle(sessionId)
   const [editor, setEditor] = createSignal<ComposerEditor>()
   /** The offer's text while it is drawn in the editor. */
-  const [ghost, setGhost] = createSignal<string>()
+  const [ghost, setGhost] = createSignal<string | undefined>(undefined, { ownedWrite: true })
   const focus = () => focusEditor(sessionId, editor())
   return {
     cycle,

@@ -276,13 +276,13 @@ test('the tree is walked by keyboard, and switching loses nothing that was typed
   await page.locator('.pl-node').nth(1).click()
   await expectDocument(page, 'The quick brown fox ran')
   // The list comes by the feed, which can be later than the move.
-  await page.locator('.pl-shelf li').first().waitFor()
-  assert.is(await page.locator('.pl-shelf li').count(), 1)
+  await page.locator('.pl-set-aside li').first().waitFor()
+  assert.is(await page.locator('.pl-set-aside li').count(), 1)
   await page.getByTitle('Put this text back in the editor').click()
   await expectDocument(page, 'The quick brown fox ran and I typed this')
   await button(page, 'Discard').click()
   await button(page, 'Discard for good?').click()
-  await page.locator('.pl-shelf').waitFor({ state: 'detached' })
+  await page.locator('.pl-set-aside').waitFor({ state: 'detached' })
 
   const [file] = await Promise.all([page.waitForEvent('download'), button(page, 'Export the tree as JSON').click()])
   const { runs } = JSON.parse(readFileSync(await file.path(), 'utf8'))

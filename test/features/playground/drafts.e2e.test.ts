@@ -112,7 +112,7 @@ test('after a kill, each sample that the page had is in a node, the document or 
   await dsh.restart({ signal: 'SIGKILL' })
   await runEnded(page, 'interrupted')
   await until(async () => {
-    const kept = [await savedText(), ...(await page.locator('.pl-node, .pl-shelf li').allTextContents())].join()
+    const kept = [await savedText(), ...(await page.locator('.pl-node, .pl-set-aside li').allTextContents())].join()
     return kept.includes('left') && kept.includes('right')
   })
 })

@@ -14,7 +14,7 @@ let dsh, browser, page, sessionId
 
 const savedAs = (text) =>
   until(async () => (await getJson(dsh, `draft?sessionId=${sessionId}`)).draft?.text === text, text)
-const shelved = (on = page) => on.locator('.pl-shelf bdi').allTextContents()
+const shelved = (on = page) => on.locator('.pl-set-aside bdi').allTextContents()
 const cursorOf = (on) =>
   on.locator('.cm-content').evaluate((content) => content.cmTile.root.view.state.selection.main.head)
 const card = (number) => page.locator('.pl-sample').nth(number - 1)
@@ -166,7 +166,7 @@ test('selecting in a sample card changes nothing, and a move is announced and ca
   await button(page, 'Discard for good?').waitFor()
   await button(page, 'Undo the move').click()
   await expectDocument(page, `${text} typed!`)
-  await page.locator('.pl-shelf').waitFor({ state: 'detached' })
+  await page.locator('.pl-set-aside').waitFor({ state: 'detached' })
   await page.context().close()
 })
 

@@ -54,7 +54,7 @@ const ACTIONS = {
   release,
   stop: (tab) => clickOneOf(tab, '.pl-run[title^=Stop]', 0),
   chooseNode: (tab, pick) => clickOneOf(tab, '.pl-node', pick),
-  restore: (tab, pick) => clickOneOf(tab, '.pl-shelf li > :first-child', pick),
+  restore: (tab, pick) => clickOneOf(tab, '.pl-set-aside li > :first-child', pick),
   reload: (tab) => tab.reload().then(() => editorOf(tab).waitFor()),
   failSaves: (tab) => tab.route('**/{save-draft,shelve}', (route) => route.abort()),
   loseAnswers: (tab) =>

@@ -1,8 +1,9 @@
 // Saves that dsh has not taken yet, kept in the browser until it does.
 import * as v from 'valibot'
-import { DraftSave } from '../../../../src/features/playground/routes.ts'
+import type { DraftSave } from '../../../../src/features/playground/routes.ts'
+import { StoredUnsaved } from '../../../../src/features/playground/stored.ts'
 
-const Stashed = v.pipe(v.string(), v.parseJson(), v.object({ format: v.literal(1), save: DraftSave }))
+const Stashed = v.pipe(v.string(), v.parseJson(), StoredUnsaved)
 
 const prefixOf = (sessionId: string): string => `dsh-promptlab.unsaved.${sessionId}.`
 
