@@ -78,7 +78,7 @@ await compare('Boot', boot)
 await compare('Page load to a usable composer', pageLoad)
 await compare('A chat turn with our views closed', chatTurn)
 const kilobytes = (file) => statSync(join(ROOT, 'lib', file)).size / 1000
-report('The client file', kilobytes('client.js'), { unit: 'kB', atMost: 450 })
+report('The client file', kilobytes('client.js'), { unit: 'kB', atMost: 200 })
 for (const name of ['playground', 'preview', 'theater'])
   report(`The ${name} views, fetched on first use`, kilobytes(`views-${name}.js`), { unit: 'kB' })
 await Promise.all([browser.close(), ...instances.map((dsh) => dsh.stop())])

@@ -389,7 +389,8 @@ for (const [script, word] of Object.entries({ Latin: ' lighthouse', Chinese: 'æ˜
       })
       await showsEnd('FINIS')
 
-      await scroller.evaluate((element) => (element.scrollTop = element.scrollHeight / 2))
+      // Until CodeMirror has drawn the line again its height may be a guess, so the first scroll can fall short.
+      const scrollToMiddle = () => scroller.evaluate((element) => (element.scrollTop = element.scrollHeight / 2))
       const shareAtCentre = () =>
         page.locator('.cm-content').evaluate((content) => {
           const { view } = content.cmTile.root
@@ -397,7 +398,10 @@ for (const [script, word] of Object.entries({ Latin: ' lighthouse', Chinese: 'æ˜
           const { offsetNode, offset } = document.caretPositionFromPoint(x + 200, y + 200)
           return offsetNode instanceof Text && view.posAtDOM(offsetNode, offset) / view.state.doc.length
         })
-      await until(async () => Math.abs((await shareAtCentre()) - 0.5) < 0.2, 'the middle of the line')
+      await until(
+        async () => (await scrollToMiddle()) && Math.abs((await shareAtCentre()) - 0.5) < 0.2,
+        'the middle of the line',
+      )
     })
 
 test('trailing whitespace is visible, and a run without probabilities says so', async () => {
