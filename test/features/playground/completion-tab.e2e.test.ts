@@ -275,12 +275,14 @@ test('the tree is walked by keyboard, and switching loses nothing that was typed
   await expectDocument(page, 'The quick brown fox')
   await page.locator('.pl-node').nth(1).click()
   await expectDocument(page, 'The quick brown fox ran')
-  assert.is(await page.locator('.pl-shelf li').count(), 1)
+  // The list comes by the feed, which can be later than the move.
+  await page.locator('.pl-set-aside li').first().waitFor()
+  assert.is(await page.locator('.pl-set-aside li').count(), 1)
   await page.getByTitle('Put this text back in the editor').click()
   await expectDocument(page, 'The quick brown fox ran and I typed this')
   await button(page, 'Discard').click()
   await button(page, 'Discard for good?').click()
-  await page.locator('.pl-shelf').waitFor({ state: 'detached' })
+  await page.locator('.pl-set-aside').waitFor({ state: 'detached' })
 
   const [file] = await Promise.all([page.waitForEvent('download'), button(page, 'Export the tree as JSON').click()])
   const { runs } = JSON.parse(readFileSync(await file.path(), 'utf8'))
@@ -387,7 +389,8 @@ for (const [script, word] of Object.entries({ Latin: ' lighthouse', Chinese: 'æ˜
       })
       await showsEnd('FINIS')
 
-      await scroller.evaluate((element) => (element.scrollTop = element.scrollHeight / 2))
+      // Until CodeMirror has drawn the line again its height may be a guess, so the first scroll can fall short.
+      const scrollToMiddle = () => scroller.evaluate((element) => (element.scrollTop = element.scrollHeight / 2))
       const shareAtCentre = () =>
         page.locator('.cm-content').evaluate((content) => {
           const { view } = content.cmTile.root
@@ -395,7 +398,10 @@ for (const [script, word] of Object.entries({ Latin: ' lighthouse', Chinese: 'æ˜
           const { offsetNode, offset } = document.caretPositionFromPoint(x + 200, y + 200)
           return offsetNode instanceof Text && view.posAtDOM(offsetNode, offset) / view.state.doc.length
         })
-      await until(async () => Math.abs((await shareAtCentre()) - 0.5) < 0.2, 'the middle of the line')
+      await until(
+        async () => (await scrollToMiddle()) && Math.abs((await shareAtCentre()) - 0.5) < 0.2,
+        'the middle of the line',
+      )
     })
 
 test('trailing whitespace is visible, and a run without probabilities says so', async () => {
