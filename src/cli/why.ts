@@ -97,7 +97,8 @@ async function carryOut(plan: Plan, flags: Flags): Promise<void> {
   const { rebuilt, study, ledger, maxCalls } = plan
   const send = endpointSender(plan.target)
   const signal = interruptSignal()
-  if (!flags.json) await write(planText(plan))
+  if (flags.json) warn(planText(plan).trimEnd())
+  else await write(planText(plan))
   const show = (phase: keyof typeof PHASES) =>
     showProgress(`${PHASES[phase]}, after ${ledger.calls} calls. Ctrl+C stops.`)
   show('repeating')

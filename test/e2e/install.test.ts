@@ -115,7 +115,7 @@ test('npm start brings up the demo, keeps its home, and leaves ~/.dsh alone', as
   const startOnce = () =>
     sessionsOfOneStart(home, { PATH: process.env.PATH, HOME: userHome, PROMPTLAB_KEEP_BUNDLE: '1' })
   const first = await startOnce()
-  assert.is(first.length, 5)
+  assert.is(first.length, 7)
   assert.equal(await startOnce(), first)
   assert.not(existsSync(join(userHome, '.dsh')), readdirSync(userHome).join())
 })

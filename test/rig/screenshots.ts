@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { addDemoSessions } from '../../dev/demo-sessions.ts'
+import { WHY_DEMO_TITLE } from '../../dev/demo-why.ts'
 import { BROKEN_BUILD } from '../../dev/endpoint/varied-voice.ts'
 import { ROOT, scratch } from '../../dev/paths.ts'
 import { accessibilityFaults, clickSession, openSettings, openTab, screenshot, startBrowser } from './browser.ts'
@@ -78,6 +79,20 @@ const VIEWS = {
       await dialog.getByRole('button', { name: t.rerun.run, exact: true }).click()
       await dialog.getByRole('button', { name: t.rerun.stop }).waitFor()
       await dialog.locator('.pl-rerun-verdict').waitFor()
+    },
+  ],
+  why: [
+    WHY_DEMO_TITLE,
+    async (page, t) => {
+      await page.getByRole('button', { name: t.previewEntry.title }).click()
+      await page.getByRole('button', { name: t.preview.previous }).click()
+      const step = t.preview.place.replace('{turn}', '1').replace('{step}', '7')
+      await page.getByRole('button', { name: t.rerunEntry.openWhy.replace('{step}', step) }).click()
+      // Only the first look has to search. The later ones show what it stored.
+      const start = page.locator('.pl-rerun [data-variant=primary][aria-disabled=false]')
+      await start.or(page.locator('.pl-why-cause')).waitFor()
+      if (await start.isVisible()) await start.click()
+      await page.locator('.pl-why-cause').waitFor()
     },
   ],
   theater: [

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { hash } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
 import { test } from 'uvu'
 import { cutKeeping } from '../../../../src/core/trial/why/belief.ts'
@@ -77,6 +78,15 @@ test('a search that is cut short at any call goes on without paying for one agai
     const rest = await simulate(session, 7, model, { observations: JSON.parse(JSON.stringify(first.observations)) })
     assert.deepEqual([rest.causes, rest.calls], [whole.causes, whole.calls - maxCalls])
   }
+})
+
+test('the same results lead to the same calls as when format 1 of a stored search was made', async () => {
+  const runs = await Promise.all(
+    ['every', 'some'].map((rule) => simulate(session, 1, { high: 0.8, low: 0.1, count: 2, rule })),
+  )
+  const digest = hash('sha1', JSON.stringify([session.pieces, runs.map(({ observations }) => observations)]))
+  // A stored search holds only its results, from which it is retraced, so a change to the pieces or the method needs a new format.
+  assert.equal(digest, '421b063c39afd3e4deea357ee87c4dd22e4b4a41')
 })
 
 test('the first call goes alone, then four go at a time, and a server that only fails ends the search', async () => {

@@ -69,7 +69,7 @@ test('it shows the cost first, and a server that refuses ends the search with it
   assert.equal(dsh.endpoint.requests.length, 1)
 })
 
-test('a search survives a reload, a stop and a restart, and then names the sentence', async () => {
+test('a search survives a reload, a stop and a crash, and then names the sentence', async () => {
   const events = (await dsh.events(place.sessionId)).length
   obey(16)
   dsh.endpoint.script({ text: 'Slow.', hold: { after: 0 }, times: 4 })
@@ -86,21 +86,23 @@ test('a search survives a reload, a stop and a restart, and then names the sente
   await shows(/Left: \d+ of \d+ pieces/)
   await screenshot(page, 'why-stopped')
   assert.equal((await dsh.events(place.sessionId)).length, events)
-  await dsh.restart()
+
+  dsh.endpoint.script({ text: 'Slow.', hold: { after: 0 } })
+  await pressTwice('Go on')
+  await until(() => dsh.endpoint.requests.length === 21, 'a call to be held')
+  await shows('Narrowing down')
+  await dsh.restart({ signal: 'SIGKILL', whileDown: () => dialog().getByRole('alert').waitFor() })
   obey()
-  await page.reload()
-  await openWhy()
   await pressTwice('Go on')
   await shows('Found the cause')
   assert.equal(await dialog().locator('mark').textContent(), PLANTED_SENTENCE)
   await shows('Turn 1, step 4 · result of read · notes/radio.md · line 3')
   await shows('With it 6 of 6, without it 0 of 6')
-  await shows(`Calls made: ${dsh.endpoint.requests.length}.`)
+  await shows(`Calls made: ${dsh.endpoint.requests.length - 1}.`)
   await screenshot(page, 'why-found')
-console.log('DEBUG',(await dsh.events(place.sessionId)).slice(events))
   assert.equal(
     JSON.parse(readFileSync(files()[0], 'utf8')).ledger.observations.length,
-    dsh.endpoint.requests.length - 4,
+    dsh.endpoint.requests.length - 5,
   )
   assert.deepEqual(await accessibilityFaults(page), [])
 })
