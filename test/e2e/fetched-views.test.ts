@@ -29,9 +29,9 @@ const fetchedScripts = async (page) =>
     (url) => SCRIPTS.exec(url)?.[1] ?? [],
   )
 
-test('the client file, which every page loads, is at most 450 kB', () => {
+test('the client file, which every page loads, is under 200 kB', () => {
   const { size } = statSync(join(ROOT, 'lib/client.js'))
-  assert.ok(size <= 450_000, `${size} bytes`)
+  assert.ok(size < 200_000, `${size} bytes`)
 })
 
 test('a page fetches the script of a view when it first opens, and only once', async () => {
