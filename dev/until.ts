@@ -11,9 +11,11 @@ export async function until<Result>(
   what = String(probe),
   timeoutMs = PATIENCE_MS,
 ): Promise<Result> {
-  for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await sleep(25)) {
+  // The pauses grow, since a probe of a page costs the processor time that the awaited work needs.
+  for (let deadline = Date.now() + timeoutMs, pause = 20; Date.now() < deadline; pause = Math.min(pause * 1.3, 150)) {
     const result = await probe()
     if (result) return result
+    await sleep(pause)
   }
   throw new Error(`Timed out waiting for ${what}`)
 }

@@ -19,6 +19,8 @@ export async function startBrowser() {
       colorScheme: dark ? 'dark' : 'light',
       viewport: { width, height },
       permissions,
+      // Without a GPU, dsh's animations during a turn cost more than all else on its page.
+      reducedMotion: 'reduce',
       ...options,
     })
     const page = await context.newPage()

@@ -7,7 +7,8 @@ import { ROOT } from '../../dev/paths.ts'
 /** Playwright is in the manifest of dev/, where an import from test/ would not find it. */
 export const { chromium } = createRequire(join(ROOT, 'dev/package.json'))('playwright-core')
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable']
+/** The headless shell comes first, as it loads dsh's page with a third less processor time. */
+const NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable']
 const USUAL_PLACES = [
   '/usr/bin/chromium',
   '/opt/google/chrome/chrome',
@@ -19,7 +20,7 @@ const USUAL_PLACES = [
 const FONTS = ['fonts-liberation', 'fonts-noto-cjk']
 
 function find() {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)))
+  const onPath = NAMES.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
   return [...onPath, ...USUAL_PLACES, chromium.executablePath()].find((path) => existsSync(path))
 }
 
@@ -33,7 +34,7 @@ function install() {
   console.log('Found no Chrome or Chromium, so installing one.')
   if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
     run('apt-get', 'update', '-qq')
-    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', 'chromium', ...FONTS)
+    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', 'chromium-headless-shell', ...FONTS)
   } else run(process.execPath, join(ROOT, 'dev/node_modules/playwright-core/cli.js'), 'install', 'chromium')
 }
 
