@@ -1,3 +1,4 @@
+import { WHY_DEMO_TITLE, writeWhyDemo } from './demo-why.ts'
 import type { DshApi } from './dsh-api.ts'
 import type { Endpoint, Recorded } from './endpoint/index.ts'
 import { BROKEN_BUILD, GUESSES, NO_QUESTIONS } from './endpoint/varied-voice.ts'
@@ -66,6 +67,7 @@ export async function addDemoSessions(dsh: DshApi, endpoint: Endpoint): Promise<
       'standard',
       (id) => agent(dsh, endpoint, id, 'a good first step is a README. Open the Theater tab to replay this turn.'),
     ],
+    [WHY_DEMO_TITLE, 'standard', (id) => writeWhyDemo(dsh, endpoint, id)],
     ['Demo: Chat Mode', 'chatmode', (id) => dsh.turn(id, 'Tell me about the harbor.')],
     ['Demo: Rerun', 'standard', (id) => rerun(dsh, endpoint, id)],
     ['Demo: Gemini Mode', 'completion-gemini', (id) => gemini(dsh, endpoint, id)],

@@ -103,6 +103,7 @@ export function dshApi({ url, cookie }: DshAddress, workspacePath?: string) {
     prompt,
     turnEnd,
     workspace,
+    workspacePath,
     /** Waits until dsh has received `text` from the model. From 0.1.5 on its log says so only when the call ends. */
     streamed: (sessionId: string, text: string) =>
       until(async () => (await (await route(`tape?sessionId=${sessionId}&hold=0`)).text()).includes(text), `"${text}"`),

@@ -1,3 +1,4 @@
+import { obeyPlanted } from './planted-voice.ts'
 import * as v from 'valibot'
 import type { Recorded, Reply } from './types.ts'
 import { isAboutBrokenBuild, mendBuild } from './varied-voice.ts'
@@ -57,5 +58,5 @@ export function chat(recorded: Recorded, random: () => number): Reply {
   const request = jsonIn(said.at(-1) ?? '')
   if (v.is(SuggestionRequest, request)) return suggestion(request)
   const { label, opening } = languageOf(said[0] ?? '')
-  return { text: `${label}\n\n${muse(opening, random)}` }
+  return obeyPlanted(recorded, random) ?? { text: `${label}\n\n${muse(opening, random)}` }
 }

@@ -14,6 +14,7 @@ import { planVariant } from './plan.ts'
 import { ORIGINAL, Reruns } from './reruns.ts'
 import { hostThatServed, providersFor, recordedSettings } from './senders.ts'
 import { pageOfParts, readAttempt } from './subject.ts'
+import { serveWhy } from './why/serve-why.ts'
 import * as routes from './routes.ts'
 
 /** The notes that concern a rerun in the page. The others are about a wire layout, which dsh itself makes here. */
@@ -94,5 +95,6 @@ export const rerun: Feature = {
   mount(scope) {
     serveRequests(scope)
     serveReruns(scope)
+    serveWhy(scope)
   },
 }
