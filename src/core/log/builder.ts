@@ -1,3 +1,4 @@
+import { isRecord } from '../json.ts'
 import { AttemptWriter } from './attempt.ts'
 import { createDeltas } from './deltas.ts'
 import {
@@ -5,7 +6,6 @@ import {
   clock,
   type DeltaRun,
   type Fields,
-  isFields,
   type LogEvent,
   type LoggedChunk,
   messageOf,
@@ -13,7 +13,17 @@ import {
   RUN_BLOCK_TYPES,
   type StreamRecord,
 } from './events.ts'
-import type { Attempt, Marker, Message, MessageEntry, RequestHeader, SessionHeader, SessionLog, Turn } from './model.ts'
+import type {
+  Attempt,
+  Marker,
+  Message,
+  MessageEntry,
+  Place,
+  RequestHeader,
+  SessionHeader,
+  SessionLog,
+  Turn,
+} from './model.ts'
 import { Surface } from './surface.ts'
 
 const MESSAGE_ROLES = new Map([
@@ -24,7 +34,7 @@ const MESSAGE_ROLES = new Map([
   ['developer/message', 'developer'],
 ])
 
-/** Copies of prompts that are logged as messages anyway, and can be large. */
+/** Events that we skip. They can be large, and only copy prompts that are also logged as messages. */
 const COPIES = new Set(['agent/inbox/spliced', 'session/title-llm-request'])
 
 /** Folds events into a `SessionLog`, one at a time. A malformed event throws a TypeError that says what is wrong. */
@@ -57,7 +67,7 @@ export class LogBuilder {
     const { log } = this
     const seq = event.seq ?? event.seq0 ?? log.nextSeq
     if (seq !== log.nextSeq) throw new TypeError(`event ${seq} stands where event ${log.nextSeq} should`)
-    const data = isFields(event.data) ? event.data : {}
+    const data = isRecord(event.data) ? event.data : {}
     const runType = RUN_BLOCK_TYPES.get(event.type)
     if (runType) {
       log.nextSeq += this.#streaming(data).addRun(runType, data as unknown as DeltaRun, clock(event.time0))
@@ -72,7 +82,10 @@ export class LogBuilder {
     log.nextSeq++
   }
 
-  /** Formats 2 and later log an attempt only when it ends. Until then, its chunks can be given apart. */
+  /**
+   * Log formats 2 and later record an attempt only when it ends. To show it meanwhile, call this and then `addLive`
+   * with each chunk of its stream.
+   */
   startLive(turn: number, step: number): void {
     if (this.#writer?.attempt.turn === turn && this.#writer.attempt.step === step) this.#writer.clear()
     else this.#open({ turn, step })
@@ -82,7 +95,7 @@ export class LogBuilder {
     this.#writer?.addChunk(chunk, time)
   }
 
-  /** No more is coming for the attempt in progress. */
+  /** Ends the attempt in progress, if there is one. Unless its stream said how it ended, it counts as interrupted. */
   closeAttempt(time = 0): void {
     const attempt = this.#writer?.attempt
     if (!attempt) return
@@ -92,7 +105,10 @@ export class LogBuilder {
     this.#writer = undefined
   }
 
-  /** For a session that dsh does not run: an open turn ends as dsh will say it did, once the session is resumed. */
+  /**
+   * Marks the open turn of a session that dsh is not running as interrupted, which is what dsh logs when it resumes
+   * one.
+   */
   markStopped(): void {
     this.closeAttempt()
     if (this.#openTurn) this.#openTurn.end = { kind: 'interrupted' }
@@ -116,12 +132,7 @@ export class LogBuilder {
     const previous = log.attempts.at(-1)
     const attempt: Attempt = {
       kind: 'attempt',
-      seq: log.nextSeq,
-      time: this.#readyTime,
-      turn: this.#turn,
-      step: this.#step,
-      inherited: this.#isSeed(),
-      deltasBefore: log.deltas.length,
+      ...this.#place(this.#readyTime),
       deltasEnd: log.deltas.length,
       attempt: previous && this.#isSameStep(previous, data) ? previous.attempt + 1 : 1,
       outcome: 'streaming',
@@ -144,8 +155,8 @@ export class LogBuilder {
 
   #settle(event: LogEvent, data: Fields, time: number): void {
     const message = event.type === 'assistant/message' ? messageOf(data, 'assistant') : undefined
-    // A plugin can rewrite an earlier reply, which takes no model call.
-    if (message && isFields(event.surfaceOp)) return this.#addMessage(event, message, time)
+    // A reply that replaces an earlier one was written by a plugin, and not by the model, so it has no attempt.
+    if (message && isRecord(event.surfaceOp)) return this.#addMessage(event, message, time)
     const writer = this.#writer && this.#isSameStep(this.#writer.attempt, data) ? this.#writer : this.#open(data)
     if (Array.isArray(data.stream)) writer.replaceStream(data.stream as StreamRecord[], message?.content)
     if (message) writer.settle(message, data.usage, data.interrupted === true, time)
@@ -157,14 +168,9 @@ export class LogBuilder {
     const { log } = this
     const entry: MessageEntry = {
       kind: 'message',
-      seq: log.nextSeq,
-      time,
-      turn: this.#turn,
-      step: this.#step,
-      inherited: this.#isSeed(),
-      deltasBefore: log.deltas.length,
+      ...this.#place(time),
       message,
-      replacing: isFields(event.surfaceOp),
+      replacing: isRecord(event.surfaceOp),
     }
     if (typeof event.data?.headerSeq === 'number') entry.headerSeq = event.data.headerSeq
     this.#surface.add(entry, event.surfaceOp)
@@ -179,14 +185,9 @@ export class LogBuilder {
     this.#apply(event.type, data, time)
     const marker: Marker = {
       kind: 'marker',
-      seq: log.nextSeq,
-      time,
-      turn: this.#turn,
-      step: this.#step,
-      inherited: this.#isSeed(),
-      deltasBefore: log.deltas.length,
+      ...this.#place(time),
       type: event.type,
-      // The arguments are in the attempt already.
+      // A tool call's arguments are dropped here, because the attempt that wrote them holds them already.
       data: event.type === 'tool/call' ? { callId: data.callId, name: data.name } : data,
       ignorable: event.ignorable === true,
     }
@@ -209,7 +210,7 @@ export class LogBuilder {
       case 'llm/retry-started':
         return this.#prepare(time)
       case 'request/header':
-        check(isFields(data.header) && isFields(data.header.config), 'a request header has no config')
+        check(isRecord(data.header) && isRecord(data.header.config), 'a request header has no config')
         log.requestHeader = data.header as unknown as RequestHeader
         return this.#prepare(time)
       case 'request/context':
@@ -247,7 +248,7 @@ export class LogBuilder {
   }
 
   #endTurn({ reason }: Fields, time: number): void {
-    check(isFields(reason) && typeof reason.kind === 'string', 'a turn ends without a reason')
+    check(isRecord(reason) && typeof reason.kind === 'string', 'a turn ends without a reason')
     this.#prepare(time)
     const turn = this.#openTurn
     this.#openTurn = undefined
@@ -260,6 +261,13 @@ export class LogBuilder {
     if (reason.kind === 'error') last.outcome = 'failed'
   }
 
+  /** Where the entry that is being added stands in the log. */
+  #place(time: number): Place {
+    const { nextSeq: seq, deltas } = this.log
+    return { seq, time, turn: this.#turn, step: this.#step, inherited: this.#isSeed(), deltasBefore: deltas.length }
+  }
+
+  /** Whether the next event is among those that a fork copied from its parent. */
   #isSeed(): boolean {
     return this.log.nextSeq < (this.log.header.seedLength ?? 0)
   }

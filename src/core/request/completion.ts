@@ -1,4 +1,4 @@
-// The raw bodies of our own two routes, made by the code that sends them.
+// Rebuilds the body of a Playground or Gemini Mode request, with the same code that made it when it was sent.
 import { type CompletionBody, completionBody } from '../endpoint/body.ts'
 import { GEMINI_ROUTE, PLAYGROUND_ROUTE } from '../ids.ts'
 import { type Attempt, isPrompt, surfaceBefore, textOf } from '../log/index.ts'
@@ -12,7 +12,7 @@ export type CompletionNote = 'prefixAssumed' | 'prefixUnknown' | 'prefixChanged'
 
 export interface Completion {
   body: CompletionBody
-  /** Of a Playground run with a record: the endpoint's name in the config, and its host at the time. */
+  /** For a Playground run that left a record: the endpoint's name in the config, and its host at the time. */
   endpoint?: string
   host?: string
   notes: CompletionNote[]
@@ -40,9 +40,9 @@ function playgroundCompletion(attempt: Attempt): Completion {
       notes: ['noRecord'],
     }
   }
-  const { ticket, host } = record
-  const { endpoint, samples } = ticket.settings
-  return { body: playgroundBody(prompt, ticket), endpoint, host, notes: samples > 1 ? ['samples'] : [] }
+  const { ticket: runSpec, host } = record
+  const { endpoint, samples } = runSpec.settings
+  return { body: playgroundBody(prompt, runSpec), endpoint, host, notes: samples > 1 ? ['samples'] : [] }
 }
 
 /** Whether the records of two Gemini answers in a row show that the second prompt only adds a round to the first. */

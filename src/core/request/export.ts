@@ -1,6 +1,7 @@
-// A request as text that leaves dsh.
+// A request as JSON to copy, download or print, with its secrets masked unless the user asked otherwise.
 import locale from '../../../locale/en.json' with { type: 'json' }
 import { type Masker, maskerOf } from '../redact/index.ts'
+import { unicodeEscape } from '../text.ts'
 import type { AttemptNumbers } from './attempts.ts'
 import type { Layout } from './layouts/proven.ts'
 import { type RequestNote, requestNotes } from './notes.ts'
@@ -22,15 +23,14 @@ const UNSAFE_IN_TERMINAL = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g
 
 /** Indented JSON that is safe to print and to paste. */
 export function printJson(value: unknown): string {
-  const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
-  return JSON.stringify(value, null, 2).replace(UNSAFE_IN_TERMINAL, escape)
+  return JSON.stringify(value, null, 2).replace(UNSAFE_IN_TERMINAL, unicodeEscape)
 }
 
 export const noteText = (note: RequestNote): string => locale.preview[`note.${note}`]
 
 /**
- * For `texts` of a request. It knows the secrets of the whole request and of all earlier messages, since one part, or a
- * summary, can repeat a secret without its label.
+ * A masker for `texts`, which come from a request. It also knows the secrets in the rest of the request and in all
+ * earlier messages, since one part, or a summary, can repeat a secret without its label.
  */
 export function requestMasker({ log, attempt, isNext, request, completion }: RebuiltRequest, texts: unknown): Masker {
   const earlier = log.entries.flatMap((entry) =>
@@ -39,19 +39,19 @@ export function requestMasker({ log, attempt, isNext, request, completion }: Reb
   return maskerOf([texts, request.system, request.tools, completion?.body, earlier])
 }
 
-function maskedBody<Body>(frame: RebuiltRequest, body: Body, masked: boolean): Body {
-  return masked ? requestMasker(frame, body).redactJson(body) : body
+function maskedBody<Body>(rebuilt: RebuiltRequest, body: Body, masked: boolean): Body {
+  return masked ? requestMasker(rebuilt, body).redactJson(body) : body
 }
 
-export function requestAnswer({ frame, layout }: Selection, masked: boolean): RequestAnswer {
-  const { turn, step, attempt } = frame.attempt
+export function requestAnswer({ frame: rebuilt, layout }: Selection, masked: boolean): RequestAnswer {
+  const { turn, step, attempt } = rebuilt.attempt
   return {
-    sessionId: frame.log.header.id,
-    ...(!frame.isNext && { turn, step, attempt }),
+    sessionId: rebuilt.log.header.id,
+    ...(!rebuilt.isNext && { turn, step, attempt }),
     layout,
     masked,
-    notes: requestNotes(frame, layout).map((code) => ({ code, message: noteText(code) })),
-    body: maskedBody(frame, bodyOf(frame, layout), masked),
+    notes: requestNotes(rebuilt, layout).map((code) => ({ code, message: noteText(code) })),
+    body: maskedBody(rebuilt, bodyOf(rebuilt, layout), masked),
   }
 }
 

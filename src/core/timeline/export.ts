@@ -1,3 +1,4 @@
+import { unicodeEscape } from '../text.ts'
 import { type CutOptions, cutTape } from './cut.ts'
 import { patchFrom } from './patch.ts'
 import type { Tape } from './tape.ts'
@@ -5,16 +6,16 @@ import type { Tape } from './tape.ts'
 /** The page can run its own script and nothing else: whatever a log holds, it reaches no network. */
 const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
 
-/** The file may be printed, so it holds none of a log's controls or marks that reorder text, which a terminal obeys. */
+/**
+ * Control characters and marks that reorder text. They are kept out of the file, as a terminal that prints it obeys
+ * them.
+ */
 const CONTROLS = /[\p{Control}\p{Bidi_Control}]/gu
 
 const escapeTitle = (text: string) =>
   text.replace(CONTROLS, ' ').replace(/[<>&]/g, (character) => `&#${character.charCodeAt(0)};`)
 
-const escapeJson = (json: string) =>
-  json
-    .replaceAll('<', '\\u003c')
-    .replace(CONTROLS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
+const escapeJson = (json: string) => json.replaceAll('<', '\\u003c').replace(CONTROLS, unicodeEscape)
 
 /** One HTML file that replays offline. `player` is the source of the standalone player. */
 export function exportHtml(tape: Tape, options: CutOptions, player: string): string {
