@@ -1,7 +1,7 @@
 import type { FeedSource } from '../../harness/feed.ts'
-import { isRunning } from '../../harness/running.ts'
 import type { Scope } from '../../harness/scope.ts'
 import { followAcrossProcesses } from '../../harness/shared-home.ts'
+import { isRunning } from '../../harness/turns.ts'
 import { unknownSession } from '../../wire/route.ts'
 import type { Playground } from './adapter.ts'
 import { LiveCursor } from './live-cursor.ts'
@@ -9,13 +9,13 @@ import { liveChanges } from './live-run.ts'
 import type { RunsLine, RunSummary } from './routes.ts'
 import { readRun, type Run, summarizeRun } from './runs.ts'
 
-/** A wait grows while nothing happens, so a run under way is also looked at by the clock. */
+/** How often the run under way is looked at without an event, so that its note on a long wait keeps counting. */
 const TICK_MS = 1000
 
 /** Tells a page of the runs after `after`, of the one under way, and of changes to the draft. */
 export async function openRunsFeed(
   scope: Scope,
-  { tickets, drafts }: Playground,
+  { runSpecs, drafts }: Playground,
   { sessionId, after }: { sessionId: string; after: number },
   wake: () => void,
 ): Promise<FeedSource<RunsLine>> {
@@ -26,7 +26,7 @@ export async function openRunsFeed(
   let failure: unknown
   let nextTurn = 0
 
-  // Both readers are asynchronous, so they queue up behind one another.
+  // `readRuns` and `readDraft` are asynchronous, so they are queued to run one at a time.
   let reading = Promise.resolve()
   const queued = new Set<() => Promise<void>>()
   function schedule(read: () => Promise<void>): void {
@@ -49,7 +49,7 @@ export async function openRunsFeed(
       if (following!.isWrittenElsewhere(turn)) return
       const isOpen = !turn.end && nextTurn === turns.length - 1 && isRunning(scope.ctx, sessionId)
       if (isOpen && live) return
-      const run = await readRun(turn, tickets.find)
+      const run = await readRun(turn, runSpecs.find)
       if (isOpen) return void (live = run && new LiveCursor(sessionId, run, summarizeRun(run, previous, deltas)))
       live = undefined
       if (run && turn.turn > after) (settled ??= []).push(summarizeRun(run, previous, deltas))

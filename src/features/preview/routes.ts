@@ -27,7 +27,7 @@ export interface Spending {
 export interface Excerpt {
   text: string
   from: number
-  /** Of the whole text. */
+  /** The length of the whole text. */
   length: number
 }
 
@@ -81,6 +81,7 @@ const RequestQuery = v.object(request)
 export type RequestQuery = v.InferOutput<typeof RequestQuery>
 export type RequestInput = v.InferInput<typeof RequestQuery>
 
+// In the public names of these routes, `frame` means an attempt's request.
 export const requestRoute = defineRoute<RequestAnswer>()({
   name: 'frame',
   method: 'GET',
@@ -93,7 +94,7 @@ export const attemptsRoute = defineRoute<{ attempts: AttemptSummary[]; isRunning
   input: v.object({ sessionId: SessionId }),
 })
 
-/** Without `from`, the page is the one at the end. */
+/** One page of a request's rows. Without `from`, it is the last page. */
 export const viewRoute = defineRoute<RequestView>()({
   name: 'frame-view',
   method: 'GET',
