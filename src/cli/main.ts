@@ -9,6 +9,7 @@ import { table, warn, write } from './terminal.ts'
 const COMMANDS: Record<string, () => Promise<Command>> = {
   replay: async () => (await import('./replay.ts')).replay,
   stats: async () => (await import('./stats.ts')).stats,
+  usage: async () => (await import('./usage.ts')).usage,
   compare: async () => (await import('./compare.ts')).compare,
   export: async () => (await import('./export.ts')).exportCommand,
   request: async () => (await import('./request.ts')).request,

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises'
 import { errorMessage } from '../core/error-message.ts'
 import { checkLogSize } from '../core/log/error.ts'
 import { readLog, type SessionLog } from '../core/log/index.ts'
+import type { EventListener } from '../core/log/lines.ts'
 import { folderOfSession, logInFolder, sessionsRoot } from './home.ts'
 import { unpackZstd } from './native-zstd.ts'
 import { warn } from './terminal.ts'
@@ -37,7 +38,7 @@ async function bytesOf(name: string): Promise<Uint8Array> {
 }
 
 /** Reads LOG, showing progress on a terminal. Its errors and notices name it. */
-export async function openLog(name: string): Promise<SessionLog> {
+export async function openLog(name: string, onEvent?: EventListener): Promise<SessionLog> {
   const label = name === '-' ? 'standard input' : name
   const quietUntil = performance.now() + PROGRESS_AFTER_MS
   let shownPercent = -1
@@ -48,7 +49,7 @@ export async function openLog(name: string): Promise<SessionLog> {
   }
   let log: SessionLog
   try {
-    log = await readLog(await bytesOf(name), unpackZstd, onProgress)
+    log = await readLog(await bytesOf(name), unpackZstd, onProgress, onEvent)
   } catch (error) {
     throw new Error(`${label}: ${errorMessage(error)}`, { cause: error })
   } finally {

@@ -1,8 +1,12 @@
+import locale from '../../locale/en.json' with { type: 'json' }
 import { readSection } from '../config.ts'
+import type { SessionHeader } from '../core/log/index.ts'
+import type { EventListener } from '../core/log/lines.ts'
 import { REDACTED_SECRET } from '../core/redact/index.ts'
 import { type AttemptNumbers, billedOf } from '../core/request/attempts.ts'
 import { diffRows } from '../core/request/diff.ts'
-import { noteText, requestAnswer, requestMasker } from '../core/request/export.ts'
+import { exportedExtensions, noteText, requestAnswer, requestMasker } from '../core/request/export.ts'
+import { type Extension, extensionsOf, type RawEvent } from '../core/request/extensions.ts'
 import { configuredTemplate } from '../core/request/gemini/template.ts'
 import { LAYOUTS } from '../core/request/layouts/proven.ts'
 import { requestNotes } from '../core/request/notes.ts'
@@ -66,10 +70,23 @@ function diffLines({ frame: rebuilt, previous }: Selection, masked: boolean): st
   ]
 }
 
+function extensionLine({ name, status, afterSeq = 0, throughSeq }: Extension): string {
+  const range = throughSeq === undefined ? '' : ` Events ${afterSeq + 1} to ${throughSeq}; --extensions prints them.`
+  const state = name === 'dsh_session_log' ? ` ${locale.preview[`delivery.${status}`]}` : ''
+  return `${name}, not part of the prompt: ${locale.preview[name]}${state}${range}`
+}
+
+function printExtensions({ frame: rebuilt }: Selection, masked: boolean, events: RawEvent[]): Promise<void> {
+  const extensions = exportedExtensions(rebuilt, masked, events)
+  if (masked && extensions.some(({ value }) => value)) warn('What the events hold is left out. --no-mask puts it in.')
+  return writeJson(extensions)
+}
+
 function print(selection: Selection, asDiff: boolean, masked: boolean): Promise<void> {
   // The CLI does not read dsh's config, so `prefixChanged` would only compare with the shipped prefix. That note is
   // left out.
   for (const note of requestNotes(selection.frame, selection.layout)) if (note !== 'prefixChanged') warn(noteText(note))
+  if (!asDiff) for (const extension of extensionsOf(selection.frame)) warn(extensionLine(extension))
   if (asDiff) return write(`${diffLines(selection, masked).join('\n')}\n`)
   const { body } = requestAnswer(selection, masked)
   if (masked && JSON.stringify(body).includes(REDACTED_SECRET)) warn(MASKED)
@@ -86,6 +103,7 @@ export const request: Command = {
     next: { type: 'boolean' },
     as: { type: 'string' },
     diff: { type: 'boolean' },
+    extensions: { type: 'boolean' },
     'no-mask': { type: 'boolean' },
   },
   help: [
@@ -93,6 +111,7 @@ export const request: Command = {
     ['--next', 'The history that the next request starts from'],
     ['--as LAYOUT', `${LAYOUTS.join(', ')} (default: the one that the session used)`],
     ['--diff', 'What changed since the request before it'],
+    ['--extensions', 'The fields that dsh added to the body, which are not part of the prompt'],
     ['--no-mask', 'Leave secrets in'],
   ],
   async run([name], flags) {
@@ -100,7 +119,14 @@ export const request: Command = {
     const choice = { turn, step, attempt, next: flags.next === true, as: choiceOption(flags, 'as', LAYOUTS) }
     const masked = !flags['no-mask']
     const shippedTemplate = configuredTemplate(readSection({}, 'completion'))
-    const log = await openLog(name)
-    return refusingDeepJson([log], () => print(select(log, choice, shippedTemplate), flags.diff === true, masked))
+    if (flags.diff && flags.extensions) throw new Error('Choose --diff or --extensions, not both.')
+    const events = new Map<SessionHeader, RawEvent[]>()
+    const keep: EventListener = (event, header) => (events.getOrInsert(header, [])[event.seq ?? event.seq0!] = event)
+    const log = await openLog(name, flags.extensions ? keep : undefined)
+    return refusingDeepJson([log], () => {
+      const selection = select(log, choice, shippedTemplate)
+      if (flags.extensions) return printExtensions(selection, masked, events.get(log.header) ?? [])
+      return print(selection, flags.diff === true, masked)
+    })
   },
 }

@@ -1,13 +1,53 @@
+import { existsSync, statSync } from 'node:fs'
+import type { SessionLog } from '../core/log/index.ts'
 import { formatAttempt, formatDuration, formatNumber } from '../core/timeline/format.ts'
 import { record } from '../core/timeline/recorder.ts'
 import { countDeltas, ratesOf, type Totals, totalsOf } from '../core/timeline/stats.ts'
 import type { Tape, TapeAttempt } from '../core/timeline/tape.ts'
+import { type BilledTokens, billedTokens, loggedCalls, sessionTotals, sumCalls } from '../core/usage/billed.ts'
+import { formatCount } from '../core/usage/format.ts'
 import type { Command } from './command.ts'
 import { CLOCKLESS } from './labels.ts'
 import { openLog } from './open-log.ts'
-import { paint, table, warn, write, writeJson } from './terminal.ts'
+import { storedSubagents } from './subagent-logs.ts'
+import { oneLine, paint, table, warn, write, writeJson } from './terminal.ts'
+import { describeCalls } from './usage-report.ts'
 
 const HEADINGS = ['Step', 'Outcome', 'First token', 'Deltas', 'Deltas/s', 'Tokens/s', 'Longest stall', 'In tools']
+const TOKEN_HEADINGS = ['Input', 'Cached', 'Output']
+
+/** Gives the billed tokens of any of the tape's attempts, or null for one that has no count. */
+function tokensByAttempt({ attempts }: SessionLog): (each: TapeAttempt) => BilledTokens | null {
+  const usages = new Map(attempts.map((each) => [formatAttempt(each), each.usage]))
+  return (each) => billedTokens(usages.get(formatAttempt(each))) ?? null
+}
+
+function tokensJson(log: SessionLog) {
+  const { steps, inherited, compactions } = sessionTotals(log)
+  return { tokens: steps.tokens, inheritedTokens: inherited.tokens, compactionTokens: compactions.tokens }
+}
+
+const tokenCells = (tokens: BilledTokens | null): string[] =>
+  tokens ? [tokens.input, tokens.cached, tokens.output].map(formatCount) : TOKEN_HEADINGS.map(() => formatNumber(null))
+
+function tokenLines(log: SessionLog, subagents: SessionLog[]): string[] {
+  const { steps, inherited, compactions } = sessionTotals(log)
+  return [
+    `Tokens: ${describeCalls(steps)}. Input is the fresh tokens, without the cached ones.`,
+    ...(inherited.calls > 0 ? [`Of those, inherited from the parent: ${describeCalls(inherited)}.`] : []),
+    ...(compactions.calls > 0 ? [`Apart, compaction summaries: ${describeCalls(compactions)}.`] : []),
+    ...subagents.map((child) => `Apart, subagent ${oneLine(child.header.id)}: ${describeCalls(ownTotals(child))}.`),
+  ]
+}
+
+/** A subagent may start as a fork, and what it inherited is in its parent's total already. */
+const ownTotals = (log: SessionLog) => sumCalls(loggedCalls(log).filter(({ entry }) => !entry.inherited))
+
+/** A zip holds the logs of its subagents. For a session's id or folder, they are in the dsh home. */
+async function subagentsOf(name: string, log: SessionLog): Promise<SessionLog[]> {
+  const isFile = name === '-' || (existsSync(name) && !statSync(name).isDirectory())
+  return isFile ? log.subagents : storedSubagents(log.header.id)
+}
 
 function stepJson(each: TapeAttempt, { info }: Tape) {
   const { turn, step, attempt, outcome, model, deltas, outputTokens, firstTokenMs, streamMs } = each
@@ -29,7 +69,8 @@ export function totalsJson({ stalls, ...totals }: Totals) {
   }
 }
 
-function lines(tape: Tape, totals: Totals): string[] {
+function lines(log: SessionLog, tape: Tape, totals: Totals): string[] {
+  const tokensOf = tokensByAttempt(log)
   const cells = (
     row: Pick<Totals, 'firstTokenMs' | 'deltas' | 'deltasPerSecond' | 'tokensPerSecond' | 'toolMs'>,
     stallMs = 0,
@@ -45,10 +86,11 @@ function lines(tape: Tape, totals: Totals): string[] {
     formatAttempt(each),
     each.outcome,
     ...cells({ ...each, ...ratesOf([each]) }, each.stallMs),
+    ...tokenCells(tokensOf(each)),
   ])
   const rows = table(
-    [HEADINGS, ...steps, ['Total', '', ...cells(totals, totals.stalls[0]?.stallMs)]],
-    [2, 3, 4, 5, 6, 7],
+    [[...HEADINGS, ...TOKEN_HEADINGS], ...steps, ['Total', '', ...cells(totals, totals.stalls[0]?.stallMs), ...tokenCells(sessionTotals(log).steps.tokens)]],
+    [2, 3, 4, 5, 6, 7, 8, 9, 10],
   )
   const { text, reasoning, tools } = totals.deltas
   const stalls = totals.stalls.map((each) => `${formatDuration(each.stallMs)} in ${formatAttempt(each)}`)
@@ -62,7 +104,7 @@ function lines(tape: Tape, totals: Totals): string[] {
 }
 
 export const stats: Command = {
-  summary: 'Show the timings of each step, and in total',
+  summary: 'Show the timings and tokens of each step, and in total',
   operands: ['LOG'],
   options: { json: { type: 'boolean' } },
   help: [['--json', 'Print JSON; durations are milliseconds']],
@@ -70,13 +112,15 @@ export const stats: Command = {
     const log = await openLog(name)
     const tape = record(log)
     const totals = totalsOf(tape)
+    const children = await subagentsOf(name, log)
     if (!flags.json) {
       if (tape.info.clockless) warn(`${CLOCKLESS}, so some timings are missing.`)
-      return write(`${lines(tape, totals).join('\n')}\n`)
+      return write(`${[...lines(log, tape, totals), ...tokenLines(log, children)].join('\n')}\n`)
     }
     const { id, title, clockless, tornAtLine } = tape.info
-    const subagents = log.subagents.map((child) => ({ id: child.header.id, ...totalsJson(totalsOf(record(child))) }))
-    const steps = tape.takes.map((each) => stepJson(each, tape))
+    const subagents = children.map((child) => ({ id: child.header.id, ...totalsJson(totalsOf(record(child))), ...tokensJson(child) }))
+    const tokensOf = tokensByAttempt(log)
+    const steps = tape.takes.map((each) => ({ ...stepJson(each, tape), tokens: tokensOf(each) }))
     return writeJson({
       id,
       title,
@@ -84,6 +128,7 @@ export const stats: Command = {
       clockless,
       tornAtLine,
       ...totalsJson(totals),
+      ...tokensJson(log),
       steps,
       subagents,
     })

@@ -1,5 +1,5 @@
 import { checkLogSize, LogError, MAX_LINE_BYTES } from './error.ts'
-import { LineParser } from './lines.ts'
+import { type EventListener, LineParser } from './lines.ts'
 import type { SessionLog } from './model.ts'
 
 const NEWLINE = 10
@@ -30,6 +30,10 @@ export class ByteParser {
   #total = 0
   #parts: Uint8Array[] = []
   #partsLength = 0
+
+  constructor(onEvent?: EventListener) {
+    this.#lines.onEvent = onEvent
+  }
 
   /** The number of the line being read. */
   get line(): number {

@@ -11,9 +11,13 @@ function parseRow(line: string): LogEvent | undefined {
   return isRecord(row) && typeof row.type === 'string' ? (row as unknown as LogEvent) : undefined
 }
 
+/** Hears each event as it was stored, with the header of its log. The `SessionLog` does not keep them. */
+export type EventListener = (event: LogEvent, header: SessionHeader) => void
+
 /** Reads a log line by line. An unreadable last line means that the file was cut off; anywhere else it is damage. */
 export class LineParser {
   lineCount = 0
+  onEvent: EventListener | undefined
   #builder: LogBuilder | undefined
   #unreadable: { line: number; fault: string } | undefined
 
@@ -35,6 +39,7 @@ export class LineParser {
     } catch (error) {
       throw new LogError('damaged', `The log is damaged at line ${this.lineCount}: ${(error as Error).message}.`)
     }
+    this.onEvent?.(row, this.#builder.log.header)
   }
 
   /** Counts a line that could not even be decoded. */

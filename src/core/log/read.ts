@@ -1,5 +1,6 @@
 import { ByteParser } from './byte-lines.ts'
 import { checkLogSize, LogError } from './error.ts'
+import type { EventListener } from './lines.ts'
 import type { SessionLog } from './model.ts'
 import { newestLog } from './names.ts'
 import { isZip, listZip, unpackEntry, type ZipEntry } from './zip.ts'
@@ -10,6 +11,7 @@ type OnProgress = (share: number) => void | Promise<void>
 
 interface Reading {
   onProgress?: OnProgress
+  onEvent?: EventListener
   /** Counts unpacked bytes, and throws once all the logs of the file together are over the limit. */
   count(bytes: number): void
 }
@@ -33,11 +35,12 @@ export async function readLog(
   file: Blob | Uint8Array,
   unpackZstd: Unpacker,
   onProgress?: OnProgress,
+  onEvent?: EventListener,
 ): Promise<SessionLog> {
   checkLogSize(file instanceof Uint8Array ? file.length : file.size)
   const bytes = file instanceof Uint8Array ? file : new Uint8Array(await file.arrayBuffer())
   let unpacked = 0
-  const reading: Reading = { onProgress, count: (length) => checkLogSize((unpacked += length)) }
+  const reading: Reading = { onProgress, onEvent, count: (length) => checkLogSize((unpacked += length)) }
   if (isZstd(bytes)) return readZstd(bytes, unpackZstd, reading)
   return isZip(bytes) ? readZip(bytes, unpackZstd, reading) : readPieces(slices(bytes), reading)
 }
@@ -46,8 +49,8 @@ function* slices(bytes: Uint8Array): Iterable<Piece> {
   for (let at = 0; at < bytes.length; at += SLICE_BYTES) yield [bytes.subarray(at, at + SLICE_BYTES), at / bytes.length]
 }
 
-async function readPieces(pieces: Pieces, { onProgress, count }: Reading, torn = false): Promise<SessionLog> {
-  const parser = new ByteParser()
+async function readPieces(pieces: Pieces, { onProgress, onEvent, count }: Reading, torn = false): Promise<SessionLog> {
+  const parser = new ByteParser(onEvent)
   async function* blamingTheLine(): AsyncIterable<Piece> {
     try {
       yield* pieces

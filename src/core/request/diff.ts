@@ -18,7 +18,7 @@ interface Hunk {
  * What a part is matched by. Requests of one log share their message objects, so a message is its own key. Each request
  * header has its own copy of the system prompt and tools, so those are matched by their text.
  */
-const identity = (part: Part): unknown =>
+export const partIdentity = (part: Part): unknown =>
   part.section === 'messages' ? part : `${part.label.name}\n${wholeText(part)}`
 
 /**
@@ -26,7 +26,7 @@ const identity = (part: Part): unknown =>
  * added.
  */
 function align(before: Part[], after: Part[]): Hunk[] {
-  const [oldKeys, newKeys] = [before.map(identity), after.map(identity)]
+  const [oldKeys, newKeys] = [before.map(partIdentity), after.map(partIdentity)]
   const [inOld, inNew] = [new Set(oldKeys), new Set(newKeys)]
   const hunks: Hunk[] = []
   let hunk: Hunk | undefined

@@ -3,6 +3,7 @@ import locale from '../../../locale/en.json' with { type: 'json' }
 import { type Masker, maskerOf } from '../redact/index.ts'
 import { unicodeEscape } from '../text.ts'
 import type { AttemptNumbers } from './attempts.ts'
+import { type Extension, extensionsOf, type RawEvent, withoutEventData, withValues } from './extensions.ts'
 import type { Layout } from './layouts/proven.ts'
 import { type RequestNote, requestNotes } from './notes.ts'
 import { bodyOf, neutralBody, type RebuiltRequest } from './rebuild.ts'
@@ -14,6 +15,8 @@ export interface RequestAnswer extends Partial<AttemptNumbers> {
   masked: boolean
   notes: { code: RequestNote; message: string }[]
   body: object
+  /** What dsh added to the body, which is no part of the prompt. */
+  extensions: Extension[]
 }
 
 const FILE_FORMAT = 1
@@ -43,7 +46,13 @@ function maskedBody<Body>(rebuilt: RebuiltRequest, body: Body, masked: boolean):
   return masked ? requestMasker(rebuilt, body).redactJson(body) : body
 }
 
-export function requestAnswer({ frame: rebuilt, layout }: Selection, masked: boolean): RequestAnswer {
+/** Without the log's raw `events`, the fields are named but have no value. */
+export function exportedExtensions(rebuilt: RebuiltRequest, masked: boolean, events?: readonly RawEvent[]): Extension[] {
+  const extensions = events ? withValues(extensionsOf(rebuilt), rebuilt.log, events) : extensionsOf(rebuilt)
+  return masked ? extensions.map(withoutEventData) : extensions
+}
+
+export function requestAnswer({ frame: rebuilt, layout }: Selection, masked: boolean, events?: readonly RawEvent[]): RequestAnswer {
   const { turn, step, attempt } = rebuilt.attempt
   return {
     sessionId: rebuilt.log.header.id,
@@ -52,12 +61,13 @@ export function requestAnswer({ frame: rebuilt, layout }: Selection, masked: boo
     masked,
     notes: requestNotes(rebuilt, layout).map((code) => ({ code, message: noteText(code) })),
     body: maskedBody(rebuilt, bodyOf(rebuilt, layout), masked),
+    extensions: exportedExtensions(rebuilt, masked, events),
   }
 }
 
 /** The download: the neutral request, and the body too if it is in another layout. */
-export function requestFile(selection: Selection, masked: boolean): object {
-  const { body, ...about } = requestAnswer(selection, masked)
+export function requestFile(selection: Selection, masked: boolean, events?: readonly RawEvent[]): object {
+  const { body, ...about } = requestAnswer(selection, masked, events)
   if (selection.layout === 'neutral') return { format: FILE_FORMAT, ...about, ...body }
   const neutral = maskedBody(selection.frame, neutralBody(selection.frame), masked)
   return { format: FILE_FORMAT, ...about, ...neutral, body }

@@ -12,6 +12,7 @@ import { openPreferences } from './preferences.ts'
 import { automaticRoute, forgetRoute, type Metric, metricsRoute, suggestRoute, type SuggestView } from './routes.ts'
 import { parseShortcut } from './shortcut.ts'
 import { none, suggestOnce } from './suggest-once.ts'
+import { openCallCounter } from './usage.ts'
 
 const KEPT_METRICS = 50
 
@@ -28,9 +29,11 @@ export const suggest: Feature = {
     const { current: preferences, save } = await openPreferences(ctx, config.automatic)
     const history = await openHistory(scope, hosts, preferences, config.maxHistorySessions)
 
+    const countCall = openCallCounter(ctx)
     let records: Metric[] = []
     function record(metric: Metric): void {
       records = [...records, metric].slice(-KEPT_METRICS)
+      countCall(metric)
       logInfo(ctx, `suggestion ${JSON.stringify(metric)}`)
     }
 
