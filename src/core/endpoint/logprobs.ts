@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer'
+import { asArray, asRecord, asString } from '../json.ts'
 import { spellBytes } from '../tokens/pieces.ts'
 import type { ReportedCandidate, ReportedToken } from '../tokens/reported.ts'
 import { MAX_CANDIDATES } from '../tokens/surprisal.ts'
-import { asArray, asRecord, asString } from '../json.ts'
 
 const asLogprob = (value: unknown): number => (typeof value === 'number' ? value : NaN)
 

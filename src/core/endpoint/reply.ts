@@ -1,3 +1,4 @@
+import { parseJson } from '../json.ts'
 import type { Usage } from '../log/index.ts'
 import { Allowance, type Delta } from './allowance.ts'
 import type { CompletionBody } from './body.ts'
@@ -6,7 +7,6 @@ import { type Complaint, findComplaint, readComplaint } from './complaint.ts'
 import { endedEarly, incompleteFinish, malformed, reportedFailure } from './diagnose.ts'
 import { CompletionError } from './failure.ts'
 import { DONE, type EventFrame } from './frames.ts'
-import { parseJson } from '../json.ts'
 import { LogprobReader } from './logprobs.ts'
 import { quote, type Target } from './target.ts'
 

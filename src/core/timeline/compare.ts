@@ -2,7 +2,7 @@
 import { commonPrefixLength } from '../text.ts'
 import type { Ending } from './endings.ts'
 import { type Item, outlineOf } from './outline.ts'
-import { partingAttempts, cutShortBy, type Pair, type PartingAttempt, type Reader, withinAttempt } from './parting.ts'
+import { cutShortBy, type Pair, type PartingAttempt, partingAttempts, type Reader, withinAttempt } from './parting.ts'
 import { beatOfLength, type Tape } from './tape.ts'
 
 /** Where one run stands at the first difference. */
