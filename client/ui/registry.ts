@@ -18,11 +18,19 @@ export const [settingsBlocks, addSettingsBlock] = createRegistry<Component>()
 export interface AttemptAction {
   /** The switch of the feature that offers it. */
   id: string
+  /** The one session whose attempts it can open. Without it, any. */
+  sessionId?: string
+  /** It opens one of the session's tabs, so a dialog that offers it has to close. */
+  selectsTab?: boolean
   label(): string
   /** For a screen reader, which needs to hear which attempt is meant. */
   describe(attemptName: string): string
   open(target: AttemptNumbers & { sessionId: string }): void
 }
 
-/** Links that the Theater and the preview show on every attempt. */
-export const [attemptActions, addAttemptAction] = createRegistry<AttemptAction>()
+const [attemptActions, addAttemptAction] = createRegistry<AttemptAction>()
+export { addAttemptAction }
+
+/** The links that a view shows on every attempt of a session. `except` is the id of the view's own. */
+export const attemptActionsIn = (sessionId: string, except?: string): AttemptAction[] =>
+  attemptActions().filter((action) => action.id !== except && (action.sessionId ?? sessionId) === sessionId)

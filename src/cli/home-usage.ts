@@ -35,7 +35,8 @@ async function readFolder(folder: string, onDamage: HomeListener['onDamage']): P
     if (!file) return undefined
     checkLogSize(statSync((path = file)).size)
     const log = await readLog(readFileSync(path), unpackZstd)
-    if (log.tornAtLine) onDamage({ path, message: `The log is cut off at line ${log.tornAtLine}. What comes before counts.` })
+    if (log.tornAtLine)
+      onDamage({ path, message: `The log is cut off at line ${log.tornAtLine}. What comes before counts.` })
     return log
   } catch (error) {
     onDamage({ path, message: `${errorMessage(error)} It is left out.` })
@@ -64,7 +65,10 @@ async function countOrphans(orphans: string[], folders: string[], onCalls: HomeL
     for (const call of ownCalls(log)) uncounted.delete(callKey(call))
   }
   for await (const log of readAgain(orphans)) {
-    onCalls(log, loggedCalls(log).filter((call) => call.entry.inherited && uncounted.delete(callKey(call))))
+    onCalls(
+      log,
+      loggedCalls(log).filter((call) => call.entry.inherited && uncounted.delete(callKey(call))),
+    )
   }
 }
 
@@ -83,6 +87,10 @@ export async function readHome({ onCalls, onDamage }: HomeListener): Promise<num
     const folder = typeof parent === 'string' ? folderOfSession(parent) : undefined
     return folder === undefined || unread.has(folder)
   }
-  await countOrphans(forks.filter(isOrphan).map(({ folder }) => folder), folders, onCalls)
+  await countOrphans(
+    forks.filter(isOrphan).map(({ folder }) => folder),
+    folders,
+    onCalls,
+  )
   return folders.length - unread.size
 }

@@ -89,7 +89,11 @@ function lines(log: SessionLog, tape: Tape, totals: Totals): string[] {
     ...tokenCells(tokensOf(each)),
   ])
   const rows = table(
-    [[...HEADINGS, ...TOKEN_HEADINGS], ...steps, ['Total', '', ...cells(totals, totals.stalls[0]?.stallMs), ...tokenCells(sessionTotals(log).steps.tokens)]],
+    [
+      [...HEADINGS, ...TOKEN_HEADINGS],
+      ...steps,
+      ['Total', '', ...cells(totals, totals.stalls[0]?.stallMs), ...tokenCells(sessionTotals(log).steps.tokens)],
+    ],
     [2, 3, 4, 5, 6, 7, 8, 9, 10],
   )
   const { text, reasoning, tools } = totals.deltas
@@ -118,7 +122,11 @@ export const stats: Command = {
       return write(`${[...lines(log, tape, totals), ...tokenLines(log, children)].join('\n')}\n`)
     }
     const { id, title, clockless, tornAtLine } = tape.info
-    const subagents = children.map((child) => ({ id: child.header.id, ...totalsJson(totalsOf(record(child))), ...tokensJson(child) }))
+    const subagents = children.map((child) => ({
+      id: child.header.id,
+      ...totalsJson(totalsOf(record(child))),
+      ...tokensJson(child),
+    }))
     const tokensOf = tokensByAttempt(log)
     const steps = tape.takes.map((each) => ({ ...stepJson(each, tape), tokens: tokensOf(each) }))
     return writeJson({

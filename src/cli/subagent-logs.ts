@@ -14,7 +14,8 @@ export async function storedSubagents(id: string): Promise<SessionLog[]> {
     try {
       const path = logInFolder(folder)
       const header = path && (await readHead(path)).header
-      if (header && header.origin === 'subagent') children.getOrInsert(header.parentSession, []).push({ id: header.id, path })
+      if (header && header.origin === 'subagent')
+        children.getOrInsert(header.parentSession, []).push({ id: header.id, path })
     } catch {
       // Without a header, nothing ties this log to the session. `list` and `usage` name it.
     }

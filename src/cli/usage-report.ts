@@ -63,7 +63,8 @@ export function usageNotes({ unreported, ofWhich, apart, damaged }: UsageReport)
     'Tokens are as the providers reported them. Input is the fresh tokens, without the cached ones.',
     ofWhich.subagents.calls > 0 && `In the total, subagents: ${describeCalls(ofWhich.subagents)}.`,
     ofWhich.compactions.calls > 0 && `In the total, compaction summaries: ${describeCalls(ofWhich.compactions)}.`,
-    unreported > 0 && `No tokens were reported for ${callCount(unreported)} in the total, as after a failure or a cancel.`,
+    unreported > 0 &&
+      `No tokens were reported for ${callCount(unreported)} in the total, as after a failure or a cancel.`,
     knownSince
       ? `Apart, suggestions: ${describeCalls(apart.suggestions)}. They are known from ${knownSince} on.`
       : 'Apart, suggestions: none has been counted in this home.',

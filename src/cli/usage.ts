@@ -39,7 +39,10 @@ async function tally(by: Grouping, period: Period) {
     for (const call of calls) {
       if (!within(period, call.time)) continue
       const counted = oneCall(call.tokens)
-      addCalls(groups.getOrInsertComputed(KEYS[by](log, call), (key) => emptyRow(by, key, log)), counted)
+      addCalls(
+        groups.getOrInsertComputed(KEYS[by](log, call), (key) => emptyRow(by, key, log)),
+        counted,
+      )
       addCalls(total, counted)
       if (isSubagent(log)) addCalls(subagents, counted)
       if (isCompaction(call.entry)) addCalls(compactions, counted)
@@ -47,7 +50,9 @@ async function tally(by: Grouping, period: Period) {
   }
 
   const logs = await readHome({ onCalls, onDamage })
-  const rows = [...groups.values()].sort((a, b) => (by === 'day' ? 0 : allTokens(b) - allTokens(a)) || (a.key < b.key ? -1 : 1))
+  const rows = [...groups.values()].sort(
+    (a, b) => (by === 'day' ? 0 : allTokens(b) - allTokens(a)) || (a.key < b.key ? -1 : 1),
+  )
   return { logs, ...total, rows, ofWhich: { subagents, compactions }, apart: readOwnCalls(period, onDamage), damaged }
 }
 

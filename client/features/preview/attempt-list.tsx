@@ -1,75 +1,116 @@
 import type { JSX } from '@solidjs/web'
 import { createEffect, createMemo, For, Show } from 'solid-js'
-import type { AttemptSummary } from '../../../src/features/preview/routes.ts'
 import { aria, IconButton } from '../../ui/controls.tsx'
 import { LEFT, RIGHT } from '../../ui/icons.ts'
 import { createVirtualList } from '../../ui/virtual-list.ts'
-import { percent, t } from './strings.ts'
+import { BOLT, OptionText } from './attempt-text.tsx'
+import { type Choice, type ListEntry, withHeadings } from './entries.ts'
+import { createFinder, FinderBar } from './finder.tsx'
+import { t } from './strings.ts'
 import type { Viewer } from './viewer.ts'
 
 const OPTION_HEIGHT = 46
+const HEADING_HEIGHT = 26
 const PAGE = 10
-const BOLT = 'M9 2 3.5 9H8l-1 5 5.5-7H8z'
-
-const optionId = (index: number) => `pl-preview-attempt-${index}`
-
-function detailsOf({ attempt, outcome, billed, inherited }: AttemptSummary): string {
-  const details = [
-    attempt > 1 && t('attempt', { attempt }),
-    outcome !== 'completed' && t(`outcome.${outcome}`),
-    billed && t('cachedShare', { share: percent(billed.cached, billed.input) }),
-    inherited && t('inherited'),
-  ]
-  return details.filter(Boolean).join(' · ')
+const KEY_STEPS: Record<string, number> = {
+  ArrowUp: -1,
+  ArrowLeft: -1,
+  ArrowDown: 1,
+  ArrowRight: 1,
+  PageUp: -PAGE,
+  PageDown: PAGE,
+  Home: -Infinity,
+  End: Infinity,
 }
 
-function OptionText(props: { attempt: AttemptSummary | undefined }): JSX.Element {
-  const details = () => (props.attempt ? detailsOf(props.attempt) : t('nextHint'))
-  return (
-    <>
-      <span>{props.attempt ? t('place', { turn: props.attempt.turn, step: props.attempt.step }) : t('next')}</span>
-      <Show when={props.attempt?.broke}>
-        <svg class="pl-icon pl-preview-bolt" viewBox="0 0 16 16" role="img">
-          <title>{t('broke')}</title>
-          <path d={BOLT} />
-        </svg>
-      </Show>
-      <small title={details()}>{details()}</small>
-    </>
-  )
-}
+const optionId = (number: number) => `pl-preview-attempt-${number}`
 
-/** Every attempt of the session, and last the request that is still to come. */
+/** The attempts of the session under their turns' prompts, and last the request that is still to come. */
 export function AttemptList(props: { viewer: Viewer }): JSX.Element {
-  const { attempts, index, goTo } = props.viewer
+  const { viewer } = props
+  const { attempts, index } = viewer
+  const finder = createFinder(viewer)
+  const { choices } = finder
+  const entries = createMemo(() => withHeadings(choices(), attempts()))
   let scroller!: HTMLDivElement
-  const size = createMemo(() => attempts().length + 1)
-  const { items, height, virtualizer } = createVirtualList(() => ({
-    count: size(),
-    getScrollElement: () => scroller,
-    estimateSize: () => OPTION_HEIGHT,
-    overscan: 2,
-    scrollPaddingEnd: OPTION_HEIGHT,
-  }))
-  createEffect(index, (current) => void (current >= 0 && virtualizer.scrollToIndex(current)))
+  const { items, height, virtualizer } = createVirtualList(() => {
+    const listed = entries()
+    return {
+      count: listed.length,
+      getScrollElement: () => scroller,
+      estimateSize: (at) => (listed[at]?.choice ? OPTION_HEIGHT : HEADING_HEIGHT),
+      // A new function makes the virtualizer ask for the sizes again.
+      getItemKey: (at) => at,
+      overscan: 4,
+      scrollPaddingStart: HEADING_HEIGHT,
+      scrollPaddingEnd: OPTION_HEIGHT,
+    }
+  })
 
-  const isRendered = () => items().some((item) => item.index === index())
+  /** Among the choices. -1 if the filter or the search leaves out what is shown. */
+  const current = createMemo(() => {
+    const sought = viewer.sought()
+    const isSought = ({ hit }: Choice) => !hit || (hit.list === sought?.list && hit.row === sought.row)
+    return choices().findIndex((choice) => choice.position === index() && isSought(choice))
+  })
+  const currentEntry = createMemo(() => entries().findIndex((entry) => entry.choice && entry.number === current()))
+  const listKey = createMemo(() => `${finder.filter()} ${finder.found.value()?.text} ${currentEntry()}`)
+  createEffect(
+    () => (listKey(), currentEntry()),
+    // The list has its new height only after this flush.
+    (at) => queueMicrotask(() => virtualizer.scrollToIndex(Math.max(0, at))),
+  )
+  const isRendered = () => items().some((item) => item.index === currentEntry())
   const breaks = createMemo(() => attempts().flatMap(({ broke }, at) => (broke ? at : [])))
 
+  const choose = ({ position, hit }: Choice) => (hit ? finder.showHit(hit) : viewer.goTo(position))
+
+  function step(by: number): void {
+    const from = current() < 0 && by < 0 ? choices().length : current()
+    const choice = choices()[Math.max(0, Math.min(from + by, choices().length - 1))]
+    if (choice) choose(choice)
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
-    const steps: Record<string, number> = {
-      ArrowUp: -1,
-      ArrowLeft: -1,
-      ArrowDown: 1,
-      ArrowRight: 1,
-      PageUp: -PAGE,
-      PageDown: PAGE,
-      Home: -Infinity,
-      End: Infinity,
-    }
-    if (!(event.key in steps) || event.altKey || event.metaKey) return
+    if (!(event.key in KEY_STEPS) || event.altKey || event.metaKey) return
     event.preventDefault()
-    goTo(Math.max(0, Math.min(index() + steps[event.key], attempts().length)))
+    step(KEY_STEPS[event.key])
+  }
+
+  function Entry(row: { entry: ListEntry | undefined; start: number }): JSX.Element {
+    const option = () => (row.entry?.choice ? row.entry : undefined)
+    const turn = () => (row.entry && 'turn' in row.entry ? row.entry.turn : 0)
+    return (
+      <Show
+        when={option()}
+        fallback={
+          <div
+            class="pl-preview-turn"
+            aria-hidden="true"
+            title={viewer.promptOf(turn())}
+            style={{ top: `${row.start}px` }}
+          >
+            <b>{turn()}</b> {viewer.promptOf(turn())}
+          </div>
+        }
+      >
+        {(entry) => (
+          <div
+            id={optionId(entry().number)}
+            class="pl-preview-attempt"
+            role="option"
+            aria-selected={aria(entry().number === current())}
+            aria-posinset={entry().number + 1}
+            aria-setsize={choices().length}
+            aria-description={viewer.promptOf(attempts()[entry().choice.position]?.turn)}
+            style={{ top: `${row.start}px` }}
+            onClick={() => choose(entry().choice)}
+          >
+            <OptionText attempt={attempts()[entry().choice.position]} hit={entry().choice.hit} />
+          </div>
+        )}
+      </Show>
+    )
   }
 
   return (
@@ -80,17 +121,18 @@ export function AttemptList(props: { viewer: Viewer }): JSX.Element {
           <IconButton
             label={t('nextBreak')}
             path={BOLT}
-            onClick={() => goTo(breaks().find((at) => at > index()) ?? breaks()[0])}
+            onClick={() => viewer.goTo(breaks().find((at) => at > index()) ?? breaks()[0])}
           />
         </Show>
-        <IconButton label={t('previous')} path={LEFT} aria-disabled={index() <= 0} onClick={() => goTo(index() - 1)} />
+        <IconButton label={t('previous')} path={LEFT} aria-disabled={current() === 0} onClick={() => step(-1)} />
         <IconButton
           label={t('following')}
           path={RIGHT}
-          aria-disabled={index() === attempts().length}
-          onClick={() => goTo(index() + 1)}
+          aria-disabled={current() === choices().length - 1}
+          onClick={() => step(1)}
         />
       </div>
+      <FinderBar finder={finder} viewer={viewer} onStep={step} />
       <div
         ref={scroller}
         class="pl-preview-scroller"
@@ -98,25 +140,12 @@ export function AttemptList(props: { viewer: Viewer }): JSX.Element {
         tabindex="0"
         autofocus
         aria-label={t('requests')}
-        aria-activedescendant={isRendered() ? optionId(index()) : undefined}
+        aria-activedescendant={isRendered() ? optionId(current()) : undefined}
         onKeyDown={onKeyDown}
       >
         <div style={{ height: `${height()}px` }}>
           <For each={items()} keyed={(item) => item.index}>
-            {(item) => (
-              <div
-                id={optionId(item().index)}
-                class="pl-preview-attempt"
-                role="option"
-                aria-selected={aria(item().index === index())}
-                aria-posinset={item().index + 1}
-                aria-setsize={size()}
-                style={{ top: `${item().start}px` }}
-                onClick={() => goTo(item().index)}
-              >
-                <OptionText attempt={attempts()[item().index]} />
-              </div>
-            )}
+            {(item) => <Entry entry={entries()[item().index]} start={item().start} />}
           </For>
         </div>
       </div>

@@ -3,12 +3,11 @@ import { For, Show } from 'solid-js'
 import type { Change } from '../../../src/core/request/prefix.ts'
 import type { RequestView } from '../../../src/features/preview/routes.ts'
 import { Meter } from './meter.tsx'
-import { count, placeName, roleName, t } from './strings.ts'
+import { count, partName, placeName, t } from './strings.ts'
 
 function firstDifference({ first }: Change): string {
   if (!first) return t('identical')
-  const label = [roleName(first.role), first.name].filter(Boolean).join(' ')
-  const part = first.number ? t('message', { number: first.number, label }) : label
+  const part = partName(first)
   return (
     t('firstDifference', { part }) + (first.offset > 0 ? t('afterCharacters', { offset: count(first.offset) }) : '')
   )

@@ -11,15 +11,11 @@ import { createExporter, ExportBar } from './exports.tsx'
 import { closeRequestPreview, type PreviewTarget } from './open.ts'
 import { RequestPane } from './request-pane.tsx'
 import { t } from './strings.ts'
+import { previewCss } from './styles/index.ts'
 import { createViewer } from './viewer.ts'
-import attempts from './styles/attempts.css'
-import dialog from './styles/dialog.css'
-import figures from './styles/figures.css'
-import pane from './styles/pane.css'
-import rows from './styles/rows.css'
 
 export function PreviewDialog(props: { target: PreviewTarget }): JSX.Element {
-  addStyles([dialog, attempts, pane, rows, figures].join(''))
+  addStyles(previewCss)
   const viewer = createViewer(props.target)
   const exporter = createExporter(viewer)
   let searchInput: HTMLInputElement | undefined

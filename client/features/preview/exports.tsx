@@ -20,8 +20,8 @@ export function createExporter(viewer: Viewer) {
   let timer: ReturnType<typeof setTimeout> | undefined
   onCleanup(() => clearTimeout(timer))
 
-  async function fetchText(what: 'file' | 'body' | 'curl' | 'part', row = 0): Promise<Blob> {
-    const input = { ...viewer.shown()!.query, what, row: String(row), exact: masked() ? '0' : '1' } as const
+  async function fetchText(what: 'file' | 'body' | 'curl' | 'part', row = 0, of?: 'answer'): Promise<Blob> {
+    const input = { ...viewer.shown()!.query, what, of, row: String(row), exact: masked() ? '0' : '1' } as const
     return new Blob([await (await fetchRoute(exportRoute, input)).blob()], { type: 'text/plain' })
   }
 
@@ -38,9 +38,9 @@ export function createExporter(viewer: Viewer) {
   }
 
   // Given a promise, the clipboard keeps the click's permission while the text is on its way.
-  const copy = (what: 'body' | 'curl' | 'part', row?: number) =>
+  const copy = (what: 'body' | 'curl' | 'part', row?: number, of?: 'answer') =>
     report(t(masked() ? 'copiedMasked' : 'copiedExact'), () =>
-      navigator.clipboard.write([new ClipboardItem({ 'text/plain': fetchText(what, row) })]),
+      navigator.clipboard.write([new ClipboardItem({ 'text/plain': fetchText(what, row, of) })]),
     )
 
   const save = () =>

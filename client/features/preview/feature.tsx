@@ -3,13 +3,15 @@ import { type Accessor, Errored, onCleanup, Show } from 'solid-js'
 import { previewEntry as en } from '../../../locale/en.json'
 import { previewEntry as zh } from '../../../locale/zh.json'
 import { errorMessage } from '../../../src/core/error-message.ts'
-import { attemptsRoute, previewViewsRoute } from '../../../src/features/preview/routes.ts'
+import { attemptsRoute, previewViewsRoute } from '../../../src/features/preview/entry-routes.ts'
 import { fetchedView, viewsLoader } from '../../api/fetched-views.tsx'
 import { call } from '../../api/transport.ts'
+import { addAnswerAction } from '../../harness/answer-actions.tsx'
+import { answeredStep } from '../../harness/answered-step.ts'
 import type { Session } from '../../harness/session.ts'
-import { addOverlay, addSessionView } from '../../harness/slots.tsx'
+import { addOverlay, addSessionView, addTab } from '../../harness/slots.tsx'
 import { addStyles } from '../../ui/add-styles.ts'
-import { Button, Icon, Notice } from '../../ui/controls.tsx'
+import { Button, Icon, IconButton, Notice } from '../../ui/controls.tsx'
 import { Modal } from '../../ui/modal.tsx'
 import { addAttemptAction } from '../../ui/registry.ts'
 import { translator } from '../../ui/translate.ts'
@@ -23,6 +25,7 @@ const t = translator(en, zh)
 
 const views = viewsLoader<typeof import('./views.ts')>(previewViewsRoute)
 const Dialog = fetchedView(async () => (await views()).Dialog)
+const UsageTab = fetchedView(async () => (await views()).UsageTab)
 
 function FailedDialog(error: Accessor<unknown>): JSX.Element {
   return (
@@ -41,6 +44,15 @@ function HeaderButton(props: { session: Session }): JSX.Element {
     void prepare()
     openRequestPreview({ sessionId: props.session.id })
   }
+  // Chat has only the session that is shown, so its link lasts as long as that session's header.
+  addAttemptAction({
+    id: 'chat',
+    sessionId: props.session.id,
+    selectsTab: true,
+    label: () => t('chat'),
+    describe: (step) => t('openChat', { step }),
+    open: (target) => void views().then(({ openInChat }) => openInChat(target), open),
+  })
   return (
     <button
       type="button"
@@ -65,6 +77,14 @@ export function mountPreview(): void {
     describe: (step) => t('openRequest', { step }),
     open: openRequestPreview,
   })
+  addAnswerAction('preview', ({ sessionId }) => (
+    <IconButton
+      label={t('openAnswer')}
+      path={BRACES}
+      onClick={(event) => openRequestPreview({ sessionId, ...answeredStep(event.currentTarget) })}
+    />
+  ))
+  addTab({ id: 'usage', order: 45, label: () => t('usage'), view: UsageTab })
   addOverlay('preview', () => (
     <Show when={previewTarget()} keyed>
       {(target) => (

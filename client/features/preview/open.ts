@@ -1,4 +1,5 @@
 import { createSignal } from 'solid-js'
+import type { PreviewTab } from '../../../src/features/preview/routes.ts'
 
 export interface PreviewTarget {
   sessionId: string
@@ -6,6 +7,9 @@ export interface PreviewTarget {
   turn?: number
   step?: number
   attempt?: number
+  tab?: PreviewTab
+  /** A row of the request to bring into view. */
+  row?: number
 }
 
 const [previewTarget, setPreviewTarget] = createSignal<PreviewTarget | undefined>(undefined, { ownedWrite: true })

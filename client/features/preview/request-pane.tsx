@@ -1,17 +1,19 @@
 import type { JSX } from '@solidjs/web'
-import { createMemo, createSignal, For, Match, Show, Switch } from 'solid-js'
+import { createEffect, createMemo, createSignal, For, Match, Show, Switch } from 'solid-js'
 import type { Layout } from '../../../src/core/request/layouts/proven.ts'
 import type { PreviewTab, RequestView } from '../../../src/features/preview/routes.ts'
 import { Button } from '../../ui/controls.tsx'
+import { AnswerPane } from './answer-pane.tsx'
 import { ChangeSummary } from './changes.tsx'
 import type { Exporter } from './exports.tsx'
+import { ExtensionSummary } from './extensions.tsx'
 import { RowList } from './row-list.tsx'
 import { Search, type Spot } from './search.tsx'
 import { SpendingView } from './spending.tsx'
 import { t } from './strings.ts'
 import { Summary } from './summary.tsx'
 import { PANEL_ID, Tabs } from './tabs.tsx'
-import type { ShownRequest, Viewer } from './viewer.ts'
+import type { ShownRequest, Sought, Viewer } from './viewer.ts'
 
 function Jumps(props: { anchors: RequestView['anchors']; onJump(row: number): void }): JSX.Element {
   const names = () => Object.keys(props.anchors) as (keyof RequestView['anchors'])[]
@@ -59,9 +61,22 @@ export function RequestPane(props: {
   const view = () => props.shown.view
   const tab = createMemo(() => props.shown.query.tab)
   const [search, setSearch] = createSignal('')
-  const [spot, setSpot] = createSignal<Spot>()
-  /** A list keeps its place from step to step, except for a diff, which is another text each time. */
-  const listKey = createMemo(() => (tab() === 'changes' ? JSON.stringify(props.shown.query) : tab()))
+  const [spot, setOwnSpot] = createSignal<Spot>()
+  const soughtIn = (list: Sought['list']) => (viewer.arrived()?.list === list ? viewer.arrived() : undefined)
+  // The session's search and this pane's own take turns: the one that was used last has the marks.
+  createEffect(viewer.sought, (sought) => {
+    if (!sought) return
+    setSearch('')
+    setOwnSpot(undefined)
+  })
+  function setSpot(next: Spot | undefined): void {
+    if (next) viewer.stopSeeking()
+    setOwnSpot(next)
+  }
+  /** A list keeps its place from step to step, except for a diff or a delivery, which is another text each time. */
+  const listKey = createMemo(() =>
+    tab() === 'changes' || tab() === 'extensions' ? JSON.stringify(props.shown.query) : tab(),
+  )
 
   function showTab(next: PreviewTab, row?: number): void {
     viewer.setTab(next)
@@ -77,38 +92,54 @@ export function RequestPane(props: {
           <Search ref={props.searchRef} shown={shown()} query={search()} onQuery={setSearch} onSpot={setSpot} />
         </Show>
       </div>
-      <div id={PANEL_ID} class="pl-preview-panel" role="tabpanel" aria-label={t(`tab.${tab()}`)}>
-        <Switch>
-          <Match when={tab() === 'request'}>
-            <Jumps anchors={view().anchors} onJump={(row) => setSpot({ row, offset: -1 })} />
-          </Match>
-          <Match when={tab() === 'changes'}>
-            <ChangeSummary view={view()} />
-          </Match>
-          <Match when={tab() === 'body'}>
-            <LayoutPicker view={view()} onLayout={viewer.setLayout} />
-          </Match>
-          <Match when={view().spending}>
-            {(spending) => (
-              <SpendingView
-                view={view()}
-                spending={spending()}
-                onPick={(row) => {
-                  setSearch('')
-                  showTab('request', row)
-                }}
-              />
-            )}
-          </Match>
-        </Switch>
-        <Show when={tab() !== 'tokens' && listKey()} keyed>
-          <RowList
-            shown={shown()}
-            viewer={viewer}
-            search={search()}
-            spot={spot()}
-            onCopy={(row) => props.exporter.copy('part', row)}
-          />
+      <div id={PANEL_ID} class="pl-preview-sides" role="tabpanel" aria-label={t(`tab.${tab()}`)}>
+        <div class="pl-preview-panel">
+          <Switch>
+            <Match when={tab() === 'request'}>
+              <Jumps anchors={view().anchors} onJump={(row) => setSpot({ row, offset: -1 })} />
+            </Match>
+            <Match when={tab() === 'changes'}>
+              <ChangeSummary view={view()} />
+            </Match>
+            <Match when={tab() === 'body'}>
+              <LayoutPicker view={view()} onLayout={viewer.setLayout} />
+            </Match>
+            <Match when={tab() === 'extensions'}>
+              <ExtensionSummary extensions={view().extensions} />
+            </Match>
+            <Match when={view().spending}>
+              {(spending) => (
+                <SpendingView
+                  view={view()}
+                  spending={spending()}
+                  onPick={(row) => {
+                    setSearch('')
+                    showTab('request', row)
+                  }}
+                />
+              )}
+            </Match>
+          </Switch>
+          <Show when={tab() !== 'tokens' && listKey()} keyed>
+            <RowList
+              shown={shown()}
+              search={soughtIn('request')?.text ?? search()}
+              spot={soughtIn('request') ?? spot()}
+              isSeeking={!!soughtIn('request')}
+              onPlace={viewer.reportPlace}
+              onCopy={(row) => props.exporter.copy('part', row)}
+            />
+          </Show>
+        </div>
+        <Show when={view().answer}>
+          {(page) => (
+            <AnswerPane
+              shown={shown()}
+              page={page()}
+              sought={soughtIn('answer')}
+              onCopy={(row) => props.exporter.copy('part', row, 'answer')}
+            />
+          )}
         </Show>
       </div>
     </>

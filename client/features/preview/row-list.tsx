@@ -22,9 +22,11 @@ const has = (page: RequestView, row: number) => row >= page.from && row < page.f
 /** The rows of one tab. Only those on screen are in the page, and only those near it are fetched. */
 export function RowList(props: {
   shown: ShownRequest
-  viewer: Viewer
   search: string
   spot: Spot | undefined
+  /** `spot` came with these rows, so a change of rows must not stop the scroll to it. */
+  isSeeking: boolean
+  onPlace?: Viewer['reportPlace']
   onCopy(row: number): void
 }): JSX.Element {
   let scroller!: HTMLDivElement
@@ -63,13 +65,14 @@ export function RowList(props: {
     () => scroller,
     () => props.spot,
   )
-  const onScroll = () => props.viewer.reportPlace({ row: scrolling.isAtEnd() ? undefined : firstToFetch() })
-  onCleanup(() => props.viewer.reportPlace(undefined))
+  const onScroll = () => props.onPlace?.({ row: scrolling.isAtEnd() ? undefined : firstToFetch() })
+  onCleanup(() => props.onPlace?.(undefined))
 
   // Someone who reads at the end stays there while stepping. The first function runs before the new rows are drawn.
   createEffect(
-    () => props.shown && scroller !== undefined && scrolling.isAtEnd(),
+    () => (props.isSeeking ? undefined : props.shown && scroller !== undefined && scrolling.isAtEnd()),
     (wasAtEnd) => {
+      if (wasAtEnd === undefined) return
       scrolling.stop()
       if (wasAtEnd) scrolling.toEnd()
     },

@@ -1,17 +1,23 @@
 import { preview as en, previewEntry as entryEn } from '../../../locale/en.json'
 import { preview as zh, previewEntry as entryZh } from '../../../locale/zh.json'
 import type { AttemptNumbers } from '../../../src/core/request/attempts.ts'
+import type { Head } from '../../../src/core/request/rows.ts'
+import type { BilledTokens } from '../../../src/core/usage/billed.ts'
+import { formatCount, formatShare } from '../../../src/core/usage/format.ts'
 import { translator } from '../../ui/translate.ts'
 
 export const t = translator({ ...en, ...entryEn }, { ...zh, ...entryZh })
 
-export const count = (value: number): string => value.toLocaleString('en')
+export { formatCount as count, formatShare as percent }
 
-/** Neither 0% nor 100% unless it is so. */
-export function percent(part: number, whole: number): string {
-  if (part <= 0 || whole <= 0) return '0%'
-  if (part >= whole) return '100%'
-  return part < whole / 100 ? '<1%' : `${Math.min(99, Math.round((100 * part) / whole))}%`
+const SHORT = new Intl.NumberFormat('en', { notation: 'compact' })
+
+/** Such as `1.2K`. */
+export const shortCount = (value: number): string => SHORT.format(value)
+
+export function tokensText(tokens: BilledTokens | undefined, format = formatCount): string {
+  if (!tokens) return t('notBilled')
+  return t('stepTokens', { input: format(tokens.input), cached: format(tokens.cached), output: format(tokens.output) })
 }
 
 export const placeName = (place: AttemptNumbers): string => t(place.attempt > 1 ? 'placeRetry' : 'place', { ...place })
@@ -21,3 +27,13 @@ export function roleName(role: string): string {
   const key = `role.${role}`
   return key in en ? t(key as keyof typeof en) : role
 }
+
+/** Such as `message 4 (tool result read)`. */
+export function partName({ role, name, number }: Pick<Head, 'role' | 'name' | 'number'>): string {
+  const label = [roleName(role), name].filter(Boolean).join(' ')
+  return number ? t('message', { number, label }) : label
+}
+
+/** Where a part came from: who injected it, or else its role and tool. */
+export const sourceName = (head: Head): string =>
+  head.detail && head.role !== 'definition' ? t('cost.injected', { name: head.detail }) : partName(head)

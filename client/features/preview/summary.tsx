@@ -1,12 +1,11 @@
 import type { JSX } from '@solidjs/web'
 import { For, Show } from 'solid-js'
-import type { PreviewTab, RequestView } from '../../../src/features/preview/routes.ts'
-import { Button } from '../../ui/controls.tsx'
-import { type AttemptAction, attemptActions } from '../../ui/registry.ts'
+import type { ListName, RequestView } from '../../../src/features/preview/routes.ts'
+import { AttemptLinks } from './attempt-links.tsx'
 import { count, placeName, t } from './strings.ts'
 
 /** Which request this is, what it cost, and what the log cannot tell of it. */
-export function Summary(props: { sessionId: string; view: RequestView; tab: PreviewTab }): JSX.Element {
+export function Summary(props: { sessionId: string; view: RequestView; tab: ListName }): JSX.Element {
   const attempt = () => props.view.attempt
   const isNext = () => props.view.notes.includes('next')
   // On dsh 0.2.1 the note on extensions holds for every request, and it concerns only the body.
@@ -27,11 +26,6 @@ export function Summary(props: { sessionId: string; view: RequestView; tab: Prev
       )
       .join(' · ')
 
-  function open(action: AttemptAction): void {
-    const { turn, step, attempt } = props.view.attempt
-    action.open({ sessionId: props.sessionId, turn, step, attempt })
-  }
-
   return (
     <div class="pl-preview-summary">
       <div class="pl-preview-line">
@@ -46,13 +40,9 @@ export function Summary(props: { sessionId: string; view: RequestView; tab: Prev
             {t('broke')}
           </span>
         </Show>
-        <For each={isNext() ? [] : attemptActions().filter(({ id }) => id !== 'preview')}>
-          {(action) => (
-            <Button variant="outline" aria-label={action.describe(placeName(attempt()))} onClick={() => open(action)}>
-              {action.label()}
-            </Button>
-          )}
-        </For>
+        <Show when={!isNext()}>
+          <AttemptLinks sessionId={props.sessionId} attempt={attempt()} except="preview" />
+        </Show>
         <span class="pl-spacer" />
         <span>
           {t('estimate', { tokens: count(props.view.tokens) })} · {billed()}

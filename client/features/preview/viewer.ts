@@ -1,9 +1,10 @@
 // Which request the dialog shows, and how.
 import { createEffect, createMemo, createSignal } from 'solid-js'
 import type { Layout } from '../../../src/core/request/layouts/proven.ts'
+import { attemptsRoute } from '../../../src/features/preview/entry-routes.ts'
 import {
-  attemptsRoute,
-  type AttemptSummary,
+  type Hit,
+  type ListName,
   type PreviewTab,
   type RequestInput,
   type RequestView,
@@ -12,17 +13,20 @@ import {
 import { createLatest } from '../../api/latest.ts'
 import { call } from '../../api/transport.ts'
 import type { PreviewTarget } from './open.ts'
-
-/** While a turn runs, the list is asked for again. A held response would take one of the browser's six connections. */
-const POLL_MS = 1500
+import { createPolled } from './polled.ts'
 
 /** A view, with the query that names exactly its request. */
 export interface ShownRequest {
   view: RequestView
-  query: RequestInput & { tab: PreviewTab }
+  query: RequestInput & { tab: ListName }
+  /** What was asked for. */
+  position: Position
 }
 
-type Position = Omit<PreviewTarget, 'sessionId'> | 'next'
+/** A place in a request or its answer to bring into view, and the text to mark there. */
+export type Sought = Pick<Hit, 'list' | 'row' | 'offset'> & { text: string }
+
+type Position = Pick<PreviewTarget, 'turn' | 'step' | 'attempt'> | 'next'
 
 export type Viewer = ReturnType<typeof createViewer>
 
@@ -31,11 +35,12 @@ function queryOf(position: Position): Partial<RequestInput> {
   return { turn: position.turn?.toString(), step: position.step?.toString(), attempt: position.attempt?.toString() }
 }
 
-const lastOutcome = ({ attempts }: { attempts: AttemptSummary[] }) => attempts.at(-1)?.outcome
-
-export function createViewer({ sessionId, ...start }: PreviewTarget) {
+export function createViewer({ sessionId, tab: firstTab = 'request', row, ...start }: PreviewTarget) {
   const [position, setPosition] = createSignal<Position>(start)
-  const [tab, setTab] = createSignal<PreviewTab>('request')
+  const [tab, setTab] = createSignal<PreviewTab>(firstTab)
+  const [sought, setSought] = createSignal<Sought | undefined>(
+    row === undefined ? undefined : { list: 'request', row, offset: -1, text: '' },
+  )
   const [layout, setLayout] = createSignal<Layout>()
   /** Where the list stands, so that one answer brings the rows that will be on screen. No row means its end. */
   let place: { row?: number } | undefined
@@ -44,22 +49,23 @@ export function createViewer({ sessionId, ...start }: PreviewTarget) {
   let opening: Position | undefined
 
   const shown = createLatest<ShownRequest>(async (signal) => {
-    const wanted = position() === start ? (opening ?? start) : position()
+    const asked = position()
+    const wanted = asked === start ? (opening ?? start) : asked
     // `completion` is never asked for by name: the requests that have that layout get it by default, and the others refuse it.
     const base = { sessionId, tab: tab(), as: layout() === 'completion' ? undefined : layout() }
     const from = place && base.tab === shownTab ? place.row?.toString() : '0'
     const view = await call(viewRoute, { ...base, ...queryOf(wanted), from }, signal)
     opening ??= view.attempt
     shownTab = base.tab
-    return { view, query: { ...base, ...queryOf(wanted === 'next' ? wanted : view.attempt) } }
+    return { view, position: asked, query: { ...base, ...queryOf(wanted === 'next' ? wanted : view.attempt) } }
   })
 
-  const list = createLatest((signal) => call(attemptsRoute, { sessionId }, signal))
+  const list = createPolled((signal) => call(attemptsRoute, { sessionId }, signal))
   const attempts = () => list.value()?.attempts ?? []
-  createEffect(list.value, (answer) => {
-    if (!answer?.isRunning) return undefined
-    const timer = setTimeout(list.reload, POLL_MS)
-    return () => clearTimeout(timer)
+  /** Changes whenever the session has a new attempt, outcome or tool result. */
+  const progress = createMemo(() => {
+    const last = attempts().at(-1)
+    return last && `${attempts().length} ${last.outcome} ${last.results}`
   })
 
   /** In `attempts`. One past its end is the next request. */
@@ -72,17 +78,26 @@ export function createViewer({ sessionId, ...start }: PreviewTarget) {
     )
   })
 
-  function goTo(to: number): void {
-    if (to >= 0 && to <= attempts().length && to !== index()) setPosition(attempts()[to] ?? 'next')
+  function goTo(to: number, place?: Sought): void {
+    if (to < 0 || to > attempts().length) return
+    if (to !== index()) setPosition(attempts()[to] ?? 'next')
+    setSought(place)
+    if (place) setTab('request')
   }
 
-  // Reloads the shown request when its attempt has ended, and the next request when the history has grown.
-  createEffect(list.value, (now, before) => {
-    if (!now || !before) return
-    if (now.attempts.length === before.attempts.length && lastOutcome(now) === lastOutcome(before)) return
-    const listed = now.attempts[index()]
+  /** What is sought, once the request that holds it has arrived. */
+  const arrived = createMemo(() => {
+    const isThere = shown.value()?.position === position() && shown.value()?.query.tab === 'request'
+    return isThere ? sought() : undefined
+  })
+
+  // Reloads the shown request when its attempt has ended or got a result, and the next request when the history has grown.
+  createEffect(progress, (_, before) => {
+    if (!before) return
+    const [listed, known] = [attempts()[index()], shown.value()?.view.attempt]
     if (position() === 'next') shown.reload()
-    else if (listed && listed.outcome !== shown.value()?.view.attempt.outcome) setPosition({ ...listed })
+    else if (listed && (listed.outcome !== known?.outcome || listed.results !== known.results))
+      setPosition({ ...listed })
   })
 
   return {
@@ -91,8 +106,13 @@ export function createViewer({ sessionId, ...start }: PreviewTarget) {
     error: () => shown.error() ?? list.error(),
     isEmpty: () => list.value()?.attempts.length === 0 && position() !== 'next',
     attempts,
+    promptOf: (turn: number): string | undefined => list.value()?.prompts[turn],
+    progress,
     index,
     goTo,
+    sought,
+    arrived,
+    stopSeeking: () => void setSought(undefined),
     tab,
     setTab,
     setLayout,

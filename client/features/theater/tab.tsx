@@ -1,5 +1,5 @@
 import type { JSX } from '@solidjs/web'
-import { createEffect, createMemo, createSignal, Match, Show, Switch } from 'solid-js'
+import { createEffect, createMemo, createSignal, Match, onCleanup, Show, Switch } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
 import { SIDES } from '../../../src/core/timeline/cause.ts'
 import { tapeRoute } from '../../../src/features/theater/routes.ts'
@@ -8,13 +8,15 @@ import type { Session } from '../../harness/session.ts'
 import { addStyles } from '../../ui/add-styles.ts'
 import { Button, IconButton, Notice, Placeholder } from '../../ui/controls.tsx'
 import { CLOSE } from '../../ui/icons.ts'
-import { attemptActions } from '../../ui/registry.ts'
+import { attemptActionsIn } from '../../ui/registry.ts'
 import { ComparisonView } from './comparison.tsx'
 import type { Deck } from './deck.ts'
 import { ExportDialog } from './export-dialog.tsx'
+import { setWantedAttempt, wantedAttempt } from './open.ts'
 import { Picker } from './picker.tsx'
 import type { AttemptLink } from './row.tsx'
 import { sessionStateOf, type TheaterSessionState } from './session-state.ts'
+import { showAttempt } from './show-attempt.ts'
 import { loadFile, loadSession } from './sources.ts'
 import { t } from './strings.ts'
 import { theaterCss } from './styles/index.ts'
@@ -25,7 +27,7 @@ import tabCss from './tab.css'
 function linksOf(deck: Deck): AttemptLink[] {
   const { sessionId } = deck
   if (!sessionId) return []
-  return attemptActions().map((action) => ({
+  return attemptActionsIn(sessionId, 'theater').map((action) => ({
     ...action,
     open({ turn, step, attempt }) {
       deck.control((player) => player.pause())
@@ -92,6 +94,20 @@ export function TheaterTab(props: { session: Session }): JSX.Element {
 
   const ownDeck = createMemo(() => (own.deck()?.tape().beats.length ? own.deck() : undefined))
   const decks = createMemo(() => [isAlone() ? undefined : ownDeck(), other()].filter((deck) => deck !== undefined))
+  // The tape is read so that this runs again as it arrives, until it has the attempt.
+  createEffect(
+    () => {
+      const wanted = wantedAttempt()
+      const deck = wanted && [ownDeck(), other()].find((each) => each?.sessionId === wanted.sessionId)
+      return deck?.tape() && { deck, wanted: wanted! }
+    },
+    (found) => {
+      if (!found || !showAttempt(found.deck, found.wanted)) return
+      if (found.deck !== other()) state.setIsAlone(false)
+      setWantedAttempt(undefined)
+    },
+  )
+  onCleanup(() => setWantedAttempt(undefined))
   const openFile = (file: File) => state.openOther(file.name, (loading) => loadFile(file, loading))
   const retrying = () => t('retrying', { reason: errorMessage(feedError()) })
 

@@ -47,12 +47,20 @@ function maskedBody<Body>(rebuilt: RebuiltRequest, body: Body, masked: boolean):
 }
 
 /** Without the log's raw `events`, the fields are named but have no value. */
-export function exportedExtensions(rebuilt: RebuiltRequest, masked: boolean, events?: readonly RawEvent[]): Extension[] {
+export function exportedExtensions(
+  rebuilt: RebuiltRequest,
+  masked: boolean,
+  events?: readonly RawEvent[],
+): Extension[] {
   const extensions = events ? withValues(extensionsOf(rebuilt), rebuilt.log, events) : extensionsOf(rebuilt)
   return masked ? extensions.map(withoutEventData) : extensions
 }
 
-export function requestAnswer({ frame: rebuilt, layout }: Selection, masked: boolean, events?: readonly RawEvent[]): RequestAnswer {
+export function requestAnswer(
+  { frame: rebuilt, layout }: Selection,
+  masked: boolean,
+  events?: readonly RawEvent[],
+): RequestAnswer {
   const { turn, step, attempt } = rebuilt.attempt
   return {
     sessionId: rebuilt.log.header.id,

@@ -71,14 +71,17 @@ function deliveryOf(log: SessionLog, attempt: Attempt): Pick<Extension, 'status'
   // A delivery ends before `ready` if it is an earlier call's, or if dsh's size limit cut it short.
   const whole = during.filter(({ throughSeq }) => throughSeq >= ready)
   const ends = new Set((whole.length > 0 || !wasAnswered ? whole : during).map(({ throughSeq }) => throughSeq))
-  if (wasAnswered && ends.size === 0) return { status: hasOtherDeliveries(log, deliveries.length) ? 'unknown' : 'absent' }
+  if (wasAnswered && ends.size === 0)
+    return { status: hasOtherDeliveries(log, deliveries.length) ? 'unknown' : 'absent' }
   const [throughSeq = ready] = ends
   const status = wasAnswered && ends.size === 1 ? 'logged' : 'assumed'
   return { status, afterSeq: acceptedBy(Math.max(ready, throughSeq)), throughSeq }
 }
 
 const endsCall = (entry: Entry): boolean =>
-  entry.kind === 'marker' ? ['step/end', 'llm/retry', 'compaction/start'].includes(entry.type) : entry.kind === 'message'
+  entry.kind === 'marker'
+    ? ['step/end', 'llm/retry', 'compaction/start'].includes(entry.type)
+    : entry.kind === 'message'
 
 /** Whether the log notes deliveries in an earlier format, whose events were numbered otherwise. */
 const hasOtherDeliveries = ({ entries }: SessionLog, own: number): boolean =>
@@ -100,7 +103,9 @@ export function extensionsOf(rebuilt: RebuiltRequest): Extension[] {
 /** On disk, a run of numbers is stored as its first and last. */
 const expanded = (seqs: unknown, limit: number): unknown[] =>
   asArray(seqs).flatMap((item) =>
-    Array.isArray(item) ? Array.from({ length: Math.min(limit, item[1] - item[0] + 1) }, (_, at) => item[0] + at) : item,
+    Array.isArray(item)
+      ? Array.from({ length: Math.min(limit, item[1] - item[0] + 1) }, (_, at) => item[0] + at)
+      : item,
   )
 
 function wireEvent({ seq, time, data, ignorable, type, surfaceOp, sourceEventSeqs }: RawEvent): RawEvent {
@@ -112,10 +117,22 @@ function wireEvent({ seq, time, data, ignorable, type, surfaceOp, sourceEventSeq
 function wireHeader({ header, entries }: SessionLog): object {
   const { version, id, createdAt, cwd, parentSession, origin, agentPreset } = header
   const { isSeeded, delegationDepth } = header as { isSeeded?: boolean; delegationDepth?: number }
-  const seedEnd = entries.findLast((entry) => entry.kind === 'marker' && entry.type === 'session/end-seed' && entry.data.inherited)
+  const seedEnd = entries.findLast(
+    (entry) => entry.kind === 'marker' && entry.type === 'session/end-seed' && entry.data.inherited,
+  )
   const seedLength = isSeeded ? (seedEnd?.seq ?? 0) : header.seedLength
   // A log file gives a depth of 0 where the session has none.
-  return { version, id, createdAt, cwd, parentSession, seedLength, origin, delegationDepth: delegationDepth || undefined, agentPreset }
+  return {
+    version,
+    id,
+    createdAt,
+    cwd,
+    parentSession,
+    seedLength,
+    origin,
+    delegationDepth: delegationDepth || undefined,
+    agentPreset,
+  }
 }
 
 /** Fills in `dsh_session_log` from the log's events, each at the position of its `seq`. */

@@ -1,5 +1,6 @@
 import { curlCommand } from '../../core/request/curl.ts'
-import { printJson, requestAnswer, requestFile, requestMasker } from '../../core/request/export.ts'
+import { exportedExtensions, printJson, requestAnswer, requestFile, requestMasker } from '../../core/request/export.ts'
+import { extensionsOf } from '../../core/request/extensions.ts'
 import type { Template } from '../../core/request/gemini/prompt.ts'
 import { configuredTemplate } from '../../core/request/gemini/template.ts'
 import { wholeText } from '../../core/request/parts.ts'
@@ -8,25 +9,33 @@ import { select, type Selection } from '../../core/request/select.ts'
 import type { Feature } from '../../harness/feature.ts'
 import { openHosts } from '../../harness/hosts.ts'
 import { HTTP_SERVICES, serve } from '../../harness/http.ts'
+import { readRawEvents } from '../../harness/raw-events.ts'
 import { readSession } from '../../harness/read-session.ts'
 import type { Scope } from '../../harness/scope.ts'
 import { SESSION_SERVICES } from '../../harness/sessions.ts'
 import { isRunning } from '../../harness/turns.ts'
 import { RouteError } from '../../wire/route.ts'
+import { answerParts } from './answer.ts'
 import { destinationsOf } from './destinations.ts'
+import { attemptsRoute, previewViewsRoute } from './entry-routes.ts'
 import { excerptOf, searchRows } from './excerpts.ts'
+import { findInSession } from './find.ts'
+import { createLedgers } from './ledgers.ts'
+import { asStopped, listAttempts } from './listing.ts'
 import {
-  attemptsRoute,
   EXCERPT_LENGTH,
   excerptRoute,
   exportRoute,
-  previewViewsRoute,
+  findRoute,
+  type ListName,
   type RequestQuery,
   requestRoute,
   searchRoute,
+  usageRoute,
   viewRoute,
 } from './routes.ts'
-import { asStopped, rowsOf, summarizeAttempts, viewOf } from './view.ts'
+import { usageOfSession } from './usage.ts'
+import { type Opened, rowsOf, viewOf } from './view.ts'
 
 /**
  * Gemini Mode's configured template. Undefined for a mistake in the `completion` section, which the features that send
@@ -42,11 +51,12 @@ function readTemplate({ config }: Scope): Template | undefined {
 
 const unknownRow = (row: number) => new RouteError(404, 'unknown-row', `This request has no row ${row}.`)
 
-function partText({ frame: request }: Selection, row: number, masked: boolean): string {
-  const part = request.parts[startRows(request.parts).indexOf(row)]
+function partText({ frame: request }: Selection, list: ListName, row: number, masked: boolean): string {
+  const parts = list === 'answer' ? answerParts(request.log, request.attempt) : request.parts
+  const part = parts[startRows(parts).indexOf(row)]
   if (!part) throw unknownRow(row)
   const text = wholeText(part)
-  return masked ? requestMasker(request, text).redact(text) : text
+  return masked ? requestMasker(request, list === 'answer' ? parts.map(wholeText) : text).redact(text) : text
 }
 
 export const preview: Feature = {
@@ -56,26 +66,53 @@ export const preview: Feature = {
     const { ctx, sessions } = scope
     const template = readTemplate(scope)
     const hosts = openHosts(scope)
+    const ledgerOf = createLedgers(template)
 
     const open = async (query: RequestQuery) => select(await readSession(sessions, query.sessionId), query, template)
 
-    serve(ctx, requestRoute, async (query) => requestAnswer(await open(query), query.mask))
-    serve(ctx, viewRoute, async (query) => {
-      const view = viewOf(await open(query), query.tab, query.from)
-      return isRunning(ctx, query.sessionId) ? view : { ...view, attempt: asStopped(view.attempt) }
-    })
-    serve(ctx, searchRoute, async (query) => searchRows(rowsOf(await open(query), query.tab), query.query))
+    /** Empty where no event went with the request, which spares reading them. */
+    const rawEventsFor = async ({ frame: request }: Selection) =>
+      extensionsOf(request).some(({ throughSeq }) => throughSeq !== undefined)
+        ? readRawEvents(ctx, request.log.header.id)
+        : []
 
-    serve(ctx, attemptsRoute, async ({ sessionId }) => {
+    async function openList(query: RequestQuery & { tab: ListName }): Promise<Opened> {
+      const selection = await open(query)
+      if (query.tab !== 'extensions') return { ...selection, list: query.tab }
+      const extensions = exportedExtensions(selection.frame, false, await rawEventsFor(selection))
+      return { ...selection, list: query.tab, extensions }
+    }
+
+    async function openListing(sessionId: string) {
       // This is asked before the log is read, so that the page polls once more for a turn that ends during the read.
       const wasRunning = isRunning(ctx, sessionId)
-      const attempts = await summarizeAttempts(await readSession(sessions, sessionId), template)
-      if (wasRunning || isRunning(ctx, sessionId)) return { attempts, isRunning: true }
-      return { attempts: attempts.map(asStopped), isRunning: false }
+      const log = await readSession(sessions, sessionId)
+      return { log, listing: await listAttempts(log, template, () => wasRunning || isRunning(ctx, sessionId)) }
+    }
+
+    serve(ctx, requestRoute, async (query) => {
+      const selection = await open(query)
+      return requestAnswer(selection, query.mask, await rawEventsFor(selection))
+    })
+    serve(ctx, viewRoute, async (query) => {
+      const view = viewOf(await openList(query), query.from)
+      return isRunning(ctx, query.sessionId) ? view : { ...view, attempt: asStopped(view.attempt) }
+    })
+    serve(ctx, searchRoute, async (query) => searchRows(rowsOf(await openList(query)), query.query))
+    serve(ctx, attemptsRoute, async ({ sessionId }) => (await openListing(sessionId)).listing)
+
+    serve(ctx, findRoute, async ({ sessionId, query }) => {
+      const log = await readSession(sessions, sessionId)
+      return findInSession(log, await ledgerOf(log), query)
+    })
+
+    serve(ctx, usageRoute, async ({ sessionId }) => {
+      const { log, listing } = await openListing(sessionId)
+      return usageOfSession(log, listing, await ledgerOf(log), template)
     })
 
     serve(ctx, excerptRoute, async (query) => {
-      const rows = rowsOf(await open(query), query.tab)
+      const rows = rowsOf(await openList(query))
       if (query.row >= rows.length) throw unknownRow(query.row)
       return excerptOf(rows.at(query.row).text, query.from, EXCERPT_LENGTH)
     })
@@ -84,9 +121,9 @@ export const preview: Feature = {
       const selection = await open(query)
       const masked = !query.exact
       const writers = {
-        file: () => `${printJson(requestFile(selection, masked))}\n`,
+        file: async () => `${printJson(requestFile(selection, masked, await rawEventsFor(selection)))}\n`,
         body: () => printJson(requestAnswer(selection, masked).body),
-        part: () => partText(selection, query.row, masked),
+        part: () => partText(selection, query.of, query.row, masked),
         curl: async () => curlCommand(selection, masked, await destinationsOf(scope, hosts, selection.frame)),
       }
       return new Response(await writers[query.what]())

@@ -1,54 +1,59 @@
-// What the dialog shows of a session and of one request.
-import type { Attempt, SessionLog } from '../../core/log/index.ts'
-import { attemptsOf, billedOf, wasSent } from '../../core/request/attempts.ts'
+// What the dialog shows of one request.
 import { diffRows } from '../../core/request/diff.ts'
 import { findParting } from '../../core/request/difference.ts'
-import type { Template } from '../../core/request/gemini/prompt.ts'
+import type { Extension } from '../../core/request/extensions.ts'
 import { requestNotes } from '../../core/request/notes.ts'
 import { tokensOf } from '../../core/request/parts.ts'
-import { brokePrefix, changeBetween } from '../../core/request/prefix.ts'
+import { changeBetween } from '../../core/request/prefix.ts'
 import { bodyOf, layoutsOf, usedLayout } from '../../core/request/rebuild.ts'
 import { bodyRows, listRows, requestRows, type RequestRows, startRows } from '../../core/request/rows.ts'
 import type { Selection } from '../../core/request/select.ts'
-import { inSlices } from '../../harness/slices.ts'
+import { answerParts } from './answer.ts'
 import { previewOf } from './excerpts.ts'
-import { type AttemptSummary, PAGE_ROWS, type PreviewTab, type RequestView } from './routes.ts'
+import { summarizeAttempt } from './listing.ts'
+import { type ListName, PAGE_ROWS, type RequestView, type RowPage } from './routes.ts'
 import { spendingOf } from './spending.ts'
 
-function summarize(each: Attempt, broke: boolean): AttemptSummary {
-  const { turn, step, attempt, inherited } = each
-  const outcome = wasSent(each) ? each.outcome : 'notSent'
-  return { turn, step, attempt, outcome, inherited, broke, billed: billedOf(each) }
+/** One list of a request. `extensions` is filled only for the list of that name, as it takes the log's raw events. */
+export interface Opened extends Selection {
+  list: ListName
+  extensions?: Extension[]
 }
 
-/** For a session that dsh is not running: an attempt without an end is one that a crash cut off. */
-export const asStopped = (summary: AttemptSummary): AttemptSummary =>
-  summary.outcome === 'streaming' ? { ...summary, outcome: 'interrupted' } : summary
-
-/**
- * Telling whether an attempt broke the cached prefix can need its request rebuilt, so the work is done in slices that
- * keep dsh responsive.
- */
-export async function summarizeAttempts(log: SessionLog, template: Template | undefined): Promise<AttemptSummary[]> {
-  const summaries: AttemptSummary[] = []
-  let previous: Attempt | undefined
-  const attempts = attemptsOf(log)
-  await inSlices(0, attempts.length, (position) => {
-    const attempt = attempts[position]
-    summaries.push(summarize(attempt, previous !== undefined && brokePrefix(log, previous, attempt, template)))
-    if (wasSent(attempt)) previous = attempt
-  })
-  return summaries
+/** The rows of an answer have no section and no number, which are those of a request. */
+function answerRows({ frame: { log, attempt } }: Selection): RequestRows {
+  const { length, at } = requestRows(answerParts(log, attempt))
+  return {
+    length,
+    at(index) {
+      const { head, ...row } = at(index)
+      return { ...row, section: undefined, head: head && { ...head, number: undefined } }
+    },
+  }
 }
 
-export function rowsOf({ frame: request, layout, previous }: Selection, tab: PreviewTab): RequestRows {
-  switch (tab) {
+/** `dsh_session_log` as JSON: a row for what it says of the session, and one for each event. */
+function extensionRows(extensions: Extension[] = []): RequestRows {
+  const value = extensions.find((extension) => extension.value)?.value
+  if (!value) return listRows([])
+  const { events, ...envelope } = value
+  const text = (index: number) => JSON.stringify(index === 0 ? envelope : events[index - 1], null, 2)
+  return { length: events.length + 1, at: (index) => ({ type: 'json', text: text(index) }) }
+}
+
+export function rowsOf(opened: Opened): RequestRows {
+  const { frame: request, layout, previous } = opened
+  switch (opened.list) {
     case 'request':
       return requestRows(request.parts)
     case 'changes':
       return listRows(diffRows(previous()?.parts ?? [], request.parts))
     case 'body':
       return bodyRows(bodyOf(request, layout))
+    case 'answer':
+      return answerRows(opened)
+    case 'extensions':
+      return extensionRows(opened.extensions)
     case 'tokens':
       return listRows([])
   }
@@ -65,15 +70,18 @@ function anchorsOf({ frame: request, previous }: Selection): RequestView['anchor
   return anchors
 }
 
-export function viewOf(selection: Selection, tab: PreviewTab, firstRow = Infinity): RequestView {
-  const { frame: request, layout } = selection
-  const before = selection.previous()
-  const change = before && changeBetween(before, request)
-  const rows = rowsOf(selection, tab)
+function pageOf(rows: RequestRows, firstRow: number): RowPage {
   const from = Math.max(0, Math.min(firstRow, rows.length - PAGE_ROWS))
   const length = Math.min(PAGE_ROWS, rows.length)
+  return { rowCount: rows.length, rows: Array.from({ length }, (_, at) => previewOf(rows.at(from + at))), from }
+}
+
+export function viewOf(opened: Opened, firstRow = Infinity): RequestView {
+  const { frame: request, layout, list } = opened
+  const before = opened.previous()
+  const change = before && changeBetween(before, request)
   return {
-    attempt: summarize(request.attempt, change?.broke ?? false),
+    attempt: summarizeAttempt(request.log, request.attempt, change?.broke ?? false),
     settings: { ...request.settings },
     failure: request.attempt.finish?.failure?.message,
     layout,
@@ -83,10 +91,10 @@ export function viewOf(selection: Selection, tab: PreviewTab, firstRow = Infinit
     tokens: tokensOf(request.parts),
     contextWindow: request.attempt.context?.contextWindow,
     change,
-    spending: tab === 'tokens' ? spendingOf(request.parts) : undefined,
-    anchors: tab === 'request' ? anchorsOf(selection) : {},
-    rowCount: rows.length,
-    rows: Array.from({ length }, (_, at) => previewOf(rows.at(from + at))),
-    from,
+    spending: list === 'tokens' ? spendingOf(request.parts) : undefined,
+    anchors: list === 'request' ? anchorsOf(opened) : {},
+    answer: list === 'request' && !request.isNext ? pageOf(answerRows(opened), 0) : undefined,
+    extensions: opened.extensions?.map(({ value: _value, ...about }) => about),
+    ...pageOf(rowsOf(opened), firstRow),
   }
 }

@@ -16,7 +16,10 @@ export function openCallCounter(ctx: Context): (metric: Metric) => void {
       .update(new Date(at).toISOString().slice(0, 10), (stored) => {
         const periods = stored?.periods ?? []
         if (!periods.some((period) => period.start === start)) periods.push({ start, ...noCalls() })
-        addCalls(periods.find((period) => period.start === start)!, oneCall(billedTokens(usage)))
+        addCalls(
+          periods.find((period) => period.start === start)!,
+          oneCall(billedTokens(usage)),
+        )
         return { format: 1, periods }
       })
       .catch((error: unknown) => reportFailure('counting a suggestion call', errorMessage(error)))
