@@ -20,10 +20,10 @@ export interface HomeListener {
   onDamage(damage: Damage): void
 }
 
-/** A fork copies its parent's events with their numbers and times. Numbers change with the log's format, so times count. */
+/** The same for a call and for a fork's copy of it. It leaves out the `seq`, which changes with the log's format. */
 function callKey({ entry, tokens }: LoggedCall): string {
-  const end = entry.kind === 'attempt' ? `${entry.attempt} ${entry.message?.id}` : entry.time
-  return `${entry.turn} ${entry.step} ${end} ${tokens?.input} ${tokens?.output}`
+  const own = entry.kind === 'attempt' ? `${entry.attempt} ${entry.message?.id}` : entry.kind
+  return `${entry.time} ${entry.turn} ${entry.step} ${own} ${tokens?.input} ${tokens?.output}`
 }
 
 const ownCalls = (log: SessionLog) => loggedCalls(log).filter(({ entry }) => !entry.inherited)

@@ -34,6 +34,8 @@ export function partName({ role, name, number }: Pick<Head, 'role' | 'name' | 'n
   return number ? t('message', { number, label }) : label
 }
 
-/** Where a part came from: who injected it, or else its role and tool. */
-export const sourceName = (head: Head): string =>
-  head.detail && head.role !== 'definition' ? t('cost.injected', { name: head.detail }) : partName(head)
+/** Where a part came from: its tool, who injected it, or else its role. */
+export function sourceName({ role, name, detail }: Head): string {
+  if (name && (role === 'tool' || role === 'assistant' || role === 'definition')) return t(`source.${role}`, { name })
+  return detail ? t('injected', { source: detail }) : roleName(role)
+}

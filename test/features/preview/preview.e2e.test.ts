@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'uvu'
 import { until } from '../../../dev/until.ts'
-import { accessibilityFaults, narrowWindow, screenshot, startBrowser } from '../../rig/browser.ts'
+import { accessibilityFaults, narrowWindow, openSession, openTab, screenshot, startBrowser } from '../../rig/browser.ts'
 import { startDsh } from '../../rig/dsh.ts'
 import { makeLog } from '../../rig/make-log.ts'
 import { plantSession } from '../../rig/stored-sessions.ts'
@@ -29,11 +29,18 @@ test.after.each(() => assert.deepEqual(page.errors, []))
 
 const button = (name) => dialog.getByRole('button', { name, exact: typeof name === 'string' })
 const showsPlace = (name) => dialog.locator('.pl-preview-summary strong').getByText(name, { exact: true }).waitFor()
-const rowWith = (text) => dialog.locator('.pl-preview-row').filter({ hasText: text })
+const options = () => dialog.getByRole('listbox').getByRole('option')
+const requestSearch = () => dialog.getByRole('searchbox', { name: 'Search this request' })
+const sessionSearch = () => dialog.getByRole('searchbox', { name: 'Search the session' })
+const requestPanel = () => dialog.locator('.pl-preview-panel')
+const answer = () => dialog.getByRole('region', { name: 'Answer' })
+const listed = async () =>
+  (await options().allTextContents()).map((text) => /Turn \d+, step \d+(, attempt \d)?/.exec(text)?.[0])
+const rowWith = (text) => requestPanel().locator('.pl-preview-row').filter({ hasText: text })
 const clipboard = () => page.evaluate(() => navigator.clipboard.readText())
 
 async function choose(position, name) {
-  await dialog.getByRole('option').nth(position).click()
+  await options().nth(position).click()
   await showsPlace(name)
 }
 
@@ -57,15 +64,21 @@ async function downloaded() {
 const visibleMatch = () =>
   page.evaluate(() => {
     const [range] = CSS.highlights.get('pl-preview-current') ?? []
-    const list = document.querySelector('.pl-preview-rows').getBoundingClientRect()
+    const list = range?.startContainer.parentElement.closest('.pl-preview-rows')?.getBoundingClientRect()
     const box = range?.getBoundingClientRect()
-    return box?.top >= list.top && box.bottom <= list.bottom && range.toString()
+    return list && box.top >= list.top && box.bottom <= list.bottom && range.toString()
   })
 
 async function isInView(locator) {
-  const [box, list] = [await locator.boundingBox(), await dialog.locator('.pl-preview-rows').boundingBox()]
+  const [box, list] = [await locator.boundingBox(), await requestPanel().locator('.pl-preview-rows').boundingBox()]
   return box.y >= list.y - 1 && box.y < list.y + list.height
 }
+
+const isOnScreen = (locator) =>
+  locator.evaluateAll(([element]) => {
+    const { top, height } = element?.getBoundingClientRect() ?? {}
+    return height > 0 && element.checkVisibility() && top > 0 && top < innerHeight - 150
+  })
 
 test('it opens on the latest request: the system prompt folded, then the tools with their parameters', async () => {
   await showsPlace('Turn 6, step 1, attempt 2')
@@ -90,7 +103,7 @@ test('messages show roles, sources, reasoning and calls, and markup stays text',
   await rowWith(/assistant.*Reasoning.*Two things are needed/).waitFor()
   await rowWith(/Tool call\s*read\s*call_notes/).waitFor()
   await screenshot(page, 'preview-messages')
-  await dialog.locator('.pl-preview-rows').press('End')
+  await requestPanel().locator('.pl-preview-rows').press('End')
   await rowWith(/tool result\s*quiet\s*call_quiet/).waitFor()
   assert.equal(await rowWith('onerror').locator('.pl-preview-text').textContent(), MARKUP)
   assert.equal(await dialog.locator('img, script').count(), 0)
@@ -105,7 +118,7 @@ test('the keyboard steps through every attempt, stays in the dialog, and Escape 
   await page.keyboard.press('End')
   await showsPlace('Next request')
   await dialog.getByText('Not sent: this is the history').waitFor()
-  assert.equal(await dialog.getByRole('option').count(), sent.length + 1)
+  assert.equal(await options().count(), sent.length + 1)
 
   const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement)
   await button('Download JSON').press('Tab')
@@ -113,9 +126,9 @@ test('the keyboard steps through every attempt, stays in the dialog, and Escape 
   await page.keyboard.press('Shift+Tab')
   assert.ok(await hasFocus(button('Download JSON')))
   await page.keyboard.press('Control+f')
-  assert.ok(await hasFocus(dialog.getByRole('searchbox')))
+  assert.ok(await hasFocus(requestSearch()))
   await dialog.getByRole('tab', { name: 'Request' }).press('ArrowLeft')
-  await dialog.getByRole('tabpanel', { name: 'Body' }).waitFor()
+  await dialog.getByRole('tabpanel', { name: 'Also sent' }).waitFor()
   await page.keyboard.press('Escape')
   await dialog.waitFor({ state: 'detached' })
   assert.ok(await hasFocus(page.getByRole('button', { name: 'Request preview' })))
@@ -128,15 +141,15 @@ test('the keyboard steps through every attempt, stays in the dialog, and Escape 
 
 test('search finds text that is folded or off screen', async () => {
   await choose(3, 'Turn 2, step 1, attempt 2')
-  await dialog.getByRole('searchbox').fill('AN AI AGENT POWERED BY')
+  await requestSearch().fill('AN AI AGENT POWERED BY')
   await until(async () => (await visibleMatch()) === 'an AI agent powered by')
-  await dialog.getByRole('searchbox').fill('$(touch pwned)')
+  await requestSearch().fill('$(touch pwned)')
   await until(async () => (await visibleMatch()) === '$(touch pwned)')
-  await dialog.getByRole('searchbox').fill('8080')
+  await requestSearch().fill('8080')
   await dialog.getByText('1 of 3').waitFor()
   await page.keyboard.press('Shift+Enter')
   await dialog.getByText('3 of 3').waitFor()
-  await dialog.getByRole('searchbox').fill('no such words')
+  await requestSearch().fill('no such words')
   await dialog.getByText('No matches').waitFor()
 })
 
@@ -171,7 +184,7 @@ test('the body is shown from its start, in the layout used and in the others', a
   await showTab('Body')
   await choose(5, 'Turn 4, step 1')
   await until(() => isInView(rowWith('"model": "deepseek-flash"')))
-  const picker = dialog.getByRole('combobox')
+  const picker = dialog.getByRole('combobox', { name: 'Layout' })
   assert.equal(await picker.locator(':checked').textContent(), 'Messages (used)')
   await picker.selectOption('chat')
   await dialog.getByText('The session did not use this layout').waitFor()
@@ -207,6 +220,162 @@ test('copies and downloads are masked, until the exact copy is asked for', async
   )
 })
 
+test('the list says what each attempt did under its prompt, and can be filtered', async () => {
+  await dialog.getByRole('listbox').press('Home')
+  await showsPlace('Turn 1, step 1')
+  assert.match(
+    await dialog.getByRole('listbox').innerText(),
+    /1 Which port do the notes name\?[^]*read \+1\s+notes\.txt[^]*fresh, 0 cached[^]*The port is 8080/,
+  )
+  assert.match(
+    await answer().innerText(),
+    /Two things are needed[^]*Let me look[^]*notes\.txt[^]*tool result[^]*The port is 8080/,
+  )
+  const result = answer().locator('.pl-preview-row', { hasText: 'DEEPSEEK_API_KEY=' })
+  const text = await copied(result.getByRole('button', { name: 'Copy' }))
+  assert.ok(text.includes('port is 8080') && !text.includes(PLANTED_KEY))
+  await screenshot(page, 'preview-answer')
+
+  async function filtered(label, expected) {
+    await dialog.getByRole('combobox', { name: 'Filter' }).selectOption({ label })
+    await until(async () => `${await listed()}` === `${expected}`, label)
+  }
+  await filtered('Tool: quiet', ['Turn 1, step 1'])
+  await filtered('Prefix breaks', ['Turn 5, step 1', 'Turn 6, step 1, attempt 2'])
+  await filtered('Failures', ['Turn 2, step 1', 'Turn 6, step 1'])
+  await dialog.getByRole('listbox').press('ArrowDown')
+  await showsPlace('Turn 2, step 1')
+  await page.keyboard.press('ArrowDown')
+  await showsPlace('Turn 6, step 1')
+  await dialog.getByRole('combobox', { name: 'Filter' }).selectOption({ label: 'Dearest steps' })
+  await until(async () => (await listed()).length === 5 && (await listed())[0] === 'Turn 5, step 1')
+})
+
+test('one search covers the session, and says where a text first entered a request', async () => {
+  await sessionSearch().fill('the port is 8080')
+  await button('First in a request at Turn 1, step 2 (result of read)').click()
+  await showsPlace('Turn 1, step 2')
+  await until(async () => (await visibleMatch()) === 'The port is 8080')
+  await screenshot(page, 'preview-find')
+  await sessionSearch().press('Enter')
+  await until(() =>
+    answer().evaluate((list) =>
+      [...CSS.highlights.get('pl-preview-current')].some((range) => list.contains(range.startContainer)),
+    ),
+  )
+  await sessionSearch().fill('Still 8080')
+  await button(/^In no request yet/).click()
+  await showsPlace('Next request')
+  await sessionSearch().fill('no such words')
+  await dialog.getByRole('search', { name: 'Search the session' }).getByText('No matches').waitFor()
+})
+
+test('the fields that dsh added are shown apart from the prompt', async () => {
+  await choose(0, 'Turn 1, step 1')
+  await showTab('Also sent')
+  assert.match(
+    await dialog.getByRole('tabpanel').innerText(),
+    /dsh_session_log\s+not part of the prompt\s+Events 0 to \d+, [\d,]+ bytes[^]*dsh_plugin_packages\s+not part of the prompt/,
+  )
+  await rowWith('"afterSeq": -1').waitFor()
+  await screenshot(page, 'preview-extensions')
+})
+
+test('one press leads from a step to the same step in the Theater, in Chat and in the preview', async () => {
+  const markedStep = (name) => page.locator('.pl-th-attempt', { hasText: name }).locator('mark').waitFor()
+  await choose(1, 'Turn 1, step 2')
+  await button('Show Turn 1, step 2 in the Theater').click()
+  await dialog.waitFor({ state: 'detached' })
+  await markedStep(/1.*2/)
+  assert.equal(await page.locator('.pl-th-rows').getByText('It stays text.').count(), 0)
+  await screenshot(page, 'preview-to-theater')
+  await page
+    .locator('.pl-th-attempt')
+    .first()
+    .getByRole('button', { name: /in Chat$/ })
+    .click()
+  await until(() => isOnScreen(page.locator('[data-chat-flow]').getByText('Let me look.', { exact: true })))
+  await screenshot(page, 'preview-to-chat')
+
+  const icons = page.locator('[data-turn-tail="2"]')
+  await icons.hover()
+  await icons.getByRole('button', { name: 'Show the request of this answer' }).dblclick()
+  await showsPlace('Turn 2, step 1, attempt 2')
+  await page.keyboard.press('Escape')
+  await icons.hover()
+  await icons.getByRole('button', { name: 'Show this answer in the Theater' }).click()
+  await markedStep(/2.*1.*2/)
+  await page.locator('.pl-th-rows').getByText('It stays text.').waitFor()
+})
+
+test('Usage shows the billed totals, the marks and the costs, and leads to a step', async () => {
+  const { totals, costs } = await get(dsh, 'usage', { sessionId })
+  const { input, cached, output } = totals.steps.tokens
+  await page.keyboard.press('Escape')
+  await page.route('**/promptlab/usage?*', (route) => route.abort(), { times: 1 })
+  await openTab(page, 'Usage')
+  await page.getByText('The usage cannot be shown').waitFor()
+  await page.getByRole('button', { name: 'Try again' }).click()
+  const usage = page.getByRole('region', { name: 'Usage' })
+  await usage.waitFor()
+  const figures = [input, cached, output].map((tokens) => tokens.toLocaleString('en'))
+  assert.deepEqual((await usage.getByRole('definition').allTextContents()).slice(0, 3), figures)
+  assert.equal(costs.total, input + cached)
+  for (const text of [
+    'Tool schemas',
+    'Results of read',
+    'Context injected by runtime-context',
+    'Another model or provider',
+    'Compaction',
+  ]) {
+    await usage.getByRole('cell', { name: text, exact: true }).waitFor()
+  }
+  const chart = usage.getByRole('slider')
+  assert.deepEqual(
+    await chart.locator('[data-mark]').evaluateAll((marks) => marks.map(({ dataset }) => dataset.mark)),
+    ['compaction', 'break', 'break'],
+  )
+  assert.deepEqual(await accessibilityFaults(page), [])
+  await screenshot(page, 'usage')
+
+  await chart.press('Home')
+  await chart.press('ArrowRight')
+  await chart.press('Enter')
+  await showsPlace('Turn 1, step 2')
+  await page.keyboard.press('Escape')
+  await usage
+    .getByRole('row', { name: /Another model/ })
+    .getByRole('button')
+    .click()
+  await dialog.getByText('model: "deepseek-flash" → "deepseek-v4-pro"').waitFor()
+  await page.keyboard.press('Escape')
+  await usage
+    .getByRole('row', { name: /Read this/ })
+    .getByRole('button')
+    .click()
+  await until(() => isInView(rowWith('Read this.')))
+  await page.keyboard.press('Escape')
+  await openTab(page, 'Chat')
+})
+
+test('Usage follows a running turn', async () => {
+  await page.keyboard.press('Escape')
+  const running = await dsh.createSession()
+  await dsh.turn(running, 'First.')
+  await openSession(page, dsh, running)
+  await openTab(page, 'Usage')
+  const requestsAre = (count) => page.locator(`[role="slider"][aria-valuemax="${count}"]`).waitFor()
+  await requestsAre(1)
+  const { promise, resolve } = Promise.withResolvers()
+  const hold = { after: 1, until: promise }
+  dsh.endpoint.script({ when: ({ kind }) => kind === 'chat', text: 'One moment', toolCalls: [{ name: 'quiet' }], hold })
+  await dsh.prompt(running, 'Go.')
+  await requestsAre(2)
+  resolve()
+  await requestsAre(3)
+  await page.getByText('None: each request started with all of the one before.').waitFor()
+})
+
 test('a failure says why, and can be tried again', async () => {
   await page.route('**/frame-view*', (route) => route.abort(), { times: 1 })
   await button('Previous request').click()
@@ -237,6 +406,8 @@ test('it follows a running turn', async () => {
     .getByText(/\d billed/)
     .waitFor()
   await showsPlace('Turn 1, step 1')
+  await answer().getByText('One moment now').waitFor()
+  await answer().getByText('tool result').waitFor()
 })
 
 test('a huge session keeps the page small, can be searched to its end, and downloads whole', async () => {
@@ -248,12 +419,22 @@ test('a huge session keeps the page small, can be searched to its end, and downl
     ),
   )
   dialog = await openPreview(page, dsh, huge)
-  await dialog.getByRole('searchbox').fill('needle')
+  await requestSearch().fill('needle')
   await until(async () => (await visibleMatch()) === 'NEEDLE')
   await dialog.getByText(/Characters [\d,]+ to [\d,]+ of 5,000,000/).waitFor()
-  await dialog.getByRole('searchbox').fill('Task 250:')
+  await requestSearch().fill('Task 250:')
   await until(async () => (await visibleMatch()) === 'Task 250:')
-  await dialog.getByRole('searchbox').fill('')
+  await requestSearch().fill('')
+
+  await sessionSearch().fill('needle')
+  await button(/^First in a request at Turn 1, step 2/).click()
+  await until(async () => (await visibleMatch()) === 'NEEDLE')
+  await sessionSearch().fill('')
+  await until(async () => (await options().count()) > 1)
+  await dialog.getByRole('listbox').press('End')
+  await showsPlace('Next request')
+  await page.keyboard.press('ArrowUp')
+  await showsPlace('Turn 500, step 2')
 
   await button('First change').click()
   await until(() => isInView(dialog.locator('.pl-preview-row', { has: page.getByText('1999', { exact: true }) })))
@@ -265,6 +446,15 @@ test('a huge session keeps the page small, can be searched to its end, and downl
   const file = JSON.parse((await downloaded()).text)
   assert.equal(file.messages.length, 1979)
   assert.equal(file.messages[2].content[0].text.length, 5_000_000)
+
+  await sessionSearch().fill('Task 470:')
+  await button(/^First in a request at Turn 470, step 1/).click()
+  await button('Show Turn 470, step 1 in Chat').click()
+  await until(() => isOnScreen(page.locator('[data-chat-turn="470"][data-chat-flow-kind="tool-call"]')))
+  await openTab(page, 'Usage')
+  await page.getByText('Each bar is the tallest of 5 steps').waitFor()
+  assert.ok((await page.locator('.pl *').count()) < 2000)
+  await screenshot(page, 'usage-huge')
 })
 
 test('every tab is accessible, also in Chinese, dark and at 800 px', async () => {
@@ -273,7 +463,7 @@ test('every tab is accessible, also in Chinese, dark and at 800 px', async () =>
       await showTab(await tab.textContent())
       assert.deepEqual(await accessibilityFaults(current), [])
       await screenshot(current, `preview-${name}-${position}`)
-      for (const box of [dialog, dialog.getByRole('region')]) {
+      for (const box of [dialog, ...(await dialog.getByRole('region').all())]) {
         assert.ok(await box.evaluate((element) => element.scrollWidth <= element.clientWidth))
       }
     }
@@ -283,6 +473,12 @@ test('every tab is accessible, also in Chinese, dark and at 800 px', async () =>
   dialog = await openPreview(chinese, dsh, sessionId, '请求预览')
   await narrowWindow(chinese)
   await checkTabs(chinese, 'dark-zh')
+  await chinese.keyboard.press('Escape')
+  await openTab(chinese, '用量')
+  const usage = chinese.getByRole('region', { name: '用量' })
+  assert.ok(await usage.evaluate((element) => element.scrollWidth <= element.clientWidth))
+  assert.deepEqual(await accessibilityFaults(chinese), [])
+  await screenshot(chinese, 'usage-dark-zh')
   await chinese.context().close()
 })
 
@@ -293,6 +489,7 @@ test('switched off, it leaves no button, dialog or route', async () => {
   )
   await dialog.waitFor({ state: 'detached' })
   assert.equal(await page.locator('.pl-preview-open').count(), 0)
+  await page.getByRole('tab', { name: 'Usage' }).waitFor({ state: 'detached' })
   assert.notEqual((await dsh.route(`frame?sessionId=${sessionId}`)).status, 200)
 })
 

@@ -24,10 +24,10 @@ import {
 const features = { suggest: false }
 const run = promisify(execFile)
 
-let dsh, sessionId, sent, forkId, forkSent
+let dsh, sessionId, sent, wire, forkId, forkSent
 test.before(async () => {
   dsh = await startDsh({ config: { features }, patch: QUIET_TOOL })
-  ;({ sessionId, sent } = await eventfulSession(dsh))
+  ;({ sessionId, sent, wire } = await eventfulSession(dsh))
 })
 test.after(() => dsh.stop())
 test.before.each(() => dsh.endpoint.reset())
@@ -38,9 +38,11 @@ const exported = async (query) =>
   (await dsh.route(`frame-export?${new URLSearchParams({ sessionId, ...query })}`)).text()
 const completions = () => dsh.endpoint.requests.filter(({ kind }) => kind === 'completion').map(({ body }) => body)
 
-async function cli(...args) {
+const cli = (...args) => promptlab('request', ...args)
+
+async function promptlab(...args) {
   const options = { env: { DSH_HOME: dsh.home }, maxBuffer: 2 ** 26 }
-  return (await run(process.execPath, [join(ROOT, 'lib', 'cli.js'), 'request', ...args], options)).stdout
+  return (await run(process.execPath, [join(ROOT, 'lib', 'cli.js'), ...args], options)).stdout
 }
 
 test('every attempt of an eventful session is rebuilt as the endpoint received it', async () => {
@@ -92,12 +94,37 @@ test('the rebuilt JSON has its keys in the order in which they were sent', async
   assert.equal(JSON.stringify(await bodiesOf(sessionId)), JSON.stringify(sent))
 })
 
+test('with its extensions, a rebuilt request accounts for every field on the wire', async () => {
+  const rebuilt = await rebuiltRequestsOf(dsh, sessionId)
+  for (const [at, { body, extensions }] of rebuilt.entries()) {
+    const [log, packages] = extensions
+    assert.deepEqual([...Object.keys(body), log.name, packages.name].sort(), Object.keys(wire[at]).sort())
+    assert.equal(JSON.stringify(log.value), JSON.stringify(wire[at].dsh_session_log))
+    assert.equal(log.bytes, Buffer.byteLength(JSON.stringify(wire[at].dsh_session_log)))
+    assert.deepEqual(packages, { name: 'dsh_plugin_packages', partOfPrompt: false, status: 'unknown' })
+  }
+  // The server accepted nothing of the two calls that failed and of the one that it never answered.
+  assert.deepEqual(
+    rebuilt.flatMap(({ extensions: [{ status }], turn, attempt }) =>
+      status === 'logged' ? [] : `${turn} ${attempt} ${status}`,
+    ),
+    ['2 1 assumed', '4 1 assumed', '6 1 assumed'],
+  )
+  const [{ value }] = (await get(dsh, 'frame', { sessionId, turn: 1, mask: 1 })).extensions
+  assert.deepEqual(
+    value.events,
+    wire[1].dsh_session_log.events.map(({ seq, time, type }) => ({ seq, time, type })),
+  )
+})
+
 test('a fork has the requests of its parent, then its own', async () => {
   const atSeq = (await dsh.turnEnd(sessionId, 2)).events.at(-1).seq
   forkId = (await dsh.rpc('session.fork', { sessionId, atSeq })).sessionId
   await dsh.turn(forkId, 'A question of the fork.')
   forkSent = [...sent.slice(0, 4), ...chatBodies(dsh)]
   assert.deepEqual(await bodiesOf(forkId), forkSent)
+  const [{ value }] = (await get(dsh, 'frame', { sessionId: forkId })).extensions
+  assert.deepEqual(value, dsh.endpoint.requests.findLast(({ kind }) => kind === 'chat').body.dsh_session_log)
   assert.deepEqual(
     (await attemptsOf(dsh, forkId)).map(({ inherited }) => inherited),
     [true, true, true, true, false],
@@ -227,6 +254,27 @@ test('the CLI gives the same from the file', async () => {
   )
 })
 
+test('the CLI rebuilds the delivered events from the file, and counts what the page counts', async () => {
+  for (const [place, body] of [
+    [['--turn', '1', '--step', '1'], wire[0]],
+    [[], wire.at(-1)],
+  ]) {
+    const [{ value }] = JSON.parse(await cli(sessionId, ...place, '--extensions', '--no-mask'))
+    assert.equal(JSON.stringify(value), JSON.stringify(body.dsh_session_log))
+  }
+  assert.ok(!(await cli(sessionId, '--turn', '1', '--extensions')).includes(PLANTED_KEY))
+
+  const { rows } = JSON.parse(await promptlab('usage', '--by', 'session', '--json'))
+  for (const id of [sessionId, forkId]) {
+    const { steps, inherited, compactions } = (await get(dsh, 'usage', { sessionId: id })).totals
+    assert.deepEqual(JSON.parse(await promptlab('stats', id, '--json')).tokens, steps.tokens)
+    assert.deepEqual([inherited.calls, compactions.calls], id === forkId ? [4, 0] : [0, 1])
+    for (const [name, count] of Object.entries(rows.find(({ key }) => key === id).tokens)) {
+      assert.equal(count, steps.tokens[name] - inherited.tokens[name] + compactions.tokens[name])
+    }
+  }
+})
+
 test('Gemini requests are rebuilt, also after the prefix has changed', async () => {
   const gemini = await dsh.createSession('completion-gemini')
   await dsh.turn(gemini, 'Hello')
@@ -246,6 +294,14 @@ test('Gemini requests are rebuilt, also after the prefix has changed', async () 
     [false, false, true, false],
   )
   assert.deepEqual(codesOf(await get(dsh, 'frame', { sessionId: gemini, next: 1 })), ['next', 'nextIsRaw'])
+  const { breaks, costs, totals } = await get(dsh, 'usage', { sessionId: gemini })
+  assert.deepEqual(
+    breaks.map(({ position, cause }) => [position, cause]),
+    [[2, 'model']],
+  )
+  assert.equal(costs.total, totals.steps.tokens.input + totals.steps.tokens.cached)
+  const { first } = await get(dsh, 'frame-find', { sessionId: gemini, query: 'Once more' })
+  assert.deepEqual([first.position, first.offset], [3, completions()[3].prompt.indexOf('Once more')])
   assert.ok(completions()[3].prompt.startsWith(completions()[2].prompt))
   const command = await exported({ sessionId: gemini, what: 'curl' })
   assert.ok(command.includes(`'${dsh.endpoint.url}/v1/completions'`) && !command.includes('Authorization'))

@@ -6,7 +6,7 @@ import { openSession } from '../../rig/browser.ts'
 export const PLANTED_KEY = ['sk', '7f3a9c1e5b2d4f6a8c0e1b3d5f7a9c2e'].join('-')
 export const MARKUP = `<img src=x onerror="window.hacked=1"><script>window.hacked=1</script> $(touch pwned) \`id\` '\nJSON\n`
 
-/** dsh 0.2.1 adds two fields to a body after it has made it, and its log does not hold them. */
+/** dsh 0.2.1 adds two fields to a body after it has made it. The preview gives them apart from the body. */
 const withoutExtensions = ({ dsh_plugin_packages: _packages, dsh_session_log: _log, ...body }) => body
 
 export const chatBodies = (dsh, isWanted = () => true) =>
@@ -43,7 +43,7 @@ const isSummaryCall = ({ said }) => /compaction|summar/i.test(said.at(-1).text)
 
 /**
  * A session with reasoning, parallel calls, an empty result, a retry, two cancels, a model switch and a compaction.
- * `sent` holds the bodies that the endpoint got for its steps.
+ * `sent` holds the bodies that the endpoint got for its steps, and `wire` the same with the fields that dsh added.
  */
 export async function eventfulSession(dsh) {
   const sessionId = await dsh.createSession()
@@ -78,7 +78,10 @@ export async function eventfulSession(dsh) {
   )
   await dsh.prompt(sessionId, 'And the port again?')
   await dsh.turnEnd(sessionId, 6)
-  return { sessionId, sent: chatBodies(dsh, (request) => !isSummaryCall(request)) }
+  const wire = dsh.endpoint.requests
+    .filter((each) => each.kind === 'chat' && !isSummaryCall(each))
+    .map(({ body }) => body)
+  return { sessionId, sent: wire.map(withoutExtensions), wire }
 }
 
 export const QUIET_TOOL = [

@@ -185,6 +185,17 @@ test('metrics hold the last 50 calls, with times and usage and no text', async (
   assert.ok(usage.outputTokens > 0)
   await until(() => dsh.output().includes(JSON.stringify(records.at(-1))), 'the record to be logged')
   assert.not.match(JSON.stringify(records) + dsh.output(), 'MEASURED')
+
+  const stored = () =>
+    globSync(join(dsh.home, 'promptlab/suggest-usage/*.json')).flatMap(
+      (file) => JSON.parse(readFileSync(file, 'utf8')).periods,
+    )
+  const counted = () => stored().reduce((sum, { tokens }) => sum + tokens.output, 0)
+  const logged = [...dsh.output().matchAll(/suggestion \{.*"outputTokens":(\d+)/g)].reduce(
+    (sum, [, count]) => sum + Number(count),
+    0,
+  )
+  await until(() => counted() === logged, 'every call to be counted for `promptlab usage`')
 })
 
 test('after forgetting, nothing older is drawn on, also after a restart', async () => {
