@@ -18,16 +18,20 @@ export class Exchange {
     this.#signal = signal
   }
 
-  async post(body: object): Promise<Response> {
+  async post(
+    json: BodyInit,
+    url = completionsUrl(this.#target.baseUrl),
+    headers = requestHeaders(this.#target),
+  ): Promise<Response> {
     this.throwIfAborted()
     // fetch gets a signal of our own. It adds a stack to its signal's abort reason, and if that reason is dsh's, dsh
     // then fails to log the end of the cancelled turn.
     this.#signal.addEventListener('abort', () => this.close(), { signal: this.#closed.signal })
     const response = await this.#wait(
-      fetch(completionsUrl(this.#target.baseUrl), {
+      fetch(url, {
         method: 'POST',
-        headers: requestHeaders(this.#target),
-        body: JSON.stringify(body),
+        headers,
+        body: json,
         // A redirect would take the prompt to a server that the user never named.
         redirect: 'manual',
         signal: this.#closed.signal,

@@ -37,7 +37,7 @@ const REASONS: [Finish, RegExp][] = [
 ]
 
 /** Undefined for a reason that we do not know. */
-function finishOf(reason: string): Finish | undefined {
+export function finishOf(reason: string): Finish | undefined {
   const name = reason.toLowerCase().replaceAll(/[_-]/g, '')
   return REASONS.find(([, pattern]) => pattern.test(name))?.[0]
 }

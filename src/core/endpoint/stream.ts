@@ -12,7 +12,7 @@ export type { CompletionEvent }
 const MAX_ERROR_BODY = 64 * 1024
 
 /** The error for a reply whose status is not 2xx. If its body cannot be read, the status alone is used. */
-async function refusal(target: Target, exchange: Exchange, response: Response): Promise<CompletionError> {
+export async function refusal(target: Target, exchange: Exchange, response: Response): Promise<CompletionError> {
   let body = ''
   exchange.setClosing(true)
   try {
@@ -39,7 +39,7 @@ export async function* streamCompletion(
   const exchange = new Exchange(target, signal)
   const reply = new Reply(target, body)
   try {
-    const response = await exchange.post(body)
+    const response = await exchange.post(JSON.stringify(body))
     if (!response.ok) throw await refusal(target, exchange, response)
     if (body.suffix && response.headers.get('server') === 'llama.cpp') throw new CompletionError(suffixIgnored(target))
     const contentType = response.headers.get('content-type') ?? 'an untyped reply'
