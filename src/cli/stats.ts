@@ -10,11 +10,10 @@ import type { Command } from './command.ts'
 import { CLOCKLESS } from './labels.ts'
 import { openLog } from './open-log.ts'
 import { storedSubagents } from './subagent-logs.ts'
-import { oneLine, paint, table, warn, write, writeJson } from './terminal.ts'
+import { oneLine, totalledTable, warn, write, writeJson } from './terminal.ts'
 import { describeCalls } from './usage-report.ts'
 
 const HEADINGS = ['Step', 'Outcome', 'First token', 'Deltas', 'Deltas/s', 'Tokens/s', 'Longest stall', 'In tools']
-const TOKEN_HEADINGS = ['Input', 'Cached', 'Output']
 
 /** Gives the billed tokens of any of the tape's attempts, or null for one that has no count. */
 function tokensByAttempt({ attempts }: SessionLog): (each: TapeAttempt) => BilledTokens | null {
@@ -28,12 +27,19 @@ function tokensJson(log: SessionLog) {
 }
 
 const tokenCells = (tokens: BilledTokens | null): string[] =>
-  tokens ? [tokens.input, tokens.cached, tokens.output].map(formatCount) : TOKEN_HEADINGS.map(() => formatNumber(null))
+  tokens ? [tokens.input, tokens.cached, tokens.output].map(formatCount) : Array(3).fill(formatNumber(null))
 
-function tokenLines(log: SessionLog, subagents: SessionLog[]): string[] {
+function tokenLines(log: SessionLog, tape: Tape, subagents: SessionLog[]): string[] {
   const { steps, inherited, compactions } = sessionTotals(log)
+  const tokensOf = tokensByAttempt(log)
+  const cells = tape.takes.map((each) => [formatAttempt(each), ...tokenCells(tokensOf(each))])
   return [
-    `Tokens: ${describeCalls(steps)}. Input is the fresh tokens, without the cached ones.`,
+    ...totalledTable(
+      [['Step', 'Input', 'Cached', 'Output'], ...cells, ['Total', ...tokenCells(steps.tokens)]],
+      [1, 2, 3],
+    ),
+    '',
+    'Tokens are as the provider reported them. Input is the fresh tokens, without the cached ones.',
     ...(inherited.calls > 0 ? [`Of those, inherited from the parent: ${describeCalls(inherited)}.`] : []),
     ...(compactions.calls > 0 ? [`Apart, compaction summaries: ${describeCalls(compactions)}.`] : []),
     ...subagents.map((child) => `Apart, subagent ${oneLine(child.header.id)}: ${describeCalls(ownTotals(child))}.`),
@@ -69,8 +75,7 @@ export function totalsJson({ stalls, ...totals }: Totals) {
   }
 }
 
-function lines(log: SessionLog, tape: Tape, totals: Totals): string[] {
-  const tokensOf = tokensByAttempt(log)
+function lines(tape: Tape, totals: Totals): string[] {
   const cells = (
     row: Pick<Totals, 'firstTokenMs' | 'deltas' | 'deltasPerSecond' | 'tokensPerSecond' | 'toolMs'>,
     stallMs = 0,
@@ -86,20 +91,15 @@ function lines(log: SessionLog, tape: Tape, totals: Totals): string[] {
     formatAttempt(each),
     each.outcome,
     ...cells({ ...each, ...ratesOf([each]) }, each.stallMs),
-    ...tokenCells(tokensOf(each)),
   ])
-  const rows = table(
-    [
-      [...HEADINGS, ...TOKEN_HEADINGS],
-      ...steps,
-      ['Total', '', ...cells(totals, totals.stalls[0]?.stallMs), ...tokenCells(sessionTotals(log).steps.tokens)],
-    ],
-    [2, 3, 4, 5, 6, 7, 8, 9, 10],
+  const rows = totalledTable(
+    [HEADINGS, ...steps, ['Total', '', ...cells(totals, totals.stalls[0]?.stallMs)]],
+    [2, 3, 4, 5, 6, 7],
   )
   const { text, reasoning, tools } = totals.deltas
   const stalls = totals.stalls.map((each) => `${formatDuration(each.stallMs)} in ${formatAttempt(each)}`)
   return [
-    ...rows.map((row, at) => (at === 0 || at === rows.length - 1 ? paint('bold', row) : row)),
+    ...rows,
     '',
     `Turns: ${totals.turns}. Duration: ${formatDuration(totals.durationMs)}, in its own turns. The total's first token is the median.`,
     `Deltas: ${text} text, ${reasoning} reasoning, ${tools} tool arguments.`,
@@ -119,7 +119,7 @@ export const stats: Command = {
     const children = await subagentsOf(name, log)
     if (!flags.json) {
       if (tape.info.clockless) warn(`${CLOCKLESS}, so some timings are missing.`)
-      return write(`${[...lines(log, tape, totals), ...tokenLines(log, children)].join('\n')}\n`)
+      return write(`${[...lines(tape, totals), '', ...tokenLines(log, tape, children)].join('\n')}\n`)
     }
     const { id, title, clockless, tornAtLine } = tape.info
     const subagents = children.map((child) => ({

@@ -46,3 +46,7 @@ export function table(rows: string[][], right: number[] = []): string[] {
     right.includes(column) ? cell.padStart(widths[column]) : cell.padEnd(widths[column])
   return rows.map((row) => row.map(pad).join('  ').trimEnd())
 }
+
+/** A `table` whose first row, the headings, and last row, the total, are bold. */
+export const totalledTable = (rows: string[][], right: number[]): string[] =>
+  table(rows, right).map((line, at) => (at === 0 || at === rows.length - 1 ? paint('bold', line) : line))

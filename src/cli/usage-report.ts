@@ -3,7 +3,7 @@ import { formatCount, formatShare } from '../core/usage/format.ts'
 import type { CallTotals } from '../core/usage/billed.ts'
 import type { Damage } from './home-usage.ts'
 import type { OwnCalls } from './own-calls.ts'
-import { oneLine, paint, table } from './terminal.ts'
+import { oneLine, totalledTable } from './terminal.ts'
 
 export const GROUPINGS = ['day', 'model', 'session', 'workspace'] as const
 export type Grouping = (typeof GROUPINGS)[number]
@@ -46,7 +46,7 @@ export function usageTable(by: Grouping, rows: UsageRow[], total: CallTotals): s
   ]
   const titleOf = ({ title = '', subagent }: UsageRow) => oneLine(subagent ? `(subagent) ${title}` : title)
   const heading = by[0].toUpperCase() + by.slice(1)
-  const lines = table(
+  return totalledTable(
     [
       [heading, 'Calls', 'Input', 'Cached', 'Output', 'Cache hits', by === 'session' ? 'Title' : ''],
       ...rows.map((row) => [oneLine(row.key), ...figures(row), titleOf(row)]),
@@ -54,7 +54,6 @@ export function usageTable(by: Grouping, rows: UsageRow[], total: CallTotals): s
     ],
     [1, 2, 3, 4, 5],
   )
-  return lines.map((line, at) => (at === 0 || at === lines.length - 1 ? paint('bold', line) : line))
 }
 
 export function usageNotes({ unreported, ofWhich, apart, damaged }: UsageReport): string[] {

@@ -43,7 +43,7 @@ async function stepping(page) {
   let elements = 0
   for (const name of ['Request', 'What changed', 'Tokens', 'Body']) {
     await page.getByRole('dialog').getByRole('tab', { name }).click()
-    await page.getByRole('tabpanel', { name }).getByRole('region').press('End')
+    await page.getByRole('tabpanel', { name }).getByRole('region', { name }).press('End')
     const steps = []
     for (let step = 0; step < STEPS; step++) {
       const button = page.getByRole('button', { name: step % 8 < 4 ? 'Previous request' : 'Following request' })

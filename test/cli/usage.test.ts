@@ -129,7 +129,7 @@ test('stats gives the tokens of each step and their sum, with subagents and comp
     stats.subagents.map(({ id, tokens }) => [id, tokens]),
     [['child', tokens(8)]],
   )
-  assert.match(run('stats left').stdout, /^Total .* 7 +70 +700$[^]*inherited from the parent: 2 calls, 3 input/m)
+  assert.match(run('stats left').stdout, /^Total +7 +70 +700$[^]*inherited from the parent: 2 calls, 3 input/m)
 })
 
 test('an empty home says where it looked', () => {

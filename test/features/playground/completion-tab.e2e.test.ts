@@ -115,7 +115,7 @@ test('other tabs show the bar and one turn a run, and other sessions show nothin
   await dsh.turn(ordinary, 'hello')
   await openSession(page, dsh, ordinary)
   await page.locator(COMPOSER).waitFor()
-  assert.equal(await page.getByRole('tab').allTextContents(), ['Chat', 'Trajectory', 'Theater'])
+  assert.equal(await page.getByRole('tab').allTextContents(), ['Chat', 'Trajectory', 'Theater', 'Usage'])
 })
 
 test('the controls reach the endpoint and are remembered', async () => {
