@@ -27,7 +27,7 @@ function mainArgument(json: string): string {
   return (text as string | undefined) ?? (Object.keys(values).length > 0 ? json : '')
 }
 
-export function deedOf({ blocks, finish }: Attempt): Deed {
+export function describeDeed({ blocks, finish }: Attempt): Deed {
   const calls = blocks.filter(({ type }) => type === 'tool-call')
   const said = (wanted: string) => blocks.find(({ type, text }) => type === wanted && /\S/.test(text))?.text
   const text = calls[0] ? mainArgument(calls[0].text) : (said('text') ?? finish?.failure?.message ?? said('reasoning'))

@@ -5,7 +5,7 @@ import type { Template } from '../../core/request/gemini/prompt.ts'
 import { brokePrefix } from '../../core/request/prefix.ts'
 import { countWhile } from '../../core/timeline/tape.ts'
 import { billedTokens } from '../../core/usage/billed.ts'
-import { type Deed, deedOf, firstWords } from '../../core/usage/deed.ts'
+import { type Deed, describeDeed, firstWords } from '../../core/usage/deed.ts'
 import { inSlices } from '../../harness/slices.ts'
 import type { AttemptListing, AttemptSummary, ListedAttempt } from './routes.ts'
 
@@ -37,7 +37,7 @@ export const asStopped = <Summary extends AttemptSummary>(summary: Summary): Sum
 const deeds = new WeakMap<Attempt, Deed>()
 
 function knownDeed(attempt: Attempt): Deed {
-  const deed = deeds.get(attempt) ?? deedOf(attempt)
+  const deed = deeds.get(attempt) ?? describeDeed(attempt)
   if (attempt.endTime > 0 && attempt.message) deeds.set(attempt, deed)
   return deed
 }

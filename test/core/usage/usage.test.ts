@@ -11,7 +11,7 @@ import { requestRows } from '../../../src/core/request/rows.ts'
 import { billedTokens, sessionTotals } from '../../../src/core/usage/billed.ts'
 import { prefixBreak, rebilledBy } from '../../../src/core/usage/breaks.ts'
 import { costSourceOf, costsOf } from '../../../src/core/usage/costs.ts'
-import { deedOf } from '../../../src/core/usage/deed.ts'
+import { describeDeed } from '../../../src/core/usage/deed.ts'
 import { Ledger } from '../../../src/core/usage/ledger.ts'
 import { findInSession } from '../../../src/features/preview/find.ts'
 import { makeLog } from '../../rig/make-log.ts'
@@ -147,7 +147,7 @@ test('a break has its cause, and only what was sent before counts as billed agai
 })
 
 test('an attempt is described by its main argument, its first words or its failure', () => {
-  const deed = (event) => deedOf(logOf(header(), user('Go.'), event).attempts[0])
+  const deed = (event) => describeDeed(logOf(header(), user('Go.'), event).attempts[0])
   const calls = [text('Hm.'), call('a', '{"description":"List","command":"ls\\n -l"}'), call('b')]
   assert.deepEqual(deed(reply(calls)), { tools: ['run', 'run'], text: 'ls -l' })
   assert.equal(deed(reply([call('a', '{"n":1,"words":["first"]}')])).text, 'first')

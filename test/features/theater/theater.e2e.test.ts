@@ -125,7 +125,7 @@ test('the place survives another max pause and another tab', async () => {
 test('a step opens its request', async () => {
   await button(page, 'Open the request of Turn 1 · step 1 · attempt 2').click()
   const dialog = page.getByRole('dialog', { name: 'Request preview' })
-  await dialog.getByText('Turn 1, step 1, attempt 2').waitFor()
+  await dialog.locator('.pl-preview-summary').getByText('Turn 1, step 1, attempt 2').waitFor()
   await page.keyboard.press('Escape')
 })
 

@@ -4,7 +4,7 @@ import type { ListedBreak, SessionUsage } from '../../../../src/features/preview
 import { count, partName, placeName, t } from '../strings.ts'
 import { createMore } from './more.tsx'
 
-export function causeText({ cause, first }: ListedBreak): string {
+export function breakText({ cause, first }: ListedBreak): string {
   const namesPart = first && (cause === 'tools' || cause === 'message' || cause === 'pruning')
   return t(`cause.${cause}`) + (namesPart ? ` · ${partName(first)}` : '')
 }
@@ -37,8 +37,8 @@ export function BreakTable(props: { usage: SessionUsage; onOpen(position: number
                       {placeName(props.usage.attempts[row().position])}
                     </button>
                   </td>
-                  <td class="pl-usage-wide" title={causeText(row())}>
-                    {causeText(row())}
+                  <td class="pl-usage-wide" title={breakText(row())}>
+                    {breakText(row())}
                   </td>
                   <td class="pl-usage-figure">{rebilledText(row())}</td>
                 </tr>

@@ -7,8 +7,8 @@ import { AttemptLinks } from '../attempt-links.tsx'
 import { BOLT, DeedLine } from '../attempt-text.tsx'
 import { dearnessOf } from '../entries.ts'
 import { count, placeName, t, tokensText } from '../strings.ts'
-import { causeText, rebilledText } from './breaks.tsx'
-import { barsOf, columnsOf, SERIES, type Series } from './columns.ts'
+import { breakText, rebilledText } from './breaks.tsx'
+import { barsOf, columnsOf, SERIES, type TokenSeries } from './columns.ts'
 
 const SQUEEZE = 'M3 8h10M8 1.5v4M6 3.5l2 2 2-2M8 14.5v-4M6 12.5l2-2 2 2'
 const PAGE = 10
@@ -23,8 +23,8 @@ const KEY_STEPS: Record<string, number> = {
   End: Infinity,
 }
 
-function Legend(props: { series: readonly Series[]; onSeries(series: Series[]): void }): JSX.Element {
-  const toggle = (name: Series) =>
+function Legend(props: { series: readonly TokenSeries[]; onSeries(series: TokenSeries[]): void }): JSX.Element {
+  const toggle = (name: TokenSeries) =>
     props.onSeries(SERIES.filter((each) => props.series.includes(each) !== (each === name)))
   return (
     <div class="pl-usage-legend" role="group" aria-label={t('usage.series')}>
@@ -53,7 +53,7 @@ export function UsageChart(props: {
   onOpen(position: number): void
 }): JSX.Element {
   const attempts = () => props.usage.attempts
-  const [series, setSeries] = createSignal<readonly Series[]>(SERIES)
+  const [series, setSeries] = createSignal<readonly TokenSeries[]>(SERIES)
   const [chosen, setChosen] = createSignal<number>()
   const [pointed, setPointed] = createSignal<number>()
   const columns = createMemo(() => columnsOf(attempts(), series()))
@@ -154,7 +154,7 @@ export function UsageChart(props: {
               props.usage.prompts[attempt().turn] && t('usage.prompt', { prompt: props.usage.prompts[attempt().turn] })
             }
           >
-            {(found) => `${causeText(found())} · ${t('usage.rebilled')} ${rebilledText(found())}`}
+            {(found) => `${breakText(found())} · ${t('usage.rebilled')} ${rebilledText(found())}`}
           </Show>
         </div>
       </div>

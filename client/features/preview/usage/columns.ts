@@ -4,7 +4,7 @@ import type { ListedAttempt } from '../../../../src/features/preview/routes.ts'
 
 /** From the bottom of a column up. */
 export const SERIES = ['cached', 'input', 'output'] as const
-export type Series = keyof BilledTokens
+export type TokenSeries = keyof BilledTokens
 
 const MAX_COLUMNS = 200
 /** A short session takes up part of the width, so that its bars stay bars. */
@@ -24,10 +24,10 @@ export interface Columns {
   top: number
 }
 
-const heightOf = ({ tokens }: ListedAttempt, series: readonly Series[]): number =>
+const heightOf = ({ tokens }: ListedAttempt, series: readonly TokenSeries[]): number =>
   series.reduce((sum, name) => sum + (tokens?.[name] ?? 0), 0)
 
-export function columnsOf(attempts: ListedAttempt[], series: readonly Series[]): Columns {
+export function columnsOf(attempts: ListedAttempt[], series: readonly TokenSeries[]): Columns {
   const span = Math.max(1, Math.ceil(attempts.length / MAX_COLUMNS))
   const heights = attempts.map((attempt) => heightOf(attempt, series))
   const drawn: number[] = []
@@ -42,8 +42,8 @@ export function columnsOf(attempts: ListedAttempt[], series: readonly Series[]):
 export function barsOf(
   attempts: ListedAttempt[],
   { drawn, top }: Columns,
-  series: readonly Series[],
-  name: Series,
+  series: readonly TokenSeries[],
+  name: TokenSeries,
 ): string {
   const below = series.slice(0, series.indexOf(name))
   const bars = drawn.map((position, column) => {
