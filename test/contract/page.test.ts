@@ -137,7 +137,7 @@ onEveryDsh({ stockWatcher: true }, (test, release) => {
     await openFresh(page, dsh, 'Why does the parser fail?')
     await page.getByRole('button', { name: 'Request preview' }).click()
     await button(page.getByRole('dialog'), 'Messages').click()
-    await page.getByRole('dialog').getByText('Why does the parser fail?').first().waitFor()
+    await page.locator('.pl-preview-row').getByText('Why does the parser fail?').first().waitFor()
     await page.keyboard.press('Escape')
     await page.getByRole('dialog').waitFor({ state: 'detached' })
   })

@@ -64,9 +64,9 @@ export const preview: Feature = {
 
     async function openList(query: RequestQuery & { tab: ListName }): Promise<Opened> {
       const selection = await open(query)
-      if (query.tab !== 'extensions') return { ...selection, list: query.tab }
+      if (query.tab !== 'extensions') return selection
       const extensions = exportedExtensions(selection.frame, false, await rawEventsFor(selection))
-      return { ...selection, list: query.tab, extensions }
+      return { ...selection, extensions }
     }
 
     async function openListing(sessionId: string) {
@@ -81,10 +81,10 @@ export const preview: Feature = {
       return requestAnswer(selection, query.mask, await rawEventsFor(selection))
     })
     serve(ctx, viewRoute, async (query) => {
-      const view = viewOf(await openList(query), query.from)
+      const view = viewOf(await openList(query), query.tab, query.from)
       return isRunning(ctx, query.sessionId) ? view : { ...view, attempt: asStopped(view.attempt) }
     })
-    serve(ctx, searchRoute, async (query) => searchRows(rowsOf(await openList(query)), query.query))
+    serve(ctx, searchRoute, async (query) => searchRows(rowsOf(await openList(query), query.tab), query.query))
     serve(ctx, attemptsRoute, async ({ sessionId }) => (await openListing(sessionId)).listing)
 
     serve(ctx, findRoute, async ({ sessionId, query }) => {
@@ -98,7 +98,7 @@ export const preview: Feature = {
     })
 
     serve(ctx, excerptRoute, async (query) => {
-      const rows = rowsOf(await openList(query))
+      const rows = rowsOf(await openList(query), query.tab)
       if (query.row >= rows.length) throw unknownRow(query.row)
       return excerptOf(rows.at(query.row).text, query.from, EXCERPT_LENGTH)
     })

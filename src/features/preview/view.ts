@@ -14,9 +14,8 @@ import { summarizeAttempt } from './listing.ts'
 import { type ListName, PAGE_ROWS, type RequestView, type RowPage } from './routes.ts'
 import { spendingOf } from './spending.ts'
 
-/** One list of a request. `extensions` is filled only for the list of that name, as it takes the log's raw events. */
+/** `extensions` is filled only for the list of that name, as it takes the log's raw events. */
 export interface Opened extends Selection {
-  list: ListName
   extensions?: Extension[]
 }
 
@@ -41,9 +40,9 @@ function extensionRows(extensions: Extension[] = []): RequestRows {
   return { length: events.length + 1, at: (index) => ({ type: 'json', text: text(index) }) }
 }
 
-export function rowsOf(opened: Opened): RequestRows {
+export function rowsOf(opened: Opened, list: ListName): RequestRows {
   const { frame: request, layout, previous } = opened
-  switch (opened.list) {
+  switch (list) {
     case 'request':
       return requestRows(request.parts)
     case 'changes':
@@ -76,8 +75,8 @@ function pageOf(rows: RequestRows, firstRow: number): RowPage {
   return { rowCount: rows.length, rows: Array.from({ length }, (_, at) => previewOf(rows.at(from + at))), from }
 }
 
-export function viewOf(opened: Opened, firstRow = Infinity): RequestView {
-  const { frame: request, layout, list } = opened
+export function viewOf(opened: Opened, list: ListName, firstRow = Infinity): RequestView {
+  const { frame: request, layout } = opened
   const before = opened.previous()
   const change = before && changeBetween(before, request)
   return {
@@ -95,6 +94,6 @@ export function viewOf(opened: Opened, firstRow = Infinity): RequestView {
     anchors: list === 'request' ? anchorsOf(opened) : {},
     answer: list === 'request' && !request.isNext ? pageOf(answerRows(opened), 0) : undefined,
     extensions: opened.extensions?.map(({ value: _value, ...about }) => about),
-    ...pageOf(rowsOf(opened), firstRow),
+    ...pageOf(rowsOf(opened, list), firstRow),
   }
 }

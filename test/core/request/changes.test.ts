@@ -7,7 +7,8 @@ import { redact } from '../../../src/core/redact/index.ts'
 import { diffRows } from '../../../src/core/request/diff.ts'
 import { causeOfParting } from '../../../src/core/request/difference.ts'
 import { partsOf } from '../../../src/core/request/parts.ts'
-import { summarizeAttempts, viewOf } from '../../../src/features/preview/view.ts'
+import { listAttempts } from '../../../src/features/preview/listing.ts'
+import { viewOf } from '../../../src/features/preview/view.ts'
 import { makeLog } from '../../rig/make-log.ts'
 import {
   call,
@@ -85,7 +86,7 @@ test('another model breaks the prefix, and another temperature or a resume does 
   const step = (config) => [header({ config: { ...CONFIG, ...config }, tools: [tool('a')] }), user('Hi'), reply()]
   const log = logOf(...step(), ...step(), ...step({ temperature: 0 }), ...step({ model: 'pro' }))
   assert.deepEqual(
-    (await summarizeAttempts(log, undefined)).map(({ broke }) => broke),
+    (await listAttempts(log, undefined, () => false)).attempts.map(({ broke }) => broke),
     [false, false, false, true],
   )
 })

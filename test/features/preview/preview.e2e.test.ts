@@ -333,7 +333,7 @@ test('Usage shows the billed totals, the marks and the costs, and leads to a ste
   const chart = usage.getByRole('slider')
   assert.deepEqual(
     await chart.locator('[data-mark]').evaluateAll((marks) => marks.map(({ dataset }) => dataset.mark)),
-    ['compaction', 'break', 'break'],
+    ['failure', 'failure', 'compaction', 'break', 'break'],
   )
   assert.deepEqual(await accessibilityFaults(page), [])
   await screenshot(page, 'usage')

@@ -131,6 +131,21 @@ test('uses the model now selected, and gives it only what it has served', async 
   await configure({}, ({ view }) => view && !view.provider)
 })
 
+test('the tokens of every call so far are stored', async () => {
+  const stored = () =>
+    globSync(join(dsh.home, 'promptlab/suggest-usage/*.json')).flatMap(
+      (file) => JSON.parse(readFileSync(file, 'utf8')).periods,
+    )
+  const counted = () => stored().reduce((sum, { tokens }) => sum + tokens.output, 0)
+  const logged = () =>
+    [...dsh.output().matchAll(/suggestion \{.*"outputTokens":(\d+)/g)].reduce(
+      (sum, [, count]) => sum + Number(count),
+      0,
+    )
+  assert.ok(logged() > 0)
+  await until(() => counted() === logged(), 'every call to be counted for `promptlab usage`')
+})
+
 test('digests survive a restart; archived and deleted sessions are left out', async () => {
   const [archived, deleted] = [await sessionWith('Was archived'), await sessionWith('Was deleted')]
   const sessionId = await sessionWith('Current')
@@ -185,17 +200,6 @@ test('metrics hold the last 50 calls, with times and usage and no text', async (
   assert.ok(usage.outputTokens > 0)
   await until(() => dsh.output().includes(JSON.stringify(records.at(-1))), 'the record to be logged')
   assert.not.match(JSON.stringify(records) + dsh.output(), 'MEASURED')
-
-  const stored = () =>
-    globSync(join(dsh.home, 'promptlab/suggest-usage/*.json')).flatMap(
-      (file) => JSON.parse(readFileSync(file, 'utf8')).periods,
-    )
-  const counted = () => stored().reduce((sum, { tokens }) => sum + tokens.output, 0)
-  const logged = [...dsh.output().matchAll(/suggestion \{.*"outputTokens":(\d+)/g)].reduce(
-    (sum, [, count]) => sum + Number(count),
-    0,
-  )
-  await until(() => counted() === logged, 'every call to be counted for `promptlab usage`')
 })
 
 test('after forgetting, nothing older is drawn on, also after a restart', async () => {

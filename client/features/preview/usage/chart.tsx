@@ -3,9 +3,10 @@ import { createMemo, createSignal, For, Show } from 'solid-js'
 import { formatAttempt } from '../../../../src/core/timeline/format.ts'
 import type { SessionUsage } from '../../../../src/features/preview/routes.ts'
 import { Button, Icon } from '../../../ui/controls.tsx'
+import { CLOSE } from '../../../ui/icons.ts'
 import { AttemptLinks } from '../attempt-links.tsx'
 import { BOLT, DeedLine } from '../attempt-text.tsx'
-import { dearnessOf } from '../entries.ts'
+import { dearnessOf, hasFailed } from '../entries.ts'
 import { count, placeName, t, tokensText } from '../strings.ts'
 import { breakText, rebilledText } from './breaks.tsx'
 import { barsOf, columnsOf, SERIES, type TokenSeries } from './columns.ts'
@@ -36,6 +37,9 @@ function Legend(props: { series: readonly TokenSeries[]; onSeries(series: TokenS
           </Button>
         )}
       </For>
+      <span data-mark="failure">
+        <Icon path={CLOSE} /> {t('usage.failedCall')}
+      </span>
       <span data-mark="break">
         <Icon path={BOLT} filled /> {t('broke')}
       </span>
@@ -126,6 +130,7 @@ export function UsageChart(props: {
             {(name) => <path data-series={name} d={barsOf(attempts(), columns(), series(), name)} />}
           </For>
         </svg>
+        {marks('failure', CLOSE, () => attempts().flatMap((each, at) => (hasFailed(each) && !each.tokens ? at : [])))}
         {marks('compaction', SQUEEZE, () => props.usage.compactions)}
         {marks('break', BOLT, () => props.usage.breaks.map(({ position }) => position))}
       </div>
