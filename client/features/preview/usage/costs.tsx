@@ -58,7 +58,7 @@ export function DearestTable(props: { parts: PartCost[]; onOpen(part: PartCost):
               <th>{t('usage.entered')}</th>
               <th class="pl-usage-wide">{t('usage.content')}</th>
               <th class="pl-usage-figure">{t('usage.size')}</th>
-              <th class="pl-usage-figure">{t('requests')}</th>
+              <th class="pl-usage-figure">{t('usage.requests')}</th>
               <th class="pl-usage-figure">{t('usage.overSession')}</th>
             </tr>
           </thead>

@@ -25,7 +25,7 @@ function Totals(props: { totals: SessionTotals }): JSX.Element {
       [t('usage.cached'), count(cached)],
       [t('usage.output'), count(output)],
       [t('usage.hitShare'), percent(cached, input + cached)],
-      [t('requests'), count(steps().calls)],
+      [t('usage.requests'), count(steps().calls)],
     ]
   }
   const note = (key: 'usage.inherited' | 'usage.compactions', { calls, tokens }: CallTotals) =>
