@@ -142,6 +142,31 @@ onEveryDsh({ stockWatcher: true }, (test, release) => {
     await page.getByRole('dialog').waitFor({ state: 'detached' })
   })
 
+  testPage('an answer in Chat leads to its request, and Usage back to its row in Chat', async (dsh) => {
+    await openFresh(page, dsh, 'Why does the parser fail?')
+    const icons = page.locator('[data-turn-tail="1"]')
+    await icons.hover()
+    await button(icons, 'Show the request of this answer').click()
+    await page
+      .locator('.pl-preview-summary strong')
+      .getByText(/^Turn 1, step \d/)
+      .waitFor()
+    await page.keyboard.press('Escape')
+    await openTab(page, 'Usage')
+    await page.getByRole('slider').press('End')
+    const flashed = page.waitForFunction(() =>
+      document
+        .getAnimations()
+        .some(
+          ({ effect }) =>
+            effect.target?.dataset.chatAnchorKey?.includes('assistant-step1:') &&
+            effect.getKeyframes()[0]?.backgroundColor,
+        ),
+    )
+    await page.getByRole('button', { name: /^Show Turn 1, step \d in Chat$/ }).click()
+    await flashed
+  })
+
   testPage('Settings shows every feature as on, and an open page follows a live edit', async (dsh) => {
     await openSettings(page)
     await until(async () => (await page.locator('.pl-settings-features [data-state=on]').count()) === 7)

@@ -82,8 +82,10 @@ export function FinderBar(props: { finder: Finder; viewer: Viewer; onStep(by: nu
           {(findings) => <FirstEntry findings={findings()} finder={finder} viewer={viewer} />}
         </Show>
         <Show when={finder.found.error()}>
-          {errorMessage(finder.found.error())}
-          <Button onClick={finder.found.reload}>{t('searchAgain')}</Button>
+          <div>{errorMessage(finder.found.error())}</div>
+          <Button variant="outline" onClick={finder.found.reload}>
+            {t('searchAgain')}
+          </Button>
         </Show>
         <Show when={finder.choices().length === 0 && finder.found.value()?.hits.length !== 0}>
           <div>{t('noneFiltered')}</div>
