@@ -2,13 +2,15 @@ import type { JSX } from '@solidjs/web'
 import { Errored, onCleanup, Show } from 'solid-js'
 import { previewEntry as en } from '../../../locale/en.json'
 import { previewEntry as zh } from '../../../locale/zh.json'
-import { attemptsRoute, previewViewsRoute } from '../../../src/features/preview/routes.ts'
+import { attemptsRoute, previewViewsRoute } from '../../../src/features/preview/entry-routes.ts'
 import { fetchedView, viewsLoader } from '../../api/fetched-views.tsx'
 import { call } from '../../api/transport.ts'
+import { addAnswerAction } from '../../harness/answer-actions.tsx'
+import { answeredStep } from '../../harness/answered-step.ts'
 import type { Session } from '../../harness/session.ts'
-import { addOverlay, addSessionView } from '../../harness/slots.tsx'
+import { addOverlay, addSessionView, addTab } from '../../harness/slots.tsx'
 import { addStyles } from '../../ui/add-styles.ts'
-import { Icon } from '../../ui/controls.tsx'
+import { Icon, IconButton } from '../../ui/controls.tsx'
 import { FailedDialog } from '../../ui/failed-dialog.tsx'
 import { addAttemptAction } from '../../ui/registry.ts'
 import { translator } from '../../ui/translate.ts'
@@ -22,6 +24,7 @@ const t = translator(en, zh)
 
 const views = viewsLoader<typeof import('./views.ts')>(previewViewsRoute)
 const Dialog = fetchedView(async () => (await views()).Dialog)
+const UsageTab = fetchedView(async () => (await views()).UsageTab)
 
 function HeaderButton(props: { session: Session }): JSX.Element {
   // Called on hover, so that the script and the session are loaded by the time of the click. The dialog reports any failure.
@@ -30,6 +33,15 @@ function HeaderButton(props: { session: Session }): JSX.Element {
     void prepare()
     openRequestPreview({ sessionId: props.session.id })
   }
+  // Chat has only the session that is shown, so its link lasts as long as that session's header.
+  addAttemptAction({
+    id: 'chat',
+    sessionId: props.session.id,
+    selectsTab: true,
+    label: () => t('chat'),
+    describe: (step) => t('openChat', { step }),
+    open: (target) => void views().then(({ openInChat }) => openInChat(target), open),
+  })
   return (
     <button
       type="button"
@@ -54,6 +66,14 @@ export function mountPreview(): void {
     describe: (step) => t('openRequest', { step }),
     open: openRequestPreview,
   })
+  addAnswerAction('preview', ({ sessionId }) => (
+    <IconButton
+      label={t('openAnswer')}
+      path={BRACES}
+      onClick={(event) => openRequestPreview({ sessionId, ...answeredStep(event.currentTarget) })}
+    />
+  ))
+  addTab({ id: 'usage', order: 45, label: () => t('usage'), view: UsageTab })
   addOverlay('preview', () => (
     <Show when={previewTarget()} keyed>
       {(target) => (
