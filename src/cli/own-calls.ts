@@ -17,9 +17,27 @@ const RerunUsage = v.object({
   samples: v.array(v.object({ answer: v.optional(v.object({ usage: v.optional(v.unknown()) })) })),
 })
 
+/** As much of a stored search of Why as says what it used. `calls` includes those that got no answer. */
+const SearchUsage = v.object({
+  format: v.literal(1),
+  startedAt: v.number(),
+  ledger: v.object({
+    calls: v.number(),
+    observations: v.array(v.object({ result: v.string() })),
+    tokens: v.optional(v.object({ fresh: v.number(), cached: v.number(), output: v.number() })),
+  }),
+})
+
+function searchCalls({ calls, observations, tokens }: v.InferOutput<typeof SearchUsage>['ledger']): CallTotals {
+  if (!tokens) return { ...noCalls(), calls, unreported: calls }
+  const unreported = calls - observations.filter(({ result }) => result !== 'failed').length
+  return { calls, unreported, tokens: { input: tokens.fresh, cached: tokens.cached, output: tokens.output } }
+}
+
 export interface OwnCalls {
   /** `knownSince` is the day of the first call that was counted in this home. Earlier ones were never stored. */
   suggestions: CallTotals & { knownSince: string | null }
+  /** With the searches of Why. */
   reruns: CallTotals
 }
 
@@ -57,6 +75,9 @@ export function readOwnCalls(period: Period, onDamage: HomeListener['onDamage'])
     // These were stopped, or tried again, before they gave a sample.
     const lost = Math.max(0, sent - samples.length)
     addCalls(reruns, { ...noCalls(), calls: lost, unreported: lost })
+  }
+  for (const { startedAt, ledger } of storedIn('searches', SearchUsage, onDamage)) {
+    if (within(period, startedAt)) addCalls(reruns, searchCalls(ledger))
   }
   return { suggestions: { ...suggestions, knownSince: first < Infinity ? localDay(first) : null }, reruns }
 }

@@ -55,7 +55,7 @@ function rowLines({ head, type, name, change, lines, text }: RequestRow): string
   return [...heading, change === 'added' ? paint('green', signed('+ ')) : paint('red', signed('- '))]
 }
 
-function diffLines({ frame: rebuilt, previous }: Selection, masked: boolean): string[] {
+function diffLines({ rebuilt, previous }: Selection, masked: boolean): string[] {
   const before = previous()
   const clean = masked ? requestMasker(rebuilt, before?.parts.map(wholeText)).redact : String
   const change = before && changeBetween(before, rebuilt)
@@ -76,7 +76,7 @@ function extensionLine({ name, status, afterSeq = 0, throughSeq }: Extension): s
   return `${name}, not part of the prompt: ${locale.preview[name]}${state}${range}`
 }
 
-function printExtensions({ frame: rebuilt }: Selection, masked: boolean, events: RawEvent[]): Promise<void> {
+function printExtensions({ rebuilt }: Selection, masked: boolean, events: RawEvent[]): Promise<void> {
   const extensions = exportedExtensions(rebuilt, masked, events)
   if (masked && extensions.some(({ value }) => value)) warn('What the events hold is left out. --no-mask puts it in.')
   return writeJson(extensions)
@@ -85,8 +85,9 @@ function printExtensions({ frame: rebuilt }: Selection, masked: boolean, events:
 function print(selection: Selection, asDiff: boolean, masked: boolean): Promise<void> {
   // The CLI does not read dsh's config, so `prefixChanged` would only compare with the shipped prefix. That note is
   // left out.
-  for (const note of requestNotes(selection.frame, selection.layout)) if (note !== 'prefixChanged') warn(noteText(note))
-  if (!asDiff) for (const extension of extensionsOf(selection.frame)) warn(extensionLine(extension))
+  for (const note of requestNotes(selection.rebuilt, selection.layout))
+    if (note !== 'prefixChanged') warn(noteText(note))
+  if (!asDiff) for (const extension of extensionsOf(selection.rebuilt)) warn(extensionLine(extension))
   if (asDiff) return write(`${diffLines(selection, masked).join('\n')}\n`)
   const { body } = requestAnswer(selection, masked)
   if (masked && JSON.stringify(body).includes(REDACTED_SECRET)) warn(MASKED)

@@ -45,7 +45,7 @@ export async function openAttempt(logName: string, flags: Flags): Promise<Chosen
   const layout = choiceOption(flags, 'as', ['chat', 'messages'] as const)
   const log = await openLog(logName)
   return refusingDeepJson([log], () => {
-    const rebuilt = select(log, { turn, step, attempt }, configuredTemplate(readSection({}, 'completion'))).frame
+    const rebuilt = select(log, { turn, step, attempt }, configuredTemplate(readSection({}, 'completion'))).rebuilt
     if (layout && rebuilt.completion) throw new Error('A raw completion cannot be sent by another protocol.')
     const request = editableRequest(rebuilt, layout)
     const notes = requestNotes(rebuilt, request.kind === 'chat' ? request.layout : 'completion')

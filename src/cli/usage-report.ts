@@ -27,7 +27,7 @@ export const LEFT_OUT = [
   'session titles',
   "calls that a tool or another plugin makes itself, such as a web search's",
   'deleted sessions and reruns',
-  'reruns and checks from the command line',
+  'reruns, searches and checks from the command line',
 ]
 
 const callCount = (calls: number) => `${formatCount(calls)} ${calls === 1 ? 'call' : 'calls'}`
@@ -67,7 +67,7 @@ export function usageNotes({ unreported, ofWhich, apart, damaged }: UsageReport)
     knownSince
       ? `Apart, suggestions: ${describeCalls(apart.suggestions)}. They are known from ${knownSince} on.`
       : 'Apart, suggestions: none has been counted in this home.',
-    `Apart, reruns: ${describeCalls(apart.reruns)}.`,
+    `Apart, reruns and searches: ${describeCalls(apart.reruns)}.`,
     `Left out, as no log records them: ${LEFT_OUT.join('; ')}.`,
     damaged.length > 0 && `Damaged files, each named on standard error: ${damaged.length}.`,
   ]

@@ -110,10 +110,13 @@ test('suggestions and reruns are given apart', () => {
   save('promptlab/suggest-usage/b.json', '{"format":2}')
   const samples = [{ answer: { usage: { inputTokens: 3, cacheReadTokens: 30, outputTokens: 300 } } }, { failure: {} }]
   save('promptlab/reruns/a.json', JSON.stringify({ format: 1, createdAt: at('02T11:00'), sent: 3, samples }))
+  const observations = [{ result: 'matched' }, { result: 'failed' }]
+  const ledger = { calls: 2, observations, tokens: { fresh: 2, cached: 20, output: 200 } }
+  save('promptlab/searches/a.json', JSON.stringify({ format: 1, startedAt: at('02T11:00'), ledger }))
   const { apart, tokens: total, damaged } = usage('--since 2027-01-02')
   assert.deepEqual(apart, {
     suggestions: { calls: 2, unreported: 1, tokens: tokens(2), knownSince: '2027-01-01' },
-    reruns: { calls: 3, unreported: 2, tokens: tokens(3) },
+    reruns: { calls: 5, unreported: 3, tokens: tokens(5) },
   })
   assert.deepEqual([total, damaged.length], [tokens(62), 1])
 })

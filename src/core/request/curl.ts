@@ -59,9 +59,9 @@ function headersOf(layout: Protocol, keyVariable: string | undefined, body: obje
  * in it and no argument limit applies. No line of indented JSON can be the bare word that ends it.
  */
 export function curlCommand(selection: Selection, masked: boolean, destinations: Destinations): string {
-  const wanted = selection.layout === 'neutral' ? usedLayout(selection.frame).layout : selection.layout
+  const wanted = selection.layout === 'neutral' ? usedLayout(selection.rebuilt).layout : selection.layout
   const layout = wanted === 'neutral' ? 'chat' : wanted
-  const { baseUrl, keyVariable } = destinationOf(selection.frame, layout, destinations)
+  const { baseUrl, keyVariable } = destinationOf(selection.rebuilt, layout, destinations)
   const { body } = requestAnswer({ ...selection, layout }, masked)
   const lines = [
     `curl --no-buffer --globoff ${addressOf(layout, baseUrl)}`,

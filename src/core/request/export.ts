@@ -57,7 +57,7 @@ export function exportedExtensions(
 }
 
 export function requestAnswer(
-  { frame: rebuilt, layout }: Selection,
+  { rebuilt, layout }: Selection,
   masked: boolean,
   events?: readonly RawEvent[],
 ): RequestAnswer {
@@ -77,6 +77,6 @@ export function requestAnswer(
 export function requestFile(selection: Selection, masked: boolean, events?: readonly RawEvent[]): object {
   const { body, ...about } = requestAnswer(selection, masked, events)
   if (selection.layout === 'neutral') return { format: FILE_FORMAT, ...about, ...body }
-  const neutral = maskedBody(selection.frame, neutralBody(selection.frame), masked)
+  const neutral = maskedBody(selection.rebuilt, neutralBody(selection.rebuilt), masked)
   return { format: FILE_FORMAT, ...about, ...neutral, body }
 }

@@ -12,7 +12,7 @@ export interface RequestChoice extends Position {
 
 export interface Selection {
   /** The request that was chosen. */
-  frame: RebuiltRequest
+  rebuilt: RebuiltRequest
   layout: Layout
   /** The request that was sent before it, rebuilt on first use. */
   previous(): RebuiltRequest | undefined
@@ -47,5 +47,5 @@ export function select(log: SessionLog, choice: RequestChoice, template: Templat
   // prompt.
   const before = rebuilt.isNext && isCompletionRoute(attempt) ? undefined : attemptBefore(log, attempt)
   let previous: RebuiltRequest | undefined
-  return { frame: rebuilt, layout, previous: () => before && (previous ??= rebuildRequest(log, before, template)) }
+  return { rebuilt, layout, previous: () => before && (previous ??= rebuildRequest(log, before, template)) }
 }

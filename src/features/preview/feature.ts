@@ -37,7 +37,7 @@ import { type Opened, rowsOf, viewOf } from './view.ts'
 
 const unknownRow = (row: number) => new RouteError(404, 'unknown-row', `This request has no row ${row}.`)
 
-function partText({ frame: request }: Selection, list: ListName, row: number, masked: boolean): string {
+function partText({ rebuilt: request }: Selection, list: ListName, row: number, masked: boolean): string {
   const parts = list === 'answer' ? answerParts(request.log, request.attempt) : request.parts
   const part = parts[startRows(parts).indexOf(row)]
   if (!part) throw unknownRow(row)
@@ -57,7 +57,7 @@ export const preview: Feature = {
     const open = async (query: RequestQuery) => select(await readSession(sessions, query.sessionId), query, template)
 
     /** Empty where no event went with the request, which spares reading them. */
-    const rawEventsFor = async ({ frame: request }: Selection) =>
+    const rawEventsFor = async ({ rebuilt: request }: Selection) =>
       extensionsOf(request).some(({ throughSeq }) => throughSeq !== undefined)
         ? readRawEvents(ctx, request.log.header.id)
         : []
@@ -65,7 +65,7 @@ export const preview: Feature = {
     async function openList(query: RequestQuery & { tab: ListName }): Promise<Opened> {
       const selection = await open(query)
       if (query.tab !== 'extensions') return selection
-      const extensions = exportedExtensions(selection.frame, false, await rawEventsFor(selection))
+      const extensions = exportedExtensions(selection.rebuilt, false, await rawEventsFor(selection))
       return { ...selection, extensions }
     }
 
@@ -110,7 +110,7 @@ export const preview: Feature = {
         file: async () => `${printJson(requestFile(selection, masked, await rawEventsFor(selection)))}\n`,
         body: () => printJson(requestAnswer(selection, masked).body),
         part: () => partText(selection, query.of, query.row, masked),
-        curl: async () => curlCommand(selection, masked, await destinationsOf(scope, hosts, selection.frame)),
+        curl: async () => curlCommand(selection, masked, await destinationsOf(scope, hosts, selection.rebuilt)),
       }
       return new Response(await writers[query.what]())
     })

@@ -20,7 +20,7 @@ export interface Opened extends Selection {
 }
 
 /** The rows of an answer have no section and no number, which are those of a request. */
-function answerRows({ frame: { log, attempt } }: Selection): RequestRows {
+function answerRows({ rebuilt: { log, attempt } }: Selection): RequestRows {
   const { length, at } = requestRows(answerParts(log, attempt))
   return {
     length,
@@ -41,7 +41,7 @@ function extensionRows(extensions: Extension[] = []): RequestRows {
 }
 
 export function rowsOf(opened: Opened, list: ListName): RequestRows {
-  const { frame: request, layout, previous } = opened
+  const { rebuilt: request, layout, previous } = opened
   switch (list) {
     case 'request':
       return requestRows(request.parts)
@@ -58,7 +58,7 @@ export function rowsOf(opened: Opened, list: ListName): RequestRows {
   }
 }
 
-function anchorsOf({ frame: request, previous }: Selection): RequestView['anchors'] {
+function anchorsOf({ rebuilt: request, previous }: Selection): RequestView['anchors'] {
   const { parts } = request
   const starts = startRows(parts)
   const anchors: RequestView['anchors'] = {}
@@ -76,7 +76,7 @@ function pageOf(rows: RequestRows, firstRow: number): RowPage {
 }
 
 export function viewOf(opened: Opened, list: ListName, firstRow = Infinity): RequestView {
-  const { frame: request, layout } = opened
+  const { rebuilt: request, layout } = opened
   const before = opened.previous()
   const change = before && changeBetween(before, request)
   return {

@@ -28,7 +28,7 @@ export async function readAttempt(
   const position = messageId === undefined ? numbers : log.attempts.find(({ message }) => message?.id === messageId)
   if (!position) throw new RouteError(404, 'unknown-request', 'No model call of this session wrote that message.')
   const { turn, step, attempt } = position
-  const rebuilt = select(log, { turn, step, attempt }, readTemplate(scope)).frame
+  const rebuilt = select(log, { turn, step, attempt }, readTemplate(scope)).rebuilt
   return { rebuilt, request: editableRequest(rebuilt) }
 }
 

@@ -46,7 +46,7 @@ const withLabelInSystem = (prompt) => logOf(header({ system: `DB_PASSWORD=${PASS
 
 test('one part of a request loses a secret whose label is in another', () => {
   const text = `Try ${PASSWORD}`
-  for (const { frame: rebuilt } of [select(log, {}), selectIn(withLabelInSystem(text))]) {
+  for (const { rebuilt } of [select(log, {}), selectIn(withLabelInSystem(text))]) {
     assert.is(requestMasker(rebuilt, text).redact(text), 'Try [REDACTED_SECRET]')
   }
 })

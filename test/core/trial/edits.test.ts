@@ -50,7 +50,7 @@ const rebuilt = selectIn(
     user('Go on'),
     reply('Done.', { replayState: { response: signed.replayState.response, blocks: [{ type: 'text' }] } }),
   ),
-).frame
+).rebuilt
 const request = editableRequest(rebuilt)
 const [SYSTEM, RUN, PROMPT, CALLS, RESULT_A, RESULT_B, READ, ANNOUNCEMENT, LATE, LAST] = request.parts.keys()
 
@@ -84,19 +84,19 @@ function assertValid({ layout, body }) {
   assert.doesNotMatch(JSON.stringify(body), /\\ud[89a-f]/)
 }
 
-const logged = (format) => selectIn(parseLog(makeLog({ format, messages: 14 }))).frame
+const logged = (format) => selectIn(parseLog(makeLog({ format, messages: 14 }))).rebuilt
 
 test('with no edit, the body is the recorded one in every log format', () => {
-  for (const frame of [0, 1, 2, 3, 4].map(logged)) {
-    const { layout, body } = wireRequest(applyEdits(editableRequest(frame), []))
-    assert.equal(layout, usedLayout(frame).layout)
-    assert.deepEqual({ ...body, max_tokens: undefined }, bodyOf(frame, layout))
+  for (const recorded of [0, 1, 2, 3, 4].map(logged)) {
+    const { layout, body } = wireRequest(applyEdits(editableRequest(recorded), []))
+    assert.equal(layout, usedLayout(recorded).layout)
+    assert.deepEqual({ ...body, max_tokens: undefined }, bodyOf(recorded, layout))
   }
 })
 
 test('any drops and cuts leave a request that both protocols accept, and the original as it was', () => {
-  for (const frame of [rebuilt, logged(0), logged(4)]) {
-    for (const original of ['chat', 'messages'].map((layout) => editableRequest(frame, layout))) {
+  for (const recorded of [rebuilt, logged(0), logged(4)]) {
+    for (const original of ['chat', 'messages'].map((layout) => editableRequest(recorded, layout))) {
       const before = JSON.stringify(original)
       const cut = fc
         .tuple(fc.constantFrom(...editableTexts(original).filter(({ isJson }) => !isJson)), fc.nat(20), fc.nat(400))

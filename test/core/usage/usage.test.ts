@@ -186,7 +186,7 @@ test('a delivery is given as logged only where the log ties it to the attempt', 
   const accepted = (throughSeq, sessionId = 'session-test') =>
     marker('session-log-deepseek/delivery-accepted', { sessionId, sessionFormatVersion: 4, throughSeq })
   function delivery(...events) {
-    const [{ status, afterSeq, throughSeq }] = extensionsOf(selectIn(logOf(header(), user('Go.'), ...events)).frame)
+    const [{ status, afterSeq, throughSeq }] = extensionsOf(selectIn(logOf(header(), user('Go.'), ...events)).rebuilt)
     return [status, afterSeq, throughSeq].join(' ').trim()
   }
   assert.equal(delivery(accepted(3), reply()), 'logged -1 3')
@@ -195,7 +195,7 @@ test('a delivery is given as logged only where the log ties it to the attempt', 
   assert.equal(delivery(accepted(3), reply(), user('On.'), reply()), 'absent')
   assert.equal(delivery(failed({ code: 'AUTH', status: 401 })), 'unknown')
   const foreign = logOf(header({ config: { provider: 'acme', model: 'm' } }), user('Go.'), reply())
-  assert.deepEqual(extensionsOf(selectIn(foreign).frame), [])
+  assert.deepEqual(extensionsOf(selectIn(foreign).rebuilt), [])
 })
 
 test('the chart of a long session has few columns, and keeps a lone spike', () => {

@@ -56,7 +56,7 @@ const rebuilt = selectIn(
     user('Prompt one. 再看一遍。'),
     reply([call('c')]),
   ),
-).frame
+).rebuilt
 const study = studyOf(editableRequest(rebuilt), { kind: 'tool', tool: 'glob' })
 const texts = study.pieces.map((piece) => pieceText(study.request.parts, piece))
 

@@ -35,7 +35,7 @@ export function readingSession(scale = 1) {
     ...reads.flat(),
     reply([call('last')]),
   )
-  const request = editableRequest(selectIn(log).frame)
+  const request = editableRequest(selectIn(log).rebuilt)
   const { parts } = request
   const pieces = piecesOf(request, 'glob')
   const kindOf = ({ kind, part, passage }) => {
