@@ -137,9 +137,34 @@ onEveryDsh({ stockWatcher: true }, (test, release) => {
     await openFresh(page, dsh, 'Why does the parser fail?')
     await page.getByRole('button', { name: 'Request preview' }).click()
     await button(page.getByRole('dialog'), 'Messages').click()
-    await page.getByRole('dialog').getByText('Why does the parser fail?').first().waitFor()
+    await page.locator('.pl-preview-row').getByText('Why does the parser fail?').first().waitFor()
     await page.keyboard.press('Escape')
     await page.getByRole('dialog').waitFor({ state: 'detached' })
+  })
+
+  testPage('an answer in Chat leads to its request, and Usage back to its row in Chat', async (dsh) => {
+    await openFresh(page, dsh, 'Why does the parser fail?')
+    const icons = page.locator('[data-turn-tail="1"]')
+    await icons.hover()
+    await button(icons, 'Show the request of this answer').click()
+    await page
+      .locator('.pl-preview-summary strong')
+      .getByText(/^Turn 1, step \d/)
+      .waitFor()
+    await page.keyboard.press('Escape')
+    await openTab(page, 'Usage')
+    await page.getByRole('slider').press('End')
+    const flashed = page.waitForFunction(() =>
+      document
+        .getAnimations()
+        .some(
+          ({ effect }) =>
+            effect.target?.dataset.chatAnchorKey?.includes('assistant-step1:') &&
+            effect.getKeyframes()[0]?.backgroundColor,
+        ),
+    )
+    await page.getByRole('button', { name: /^Show Turn 1, step \d in Chat$/ }).click()
+    await flashed
   })
 
   testPage('Settings shows every feature as on, and an open page follows a live edit', async (dsh) => {
