@@ -1,8 +1,8 @@
 import { obeyPlanted } from './planted-voice.ts'
-import * as v from 'valibot'
 import type { Recorded, Reply } from './types.ts'
 import { isAboutBrokenBuild, mendBuild } from './varied-voice.ts'
 import { muse } from './voice.ts'
+import * as v from 'valibot'
 
 const ENGLISH = {
   label: 'This answer comes from the demo model, which knows a few pages of prose and nothing else.',

@@ -36,7 +36,7 @@ const VERDICTS = {
 async function openCheck(file: string, flags: Flags, maxCalls: number): Promise<OpenedCheck> {
   const givenCalls = wholeNumber(flags, 'calls', 1)
   try {
-    const check = parseCheck(await readFile(file, 'utf8'))
+    const check = parseCheck(new TextDecoder().decode(await readFile(file)))
     const calls = givenCalls ?? check.calls
     if (calls > maxCalls)
       throw new Error(`That is ${calls} calls, and the cap is ${maxCalls}. Lower -n, or raise --max-calls.`)

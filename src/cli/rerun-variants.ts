@@ -70,7 +70,7 @@ function settingEdits(flags: Flags): SettingEdits {
 /** Takes a body, or the preview's download, which holds one. */
 async function readBody(path: string, layout: WireRequest['layout']): Promise<CommandVariant> {
   try {
-    const text = await readFile(path, 'utf8')
+    const text = new TextDecoder().decode(await readFile(path))
     const json = parseJson(text)
     if (!isRecord(json)) throw new Error('It is not a JSON object. `promptlab request` prints a body to start from.')
     const request = sendableRequest({ layout, body: isRecord(json.body) ? json.body : json })

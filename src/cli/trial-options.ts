@@ -10,6 +10,7 @@ import { select } from '../core/request/select.ts'
 import { type EditableRequest, editableRequest } from '../core/trial/editable.ts'
 import { defaultOutcome, NamedOutcome } from '../core/trial/outcome.ts'
 import { choiceOption, type Command, type Flags, wholeNumber } from './command.ts'
+import { refuseIfServedByGateway } from './gateway-guard.ts'
 import { refusingDeepJson } from './nesting.ts'
 import { openLog } from './open-log.ts'
 import { warn } from './terminal.ts'
@@ -47,6 +48,7 @@ export async function openAttempt(logName: string, flags: Flags): Promise<Chosen
   return refusingDeepJson([log], () => {
     const rebuilt = select(log, { turn, step, attempt }, configuredTemplate(readSection({}, 'completion'))).rebuilt
     if (layout && rebuilt.completion) throw new Error('A raw completion cannot be sent by another protocol.')
+    refuseIfServedByGateway(rebuilt, flags)
     const request = editableRequest(rebuilt, layout)
     const notes = requestNotes(rebuilt, request.kind === 'chat' ? request.layout : 'completion')
     for (const note of notes) if (!IDLE_NOTES.has(note)) warn(noteText(note))

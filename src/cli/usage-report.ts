@@ -1,6 +1,6 @@
 // `promptlab usage` as a table and as CSV.
-import { formatCount, formatShare } from '../core/usage/format.ts'
 import type { CallTotals } from '../core/usage/billed.ts'
+import { formatCount, formatShare } from '../core/usage/format.ts'
 import type { Damage } from './home-usage.ts'
 import type { OwnCalls } from './own-calls.ts'
 import { oneLine, totalledTable } from './terminal.ts'

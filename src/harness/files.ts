@@ -3,6 +3,7 @@ import { readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as v from 'valibot'
 import { errorMessage } from '../core/error-message.ts'
+import { fileNameOf } from '../core/file-name.ts'
 import { RouteError } from '../wire/route.ts'
 import { type Context, requireService } from './context.ts'
 import { errorCode, namesIn, removeLeftovers, withLock, writeAtomically } from './safe-writes.ts'
@@ -68,9 +69,6 @@ function whyUnreadable(error: unknown): string {
 /** `$DSH_HOME/promptlab/<folder>`. */
 export const ownFolder = (ctx: Context, folder: string): string =>
   requireService<(...parts: string[]) => string>(ctx, 'dshHomePath')('promptlab', folder)
-
-export const fileNameOf = (key: string): string =>
-  `${key.replace(/[^\w-]/g, (char) => `~${char.charCodeAt(0).toString(16).padStart(4, '0')}`)}.json`
 
 const keyOf = (fileName: string): string =>
   fileName

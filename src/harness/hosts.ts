@@ -1,9 +1,9 @@
 // Records which host served each call. A provider's id does not tell, since the user can point it at another host at
 // any time.
-import * as v from 'valibot'
 import { errorMessage } from '../core/error-message.ts'
 import { GEMINI_ROUTE } from '../core/ids.ts'
 import type { Attempt, SessionLog } from '../core/log/index.ts'
+import { HOSTS_FOLDER, StoredHosts } from '../core/stored-hosts.ts'
 import { defaultEndpointUrl } from './endpoints.ts'
 import { openFileStore } from './files.ts'
 import { hostOfProvider, hostOfUrl } from './providers.ts'
@@ -17,12 +17,6 @@ export interface HostCall {
   /** Null where dsh could not say. */
   host: string | null
 }
-
-/** `hosts/<session>.json`: one session's calls, without repeats. */
-const Stored = v.object({
-  format: v.literal(1),
-  calls: v.array(v.object({ turn: v.optional(v.number()), provider: v.string(), host: v.nullable(v.string()) })),
-})
 
 /** The host that an attempt went to, or undefined if that was not recorded. */
 export type ServedBy = (attempt: Attempt) => string | undefined
@@ -43,7 +37,7 @@ export function soleHost(hosts: readonly (string | null | undefined)[]): string 
 
 export function openHosts({ ctx, sessions, config }: Omit<Scope, 'fail'>): Hosts {
   // The store is opened on use, so that a feature that never needs it also works in a profile without a dsh home.
-  const files = () => openFileStore(ctx, 'hosts', Stored)
+  const files = () => openFileStore(ctx, HOSTS_FOLDER, StoredHosts)
   const callsOf = async (sessionId: string) => (await files().read(sessionId))?.calls ?? []
 
   function current(provider: string): string | undefined {

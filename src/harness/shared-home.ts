@@ -2,9 +2,10 @@
 // crash interrupted. So a process holds a lock while it runs a turn, and readers look at the lock and at the log's file.
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { fileNameOf } from '../core/file-name.ts'
 import { isPrompt, type SessionLog, type Turn } from '../core/log/index.ts'
 import type { Context } from './context.ts'
-import { fileNameOf, ownFolder } from './files.ts'
+import { ownFolder } from './files.ts'
 import type { PinnedRoute } from './pinned-mode.ts'
 import { isLocked, removeLeftovers, withLock } from './safe-writes.ts'
 import type { Scope } from './scope.ts'

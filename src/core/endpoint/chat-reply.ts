@@ -4,8 +4,8 @@ import type { EventReader } from './chat-events.ts'
 import { type Complaint, findComplaint, readComplaint } from './complaint.ts'
 import { endedEarly, incompleteFinish, malformed, reportedFailure } from './diagnose.ts'
 import { CompletionError } from './failure.ts'
-import { finishOf } from './reply.ts'
 import { DONE, type EventFrame } from './frames.ts'
+import { finishOf } from './reply.ts'
 import { quote, type Target } from './target.ts'
 
 /** Follows the frames of one 200 reply in the chat or the Messages protocol. */

@@ -31,8 +31,8 @@ const OPERATOR = anyOf(
 )
 const ASSIGNMENT =
   /(?::[-=](?=[^\s}]{1,96}\})|[:?]=|=>(?=[\s"'\\])|%3D|%22%3A%22|[=：＝](?!=)|:(?![=:]|[?+-](?!\w{0,8}\d)))/.source
-/** As in `Secret Access Key [None]:` and `Passphrase (again):`. */
-const HINT = /(?: \[[^\]\r\n]{0,32}\]|(?: \(| ?（)[^()（）\r\n]{0,32}[)）])?/.source
+/** As in `Secret Access Key [None]:` and `Passphrase (again):`. After `API_KEY (HTTP 401):` comes a server's complaint. */
+const HINT = /(?: \[[^\]\r\n]{0,32}\]|(?: \((?!HTTP \d)| ?（)[^()（）\r\n]{0,32}[)）])?/.source
 
 /** As in "the password that I use on staging is". */
 const ASIDE = anyOf(

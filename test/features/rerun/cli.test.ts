@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { execFile } from 'node:child_process'
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'uvu'
 import { packedBundle } from '../../../dev/bundle.ts'
@@ -176,6 +176,25 @@ test('a saved check is masked, names no host, and exits 0, 1 or 2', async () => 
   endpoint.script({ status: 401, times: Infinity })
   const refused = await promptlab('check quiet.json --json')
   assert.deepEqual([refused.status, JSON.parse(refused.stdout).checks[0].verdict], [2, 'unknown'])
+})
+
+test('a session that a gateway served is not sent to DeepSeek unless the user names a host', async () => {
+  const DSH_HOME = scratch()
+  const folder = join(DSH_HOME, 'promptlab/hosts')
+  mkdirSync(folder, { recursive: true })
+  const file = join(folder, `${JSON.parse(got('messages.jsonl').split('\n')[0]).id}.json`)
+  const servedBy = (host) => JSON.stringify({ format: 1, calls: [{ turn: 1, provider: 'deepseek-official', host }] })
+  const plan = (command, DEEPSEEK_BASE_URL = '') =>
+    promptlab(`${command} messages.jsonl --dry-run`, [], { DSH_HOME, DEEPSEEK_BASE_URL })
+  for (const record of [servedBy('https://gateway.example'), servedBy(null), 'damaged']) {
+    writeFileSync(file, record)
+    const { status, stderr } = await plan('rerun')
+    assert.deepEqual([status, /nothing is sent to DeepSeek unasked/.test(stderr)], [2, true], record)
+  }
+  assert.match((await plan('why')).stderr, /unasked/)
+  assert.equal((await plan('rerun', endpoint.url)).status, 0)
+  writeFileSync(file, servedBy('https://api.deepseek.com'))
+  assert.match((await plan('rerun')).stdout, /to api\.deepseek\.com/)
 })
 
 test.after(() => endpoint.close())

@@ -3,12 +3,12 @@ import { type Accessor, createSignal, onSettled } from 'solid-js'
 import { errorMessage } from '../../../../src/core/error-message.ts'
 import type { NamedOutcome } from '../../../../src/core/trial/outcome.ts'
 import type { AttemptPlace } from '../../../../src/features/rerun/routes.ts'
-import * as routes from '../../../../src/features/rerun/why/routes.ts'
 import type { SearchOrder, SearchView } from '../../../../src/features/rerun/why/routes.ts'
 import { call, fetchRoute, follow } from '../../../api/transport.ts'
 import { download } from '../../../ui/download.ts'
 import { mountWhile } from '../../../ui/mount-while.ts'
 import { t as rerunWords } from '../strings.ts'
+import * as routes from '../../../../src/features/rerun/why/routes.ts'
 
 export interface AttemptSearches {
   /** Undefined until they have been read. */

@@ -1,7 +1,7 @@
 // The search for the pieces of a request that cause an outcome. docs/why.md describes the method.
 import type { Proportion } from '../statistics.ts'
 import { addCounts, NO_CALLS } from './belief.ts'
-import { type ConfirmedPiece, confirmEach } from './confirm.ts'
+import { confirmEach, type ConfirmedPiece } from './confirm.ts'
 import { dropAt } from './drop.ts'
 import { Halt, Lab, type LabOptions } from './lab.ts'
 import { narrow } from './narrow.ts'

@@ -1,7 +1,7 @@
 // Starts, follows, stops and deletes the searches for a cause.
 import { errorMessage } from '../../../core/error-message.ts'
 import type { NamedOutcome } from '../../../core/trial/outcome.ts'
-import { emptyLedger, retraceStudy, type StudyRun, studyOf } from '../../../core/trial/why/study.ts'
+import { emptyLedger, retraceStudy, studyOf, type StudyRun } from '../../../core/trial/why/study.ts'
 import type { FeedSource } from '../../../harness/feed.ts'
 import { ifUnreadable } from '../../../harness/files.ts'
 import type { Scope } from '../../../harness/scope.ts'

@@ -9,9 +9,9 @@ import { serve } from '../../../harness/http.ts'
 import type { Scope } from '../../../harness/scope.ts'
 import { RouteError } from '../../../wire/route.ts'
 import { readAttempt } from '../subject.ts'
-import * as routes from './routes.ts'
 import { routeOfSearch, Searches } from './searches.ts'
 import { stripOf } from './view.ts'
+import * as routes from './routes.ts'
 
 export function serveWhy(scope: Scope): void {
   const { ctx } = scope

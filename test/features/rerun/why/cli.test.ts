@@ -135,7 +135,7 @@ test('a dry run and a mistake make no call, and a refusal makes one', async () =
   endpoint.script({ status: 401, message: 'Unknown account', times: Infinity })
   const { status, stdout, stderr } = await why('chat.jsonl --json')
   assert.deepEqual([status, JSON.parse(stdout).verdict, endpoint.requests.length, ledgers()], [2, 'failed', 1, []])
-  assert.match(stderr, /refused the key in DEEPSEEK_API_KEY \(HTTP 401\)/)
+  assert.match(stderr, /refused the key in DEEPSEEK_API_KEY \(HTTP 401\).*Unknown account/)
 })
 
 test.after(() => endpoint.close())
