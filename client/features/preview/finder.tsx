@@ -2,7 +2,7 @@
 import type { JSX } from '@solidjs/web'
 import { createMemo, createSignal, For, Show } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
-import { type Findings, findRoute, type Hit, MAX_QUERY_LENGTH } from '../../../src/features/preview/routes.ts'
+import { type SessionMatches, findRoute, type Hit, MAX_QUERY_LENGTH } from '../../../src/features/preview/routes.ts'
 import { createLatest } from '../../api/latest.ts'
 import { call } from '../../api/transport.ts'
 import { Button } from '../../ui/controls.tsx'
@@ -27,7 +27,7 @@ export function createFinder(viewer: Viewer) {
 }
 
 /** Says when the text first entered a request, and from where. */
-function FirstEntry(props: { findings: Findings; finder: Finder; viewer: Viewer }): JSX.Element {
+function FirstEntry(props: { findings: SessionMatches; finder: Finder; viewer: Viewer }): JSX.Element {
   function sentence({ position, head }: Hit): string {
     const attempt = props.viewer.attempts()[position]
     const source = sourceName(head)

@@ -9,7 +9,7 @@ import type { Ledger, Stay } from '../../core/usage/ledger.ts'
 import { answerBlocks } from './answer.ts'
 import { excerptOf } from './excerpts.ts'
 import { literalPattern } from './pattern.ts'
-import type { Findings, Hit } from './routes.ts'
+import type { SessionMatches, Hit } from './routes.ts'
 
 const MAX_HITS = 500
 const BEFORE_MATCH = 14
@@ -67,7 +67,7 @@ const firstFound = <Item>(items: Item[], find: (item: Item, at: number) => Hit |
     .toArray()
 
 /** What the model wrote is listed at the attempt that wrote it. All else is listed at the request that it entered. */
-export function findInSession(log: SessionLog, ledger: Ledger, query: string): Findings {
+export function findInSession(log: SessionLog, ledger: Ledger, query: string): SessionMatches {
   const pattern = literalPattern(query)
   const attempts = attemptsOf(log)
   const stays = [...ledger.stays, ...laterStays(log, ledger, attempts)]

@@ -171,7 +171,7 @@ export interface Hit {
   excerpt: string
 }
 
-export interface Findings {
+export interface SessionMatches {
   /** Where the text first entered a request. */
   first?: Hit
   /** In the session's order. */
@@ -179,7 +179,7 @@ export interface Findings {
   hasMore: boolean
 }
 
-export const findRoute = defineRoute<Findings>()({
+export const findRoute = defineRoute<SessionMatches>()({
   name: 'frame-find',
   method: 'GET',
   input: v.object({ sessionId: SessionId, query: Query }),
