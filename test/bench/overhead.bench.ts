@@ -10,7 +10,8 @@ import { COMPOSER } from '../rig/composer.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { median, report } from './measure.ts'
 
-const ROUNDS = 39
+/** `BENCH_ROUNDS` gives a quicker and rougher figure. */
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 39)
 /** What follows a turn, such as its digest, must not fall into the next one that is timed. */
 const AFTER_TURN_MS = 900
 const instances = [await startDsh({ home: scratch() }), await startDsh({ home: scratch() }), await startDsh()]
@@ -79,6 +80,6 @@ await compare('Page load to a usable composer', pageLoad)
 await compare('A chat turn with our views closed', chatTurn)
 const kilobytes = (file) => statSync(join(ROOT, 'lib', file)).size / 1000
 report('The client file', kilobytes('client.js'), { unit: 'kB', atMost: 200 })
-for (const name of ['playground', 'preview', 'theater'])
+for (const name of ['playground', 'preview', 'rerun', 'theater'])
   report(`The ${name} views, fetched on first use`, kilobytes(`views-${name}.js`), { unit: 'kB' })
 await Promise.all([browser.close(), ...instances.map((dsh) => dsh.stop())])

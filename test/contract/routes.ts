@@ -28,9 +28,11 @@ const send = (dsh, method, path, headers, body) =>
 
 /** `[method, name]` of whatever a file of routes defines, so that a new route is covered without being listed. */
 const protocols = await Promise.all(
-  globSync(join(ROOT, 'src/{wire/status,features/*/routes}.ts')).map((file) => import(pathToFileURL(file).href)),
+  globSync(join(ROOT, 'src/{wire/status,features/**/*route?(s)}.ts')).map((file) => import(pathToFileURL(file).href)),
 )
-const routes = protocols.flatMap(Object.values).flatMap(({ method, name }) => (method ? [[method, name]] : []))
+const routes = [...new Set(protocols.flatMap(Object.values))].flatMap(({ method, name }) =>
+  method ? [[method, name]] : [],
+)
 
 export function routeContract(test) {
   const STRANGERS = {

@@ -12,9 +12,9 @@ export const CHAT = 'chatmode'
 
 /** Every route that a protocol file exports, so that a new one is tested without being listed. */
 export async function allRoutes() {
-  const files = globSync('src/{wire/status,features/*/routes}.ts', { cwd: ROOT })
+  const files = globSync('src/{wire/status,features/**/*route?(s)}.ts', { cwd: ROOT })
   const modules = await Promise.all(files.map((file) => import(pathToFileURL(join(ROOT, file)).href)))
-  return modules.flatMap(Object.values).filter((value) => value?.name && value.method && value.input)
+  return [...new Set(modules.flatMap(Object.values))].filter((value) => value?.name && value.method && value.input)
 }
 
 /** The profile patch that adds fixtures/probe.mjs to dsh. */

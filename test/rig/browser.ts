@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { ARTIFACTS, ROOT } from '../../dev/paths.ts'
 import { PATIENCE_MS, until } from '../../dev/until.ts'
 import { chromium, chromiumPath } from './chromium.ts'
+import { isLean } from './lean.ts'
 
 /** `newPage` opens dsh in a fresh browser context, or in `context` for a second tab of the same browser. */
 export async function startBrowser() {
@@ -21,6 +22,7 @@ export async function startBrowser() {
       permissions,
       // Without a GPU, dsh's animations during a turn cost more than all else on its page.
       reducedMotion: 'reduce',
+      extraHTTPHeaders: isLean ? { 'accept-encoding': 'identity' } : {},
       ...options,
     })
     const page = await context.newPage()

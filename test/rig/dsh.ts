@@ -7,6 +7,7 @@ import { startEndpoint } from '../../dev/endpoint/index.ts'
 import { scratch } from '../../dev/paths.ts'
 import { chosenRelease } from '../../dev/releases.ts'
 import { until } from '../../dev/until.ts'
+import { isLean, UNMET_PANELS } from './lean.ts'
 
 export const API_KEY = ['sk', 'rig0123456789abcdef0123456789abcd'].join('-')
 
@@ -36,7 +37,10 @@ export async function startDsh({
   const endpoint = await startEndpoint({ paceMs })
   if (!home) cpSync(installedBundle(release).home, (home = scratch()), { recursive: true, verbatimSymlinks: true })
   if (typeof patch === 'function') patch = patch(endpoint)
-  const loopback = onLoopback(endpoint, release, stockWatcher ? [] : [QUICK_WATCHER])
+  const loopback = onLoopback(endpoint, release, [
+    ...(stockWatcher ? [] : [QUICK_WATCHER]),
+    ...(isLean ? UNMET_PANELS : []),
+  ])
   const fullEnv = {
     PATH: process.env.PATH,
     HOME: scratch(),

@@ -63,6 +63,7 @@ const VIEWS = {
       await page.getByRole('tab', { name: t.preview['tab.tokens'] }).click()
     },
   ],
+  usage: [WHY_DEMO_TITLE, (page, t) => openTab(page, t.previewEntry.usage)],
   rerun: [
     'Demo: Rerun',
     async (page, t) => {
@@ -128,9 +129,12 @@ if (process.argv.includes('--every-look')) {
   const looks = ['en', 'zh'].flatMap((language) =>
     [false, true].flatMap((dark) => [800, 1440].map((width) => ({ language, dark, width, height: 800 }))),
   )
-  for (const look of looks) {
+  // Other arguments keep the looks whose name contains one of them, such as zh-dark-800.
+  const parts = process.argv.slice(2).filter((argument) => !argument.startsWith('--'))
+  const nameOf = ({ language, dark, width }) => `${language}-${dark ? 'dark' : 'light'}-${width}`
+  for (const look of looks.filter((each) => parts.length === 0 || parts.some((part) => nameOf(each).includes(part)))) {
     await eachView(look, async (page, view) => {
-      const name = `${view}-${look.language}-${look.dark ? 'dark' : 'light'}-${look.width}`
+      const name = `${view}-${nameOf(look)}`
       await screenshot(page, name)
       console.log(name, [...(await accessibilityFaults(page)), ...page.errors].join('\n') || 'ok')
     })

@@ -178,6 +178,14 @@ test('a saved check is masked, names no host, and exits 0, 1 or 2', async () => 
   assert.deepEqual([refused.status, JSON.parse(refused.stdout).checks[0].verdict], [2, 'unknown'])
 })
 
+test('a check and a body that Notepad has saved are read as they were', async () => {
+  obeyAlways()
+  await promptlab('rerun chat.jsonl -n 1 --tool bash --save notepad.json')
+  put('notepad.json', `\ufeff${got('notepad.json').replaceAll('\n', '\r\n')}`)
+  assert.equal((await promptlab('check notepad.json')).status, 0)
+  assert.equal((await promptlab('rerun chat.jsonl --dry-run --request notepad.json')).status, 0)
+})
+
 test('a session that a gateway served is not sent to DeepSeek unless the user names a host', async () => {
   const DSH_HOME = scratch()
   const folder = join(DSH_HOME, 'promptlab/hosts')
