@@ -1,7 +1,7 @@
 // Records which host served each call. A provider's id does not tell, since the user can point it at another host at
 // any time.
 import { errorMessage } from '../core/error-message.ts'
-import { GEMINI_ROUTE } from '../core/ids.ts'
+import { GEMINI_ROUTE, PLAYGROUND_ROUTE } from '../core/ids.ts'
 import type { Attempt, SessionLog } from '../core/log/index.ts'
 import { HOSTS_FOLDER, StoredHosts } from '../core/stored-hosts.ts'
 import { defaultEndpointUrl } from './endpoints.ts'
@@ -86,6 +86,8 @@ export function openHosts({ ctx, sessions, config }: Omit<Scope, 'fail'>): Hosts
 export function recordHosts(scope: Omit<Scope, 'fail'>): void {
   const { current, record } = openHosts(scope)
   onTurnCall(scope.ctx, ({ sessionId, turn, provider }) => {
+    // A Playground run has an endpoint of its own choosing, and keeps that host in its record.
+    if (provider === PLAYGROUND_ROUTE) return
     record(sessionId, { turn, provider, host: current(provider) ?? null }).catch((error: unknown) =>
       reportFailure("recording a call's host", errorMessage(error)),
     )

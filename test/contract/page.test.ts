@@ -2,6 +2,7 @@
 import * as assert from 'uvu/assert'
 import { PLAYGROUND } from '../../dev/post-run.ts'
 import { until } from '../../dev/until.ts'
+import { FEATURE_NAMES } from '../../src/config.ts'
 import { callsTo, composerOf, openFresh, willReply, willSuggest } from '../features/suggest/support.ts'
 import { openSession, openSettings, openTab, screenshot, startBrowser } from '../rig/browser.ts'
 import { button, expectDocument, runEnded } from '../rig/playground.ts'
@@ -169,7 +170,9 @@ onEveryDsh({ stockWatcher: true }, (test, release) => {
 
   testPage('Settings shows every feature as on, and an open page follows a live edit', async (dsh) => {
     await openSettings(page)
-    await until(async () => (await page.locator('.pl-settings-features [data-state=on]').count()) === 7)
+    await until(
+      async () => (await page.locator('.pl-settings-features [data-state=on]').count()) === FEATURE_NAMES.length,
+    )
     await dsh.configure({ features: { suggest: false } }, ({ features }) => features.suggest.state === 'off')
     await page.locator('[data-feature=suggest][data-state=off]').waitFor()
     await composer.sparkles.waitFor({ state: 'detached' })
