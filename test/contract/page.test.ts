@@ -13,17 +13,20 @@ onEveryDsh({ stockWatcher: true }, (test, release) => {
   test.before(async () => void (browser = await startBrowser()))
   test.after(() => browser.close())
 
+  /** The tests of one release share a page, since loading it costs more than most of them. */
   function testPage(name, run) {
     test(name, async (dsh) => {
-      page = await browser.newPage(dsh)
-      composer = composerOf(page)
-      try {
+      if (!page) {
+        page = await browser.newPage(dsh)
+        composer = composerOf(page)
         await composer.sparkles.waitFor()
+      }
+      try {
         await run(dsh)
-        assert.equal(page.errors, [])
-      } finally {
+        assert.equal(page.errors.splice(0), [])
+      } catch (error) {
         await screenshot(page, `${release}-${name.slice(0, 30).replace(/\W+/g, '-')}`)
-        await page.context().close()
+        throw error
       }
     })
   }

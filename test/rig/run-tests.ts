@@ -10,6 +10,8 @@ import { RELEASES } from '../../dev/releases.ts'
 const FILE_TIMEOUT_MS = 420_000
 const filters = process.argv.slice(2)
 const isContract = (file) => /contract/.test(file)
+/** The leak test knows our timers by their script's URL, which dsh shares among plugins by their number. */
+const needsEveryPanel = (file) => isContract(file) || /first-start|faults-leaks/.test(file)
 const isEndToEnd = (file) => /e2e|contract/.test(file)
 const files = globSync('test/**/*.test.ts', { exclude: (path) => path.includes('node_modules') })
   .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)))
@@ -35,7 +37,7 @@ const sum = (output, label) =>
 async function runFile(file) {
   const started = performance.now()
   const result = await promisify(execFile)(process.execPath, [file], {
-    env: { ...process.env, PROMPTLAB_LEAN: isContract(file) || /first-start/.test(file) ? '' : '1' },
+    env: { ...process.env, PROMPTLAB_LEAN: needsEveryPanel(file) ? '' : '1' },
     timeout: FILE_TIMEOUT_MS,
     maxBuffer: 2 ** 26,
   }).catch((error) => error)
