@@ -4,7 +4,7 @@ import { PLAYGROUND } from '../../dev/post-run.ts'
 import { until } from '../../dev/until.ts'
 import { FEATURE_NAMES } from '../../src/config.ts'
 import { callsTo, composerOf, openFresh, willReply, willSuggest } from '../features/suggest/support.ts'
-import { openSession, openSettings, openTab, screenshot, startBrowser } from '../rig/browser.ts'
+import { openSession, openSettings, openTab, pickMode, screenshot, startBrowser } from '../rig/browser.ts'
 import { button, expectDocument, runEnded } from '../rig/playground.ts'
 import { onEveryDsh, requestsOf } from './every-release.ts'
 
@@ -31,26 +31,21 @@ onEveryDsh({ stockWatcher: true }, (test, release) => {
     })
   }
 
-  async function pickMode(from, to) {
-    await page.getByRole('button', { name: from }).click()
-    await page.getByRole('menuitem', { name: to }).click()
-  }
-
   testPage('the first prompt keeps every letter, across modes too, and leads to the Completion tab', async (dsh) => {
     await composer.editor.fill('Carry')
-    await pickMode('Standard mode', /Playground/)
+    await pickMode(page, 'Standard mode', /Playground/)
     await expectDocument(page, 'Carry')
     assert.not(await composer.editor.isVisible())
     await page.locator('.cm-content').press('Control+End')
     await page.keyboard.type(' me along', { delay: 20 })
     await expectDocument(page, 'Carry me along')
-    await pickMode(/Playground/, /Gemini/)
+    await pickMode(page, /Playground/, /Gemini/)
     await composer.draftIs('Carry me along')
     await page
       .locator('.pl-model')
       .getByText(`deepseek-flash · ${new URL(dsh.endpoint.url).host}`)
       .waitFor()
-    await pickMode(/Gemini/, /Playground/)
+    await pickMode(page, /Gemini/, /Playground/)
     await page.locator('.cm-content').press('Control+End')
     await page.keyboard.type('\n a ')
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'uvu'
 import { until } from '../../dev/until.ts'
-import { screenshot, startBrowser } from '../rig/browser.ts'
+import { inModePicker, pickMode, screenshot, startBrowser } from '../rig/browser.ts'
 import { COMPOSER } from '../rig/composer.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { otherPlugin } from './other-plugin.ts'
@@ -48,17 +48,19 @@ test('the picker shows each mode in English and Chinese, with its name whole', a
     for (const locale of ['en-US', 'zh-CN']) {
       const page = await browser.newPage(dsh, { locale })
       await page.locator(COMPOSER).waitFor()
-      await page.getByRole('button', { name: /^(Standard mode|标准模式)/ }).click()
-      await page.getByRole('menuitem', { name: /Gemini Mode/ }).waitFor()
-      await screenshot(page, `mode-picker-${locale}`)
-      for (const { name } of ours) {
-        const label = page.getByRole('menuitem').getByText(name, { exact: true })
-        assert.ok(await label.evaluate((element) => element.scrollWidth <= element.clientWidth), name)
-      }
-      await page.getByRole('menuitem', { name: /Gemini Mode/ }).click()
+      const standard = /^(Standard mode|标准模式)/
+      await inModePicker(page, standard, /Gemini Mode/, async (entry) => {
+        await entry.waitFor({ timeout: 10_000 })
+        for (const { name } of ours) {
+          const label = page.getByRole('menuitem').getByText(name, { exact: true })
+          const fits = (element) => element.scrollWidth <= element.clientWidth
+          assert.ok(await label.evaluate(fits, undefined, { timeout: 10_000 }), name)
+        }
+        await screenshot(page, `mode-picker-${locale}`)
+      })
+      await pickMode(page, standard, /Gemini Mode/)
       await page.locator('.pl-model').waitFor()
-      await page.getByRole('button', { name: /^Gemini Mode/ }).click()
-      await page.getByRole('menuitem', { name: /^(Standard mode|标准模式)/ }).click()
+      await pickMode(page, /^Gemini Mode/, standard)
       await page.locator('.pl-model').waitFor({ state: 'detached' })
       assert.deepEqual(page.errors, [])
       await page.close()

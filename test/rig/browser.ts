@@ -86,6 +86,25 @@ export async function clickSession(page, title) {
 
 export const openTab = (page, name) => page.getByRole('tab', { name, exact: true }).click().catch(withPageState(page))
 
+/**
+ * Opens the mode picker that reads `from`, and runs `use` on its entry `to`. A page that is still starting redraws the
+ * picker, which closes it, so it is opened again until `use` gets through.
+ */
+export function inModePicker(page, from, to, use) {
+  const entry = page.getByRole('menuitem', { name: to })
+  return until(async () => {
+    if ((await page.getByRole('menuitem').count()) === 0) await page.getByRole('button', { name: from }).click()
+    return use(entry).then(
+      () => true,
+      (error) => {
+        if (error.name !== 'TimeoutError') throw error
+      },
+    )
+  }, `${to} in the mode picker`).catch(withPageState(page))
+}
+
+export const pickMode = (page, from, to) => inModePicker(page, from, to, (entry) => entry.click({ timeout: 10_000 }))
+
 /** dsh slides its sidebar shut at this width. Until it has, text wraps anew and dialogs are drawn wrongly. */
 export async function narrowWindow(page, height = 700) {
   await page.setViewportSize({ width: 800, height })

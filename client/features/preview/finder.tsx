@@ -2,7 +2,7 @@
 import type { JSX } from '@solidjs/web'
 import { createMemo, createSignal, For, Show } from 'solid-js'
 import { errorMessage } from '../../../src/core/error-message.ts'
-import { type SessionMatches, findRoute, type Hit, MAX_QUERY_LENGTH } from '../../../src/features/preview/routes.ts'
+import { findRoute, type Hit, MAX_QUERY_LENGTH, type SessionMatches } from '../../../src/features/preview/routes.ts'
 import { createLatest } from '../../api/latest.ts'
 import { call } from '../../api/transport.ts'
 import { Button } from '../../ui/controls.tsx'

@@ -9,7 +9,7 @@ import type { Ledger, Stay } from '../../core/usage/ledger.ts'
 import { answerBlocks } from './answer.ts'
 import { excerptOf } from './excerpts.ts'
 import { literalPattern } from './pattern.ts'
-import type { SessionMatches, Hit } from './routes.ts'
+import type { Hit, SessionMatches } from './routes.ts'
 
 const MAX_HITS = 500
 const BEFORE_MATCH = 14

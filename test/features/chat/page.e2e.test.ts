@@ -1,7 +1,14 @@
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
 import { until } from '../../../dev/until.ts'
-import { accessibilityFaults, narrowWindow, openSession, screenshot, startBrowser } from '../../rig/browser.ts'
+import {
+  accessibilityFaults,
+  narrowWindow,
+  openSession,
+  pickMode,
+  screenshot,
+  startBrowser,
+} from '../../rig/browser.ts'
 import { startDsh } from '../../rig/dsh.ts'
 import { composerOf } from '../suggest/support.ts'
 
@@ -94,8 +101,7 @@ test('an open picker follows a mode that is switched off and on', async () => {
 })
 
 test('a message goes to no model if the mode that was picked for it has gone off since', async () => {
-  await page.getByRole('button', { name: 'Standard mode' }).click()
-  await page.getByRole('menuitem', { name: /Chat Mode/ }).click()
+  await pickMode(page, 'Standard mode', /Chat Mode/)
   await until(async () =>
     JSON.stringify((await dsh.rpc('session.list')).items.find(({ blank }) => blank)).includes('"chatmode"'),
   )

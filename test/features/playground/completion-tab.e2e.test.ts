@@ -4,7 +4,7 @@ import * as assert from 'uvu/assert'
 import { scratch } from '../../../dev/paths.ts'
 import { PLAYGROUND, postRun } from '../../../dev/post-run.ts'
 import { until } from '../../../dev/until.ts'
-import { accessibilityFaults, openSession, openTab, screenshot, startBrowser } from '../../rig/browser.ts'
+import { accessibilityFaults, openSession, openTab, pickMode, screenshot, startBrowser } from '../../rig/browser.ts'
 import { COMPOSER, composerText } from '../../rig/composer.ts'
 import { startDsh } from '../../rig/dsh.ts'
 import {
@@ -67,26 +67,22 @@ test.after.each(() => assert.equal(page.errors.splice(0), []))
 test.after(() => Promise.all([browser.close(), dsh.stop()]))
 
 test('the first prompt is written exactly, survives the pickers, and lands in the Completion tab', async () => {
-  const pickMode = async (from, to) => {
-    await page.getByRole('button', { name: from }).click()
-    await page.getByRole('menuitem', { name: to }).click()
-  }
   const composer = page.locator(COMPOSER)
   await composer.fill('  /Once')
-  await pickMode('Standard mode', /Playground/)
+  await pickMode(page, 'Standard mode', /Playground/)
   await expectDocument(page, '  /Once')
   assert.not(await composer.isVisible())
   await page.locator('.cm-content').press('Control+End')
   await page.keyboard.type(' upon\n a ')
-  await pickMode(/Playground/, /^Standard/)
+  await pickMode(page, /Playground/, /^Standard/)
   assert.is(await composerText(page), '  /Once upon\n a ')
 
-  await pickMode('Standard mode', /Playground/)
+  await pickMode(page, 'Standard mode', /Playground/)
   const { workspace } = await dsh.rpc('workspace.create', { path: scratch() })
   await page.getByRole('button', { name: 'Choose workspace' }).click()
   await page.getByRole('menuitem', { name: workspace.title }).click()
   await page.getByRole('button', { name: 'Choose workspace' }).getByText(workspace.title).waitFor()
-  await pickMode('Standard mode', /Playground/)
+  await pickMode(page, 'Standard mode', /Playground/)
   await expectDocument(page, '  /Once upon\n a ')
   assert.equal(await accessibilityFaults(page), [])
 

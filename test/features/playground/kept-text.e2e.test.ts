@@ -4,7 +4,7 @@ import * as assert from 'uvu/assert'
 import { PLAYGROUND } from '../../../dev/post-run.ts'
 import { until } from '../../../dev/until.ts'
 import { answeredSession, getJson } from '../../e2e/faults-support.ts'
-import { accessibilityFaults, openSession, openTab, screenshot, startBrowser } from '../../rig/browser.ts'
+import { accessibilityFaults, openSession, openTab, pickMode, screenshot, startBrowser } from '../../rig/browser.ts'
 import { COMPOSER } from '../../rig/composer.ts'
 import { startDsh } from '../../rig/dsh.ts'
 import { button, documentText, expectDocument, openEditor, runEnded } from '../../rig/playground.ts'
@@ -48,8 +48,7 @@ async function typeAfterThirdSample() {
 
 async function openFirstScreen(on) {
   await on.locator(COMPOSER).waitFor()
-  await on.getByRole('button', { name: 'Standard mode' }).click()
-  await on.getByRole('menuitem', { name: /Playground/ }).click()
+  await pickMode(on, 'Standard mode', /Playground/)
   await on.locator('.pl-first-prompt .cm-content').waitFor()
 }
 
