@@ -9,6 +9,7 @@ import type { Failure } from '../../core/log/index.ts'
 import type { SampleFacts } from '../../core/request/playground/record.ts'
 import { TokenTable } from '../../core/tokens/table.ts'
 import { createChanges } from './changes.ts'
+import { joinDeltas } from './delta-joiner.ts'
 
 export interface Sample {
   table: TokenTable
@@ -59,10 +60,14 @@ export class LiveRun {
     const signal = AbortSignal.any(cancel ? [this.#stop.signal, cancel] : [this.#stop.signal])
     const arrivals = new EventEmitter()
     const texts = on(arrivals, 'text', { close: ['end'] }) as AsyncIterable<[number, string]>
+    const joiner = joinDeltas((index, text) => arrivals.emit('text', index, text))
     const draws = this.samples.map((sample, index) =>
-      this.#draw(sample, target, body, signal, (text) => arrivals.emit('text', index, text)),
+      this.#draw(sample, target, body, signal, (text) => joiner.add(index, text)),
     )
-    void Promise.all(draws).then(() => arrivals.emit('end'))
+    void Promise.all(draws).then(() => {
+      joiner.end()
+      arrivals.emit('end')
+    })
     try {
       yield* texts
     } finally {
