@@ -1,4 +1,5 @@
 import type { Config } from '../config.ts'
+import { errorMessage } from '../core/error-message.ts'
 import type { Context } from './context.ts'
 import type { Sessions } from './sessions.ts'
 
@@ -21,4 +22,17 @@ export function reportFailure(what: string, reason: string): void {
 /** Writes to dsh's own log, which a logger plugin can print. */
 export function logInfo(ctx: Context, line: string): void {
   ;(ctx as { logger?: { info(format: string, value: string): void } }).logger?.info('%s', line)
+}
+
+/** dsh takes its services and our features down within this time of each other. */
+const TEARDOWN_MS = 500
+
+/**
+ * For the `catch` of work that runs in the background. Such work fails whenever dsh stops or a config edit unmounts the
+ * feature under it. That is no fault, so an error is reported only if `ctx` still lives a moment later.
+ */
+export function backgroundReporter(ctx: Context, what: string): (error: unknown) => void {
+  let isMounted = true
+  ctx.effect(() => () => (isMounted = false))
+  return (error) => void setTimeout(() => isMounted && reportFailure(what, errorMessage(error)), TEARDOWN_MS).unref()
 }

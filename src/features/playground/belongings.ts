@@ -1,8 +1,7 @@
 // Removes a deleted session's files. That dsh does not know an id proves no deletion: the session may be blank, on an
 // unmounted disk, or of another profile on this home. So we record where each session's log was seen, and look there.
-import { errorMessage } from '../../core/error-message.ts'
 import { openFileStore } from '../../harness/files.ts'
-import { reportFailure, type Scope } from '../../harness/scope.ts'
+import { backgroundReporter, type Scope } from '../../harness/scope.ts'
 import { forkIds, isGone, rootHolding } from '../../harness/session-life.ts'
 import type { Stores } from './current-draft.ts'
 import { BelongingsFile } from './stored.ts'
@@ -25,7 +24,7 @@ export function openBelongings({ ctx, sessions }: Scope, { drafts, runSpecs }: S
   const records = openFileStore(ctx, 'belongings', BelongingsFile)
   /** Whether the log has been seen, for each session that this process has written files for. */
   const isSeen = new Map<string, boolean>()
-  const report = (error: unknown) => reportFailure("tidying sessions' files", errorMessage(error))
+  const report = backgroundReporter(ctx, "tidying sessions' files")
 
   async function requestIds(sessionId: string): Promise<string[]> {
     const turns = (await sessions.read(sessionId, { cache: false }))?.turns ?? []

@@ -1,9 +1,8 @@
 /* Keeps a digest of each recent session up to date in the background, so that no suggestion reads another log. */
 import * as v from 'valibot'
-import { errorMessage } from '../../core/error-message.ts'
 import { openFileStore } from '../../harness/files.ts'
 import type { Hosts } from '../../harness/hosts.ts'
-import { reportFailure, type Scope } from '../../harness/scope.ts'
+import { backgroundReporter, type Scope } from '../../harness/scope.ts'
 import { archivedSessionIds } from '../../harness/session-list.ts'
 import { type Digest, digestOf, isConversation, type QuotedTurn, quotedTurnsOf } from './digest.ts'
 import type { Preferences } from './routes.ts'
@@ -58,7 +57,7 @@ export async function openHistory(
   const entries = new Map(stored?.digests.filter(isRemembered).map((entry) => [entry.sessionId, entry]))
   const save = () =>
     files.update(KEY, () => (entries.size ? { format: FORMAT, digests: [...entries.values()] } : undefined))
-  const report = (error: unknown) => reportFailure('reading earlier sessions', errorMessage(error))
+  const report = backgroundReporter(ctx, 'reading earlier sessions')
 
   /** By session, when a turn ended that its digest does not include yet. */
   const turnEnds = new Map<string, number>()
