@@ -3,6 +3,7 @@ import { cpSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'uvu'
 import * as assert from 'uvu/assert'
+import { until } from '../../dev/until.ts'
 import { startBrowser } from '../rig/browser.ts'
 import { startDsh } from '../rig/dsh.ts'
 import { expectDocument, hoverShaded, openEditor } from '../rig/playground.ts'
@@ -65,7 +66,7 @@ test('format 1: a Gemini session goes on from its stored completion', async () =
 })
 
 test('format 1: the suggestions switch holds', async () => {
-  assert.is((await dsh.status()).features.suggest.view.preferences.automatic, false)
+  assert.is((await until(async () => (await dsh.status()).features.suggest.view)).preferences.automatic, false)
 })
 
 test.run()

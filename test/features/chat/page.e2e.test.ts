@@ -8,6 +8,7 @@ import {
   pickMode,
   screenshot,
   startBrowser,
+  withPageState,
 } from '../../rig/browser.ts'
 import { startDsh } from '../../rig/dsh.ts'
 import { composerOf } from '../suggest/support.ts'
@@ -29,7 +30,8 @@ const turnsWithNote = () =>
   page
     .locator('[data-turn-tail]:has(.pl-chat-note)')
     .evaluateAll((tails) => tails.map((tail) => tail.dataset.turnTail).join())
-const notesAreAt = (turns) => until(async () => (await turnsWithNote()) === turns, `notes under turns "${turns}"`)
+const notesAreAt = (turns) =>
+  until(async () => (await turnsWithNote()) === turns, `notes under turns "${turns}"`).catch(withPageState(page))
 
 async function answer(sessionId, text) {
   dsh.endpoint.script({ text, when: ({ kind }) => kind === 'chat' })
